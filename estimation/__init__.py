@@ -1,0 +1,71 @@
+"""Exact Bayesian estimation: MLE, MAP and the whole posterior, side by side."""
+
+from typing import TYPE_CHECKING
+
+from estimation.analysis import Analysis, analyze
+from estimation.distributions import (
+    Beta,
+    Dirichlet,
+    Discrete,
+    Flat,
+    Gamma,
+    Jeffreys,
+    Laplace,
+    LogNormal,
+    Mixture,
+    Normal,
+    NormalInverseGamma,
+    StudentT,
+    Uniform,
+)
+from estimation.errors import InputError
+from estimation.inference.fit import Fit, fit
+from estimation.models import (
+    Binomial,
+    Categorical,
+    Exponential,
+    NormalMean,
+    NormalMeanVariance,
+    Poisson,
+)
+from estimation.scenario import Scenario
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+__all__ = [
+    "Analysis",
+    "Beta",
+    "Binomial",
+    "Categorical",
+    "Dirichlet",
+    "Discrete",
+    "Exponential",
+    "Fit",
+    "Flat",
+    "Gamma",
+    "InputError",
+    "Jeffreys",
+    "Laplace",
+    "LogNormal",
+    "Mixture",
+    "Normal",
+    "NormalInverseGamma",
+    "NormalMean",
+    "NormalMeanVariance",
+    "Poisson",
+    "Scenario",
+    "StudentT",
+    "Uniform",
+    "analyze",
+    "fit",
+    "plot",
+]
+
+
+def plot(result: Fit | Analysis) -> "Figure":
+    """Prior, likelihood and posterior with their estimates and intervals, as a Plotly figure."""
+    # Imported here so that a program that only computes never loads Plotly.
+    from estimation.charts.standalone import as_plotly
+
+    return as_plotly(result)

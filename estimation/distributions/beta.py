@@ -1,0 +1,74 @@
+import math
+from dataclasses import dataclass
+from typing import Annotated
+
+from scipy import special
+
+from estimation.distributions.base import Family
+from estimation.distributions.continuous import Skewed
+from estimation.fields import shape
+from estimation.numerics import Interval, Numbers
+from estimation.numerics.special import log_ratio, stirling_error
+
+
+@dataclass(frozen=True)
+class Beta(Family, Skewed):
+    """Density proportional to x^(alpha − 1) (1 − x)^(beta − 1) on [0, 1]."""
+
+    alpha: Annotated[float, shape("α", "Pulls toward 1, like successes seen beforehand.")]
+    beta: Annotated[float, shape("β", "Pulls toward 0, like failures seen beforehand.")]
+
+    family = "beta"
+    title = "Beta"
+    rungs = 22
+
+    @property
+    def support(self) -> Interval:
+        return 0.0, 1.0
+
+    @property
+    def end_powers(self) -> tuple[float, float]:
+        return self.alpha, self.beta
+
+    @property
+    def mean(self) -> float:
+        return self.alpha / (self.alpha + self.beta)
+
+    @property
+    def sd(self) -> float:
+        total = self.alpha + self.beta
+        return math.sqrt(self.alpha * self.beta / (total + 1)) / total
+
+    @property
+    def modes(self) -> tuple[float, ...]:
+        alpha, beta = self.alpha, self.beta
+        if alpha > 1 and beta > 1:
+            return ((alpha - 1) / (alpha + beta - 2),)
+        if alpha < 1 and beta < 1:
+            return 0.0, 1.0
+        return () if alpha == beta else (float(alpha > beta),)
+
+    def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
+        # Taken relative to the mean: the usual terms grow with the shapes, and cancel.
+        alpha, beta = self.alpha, self.beta
+        total = alpha + beta
+        mean, rest = alpha / total, beta / total
+        value, complement = origin + x, (1 - origin) - x
+        change = value - mean if alpha <= beta else rest - complement
+        height = 0.5 * math.log(total / (math.tau * mean * rest)) + stirling_error(total)
+        height -= stirling_error(alpha) + stirling_error(beta)
+        if alpha != 1:
+            height += (alpha - 1) * log_ratio(value, mean, change)
+        if beta != 1:
+            height += (beta - 1) * log_ratio(complement, rest, -change)
+        return height
+
+    def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
+        return (self.alpha - 1) / (origin + x) - (self.beta - 1) / ((1 - origin) - x)
+
+    def _cdf(self, x: Numbers, origin: Numbers) -> Numbers:
+        return special.betainc(self.alpha, self.beta, origin + x)
+
+    def _quantile(self, probability: float) -> float:
+        guess = float(special.betaincinv(self.alpha, self.beta, probability))
+        return self._verified(guess, probability)

@@ -1,0 +1,157 @@
+"""Distributions with a density: everything that follows from the density and the CDF."""
+
+import math
+from abc import abstractmethod
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from estimation.distributions.base import Distribution, Lump
+from estimation.numerics import Array, Interval, Numbers, edges
+from estimation.numerics.edges import SLIVER, Edges
+from estimation.numerics.level_sets import balance_ends, highest_region
+from estimation.numerics.mesh import Mesh
+from estimation.numerics.roots import solve
+
+
+class Continuous(Distribution):
+    """Subclasses give formulas that hold inside the support, for the point `origin + x`."""
+
+    rungs: ClassVar[int] = 216  # how many steps of a ladder the tails can need
+
+    @abstractmethod
+    def _log_density(self, x: Numbers, origin: Numbers) -> Numbers: ...
+
+    @abstractmethod
+    def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
+        """The derivative of the log density."""
+
+    @abstractmethod
+    def _cdf(self, x: Numbers, origin: Numbers) -> Numbers: ...
+
+    @property
+    def bulk(self) -> tuple[float, float]:
+        """Roughly where the mass is, and how wide it spreads. Always finite."""
+        return self.mean, self.sd
+
+    @property
+    def bends(self) -> tuple[float, ...]:
+        """The points inside the support where the density has a kink or a jump."""
+        return ()
+
+    @property
+    def end_powers(self) -> tuple[float, float]:
+        """The mass within a small distance d of each end of the support goes as d ** power."""
+        return 1.0, 1.0
+
+    def logpdf(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
+        x = np.asarray(x, dtype=float)
+        with np.errstate(all="ignore"):
+            heights = self._log_density(x, origin)
+        low, high = self.support
+        return np.where((x < low - origin) | (x > high - origin), -np.inf, heights)[()]
+
+    def pdf(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
+        with np.errstate(over="ignore"):
+            return np.exp(self.logpdf(x, origin))
+
+    def cdf(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
+        x = np.asarray(x, dtype=float)
+        low, high = self.support
+        with np.errstate(all="ignore"):
+            inner = self._cdf(x, origin)
+        return np.where(x <= low - origin, 0.0, np.where(x >= high - origin, 1.0, inner))[()]
+
+    def masses(self, mesh: Mesh) -> Array:
+        """The probability that each node of a mesh stands for."""
+        masses: Array = self.pdf(mesh.offsets, mesh.origins) * mesh.weights
+        return masses
+
+    @property
+    def lumps(self) -> tuple[Lump, ...]:
+        return tuple(
+            Lump(end, float(self.pdf(side * SLIVER, end)) * SLIVER / power, side, power)
+            for end, side, power in zip(self.support, (1, -1), self.end_powers, strict=True)
+            if power < 1
+        )
+
+    def landmarks(self) -> list[Edges]:
+        """Points between which the log density is smooth and of one scale, however low it is."""
+        center, width = self.bulk
+        parts = [edges.ladder(complex(center, self.remainder), width, self.rungs)]
+        if self.bends:
+            parts.append(edges.points(np.array(self.bends)))
+        for end, side, power in zip(self.support, (1, -1), self.end_powers, strict=True):
+            if power == math.inf or (power < 30 and power % 1):
+                parts.append(edges.toward_end(end, side, max(abs(center - end), 2 * width)))
+        return parts
+
+    @cached_property
+    def edges(self) -> Edges:
+        """The landmarks among the mass: what a mesh needs to integrate against this density."""
+        return edges.trim(edges.within(self.support, self.landmarks()), self.logpdf, *self.bulk)
+
+    @cached_property
+    def grid(self) -> Array:
+        """Points close enough together to show every feature of the density."""
+        return np.union1d(edges.subdivide(self.edges.real, 8), self.modes)
+
+    def _quantile(self, probability: float) -> float:
+        x, below = self._cdf_table
+        above = int(np.clip(np.searchsorted(below, probability), 1, len(x) - 1))
+        low, high = x[above - 1], x[above]
+        return solve(lambda x: self.cdf(x) - probability, low, high, (high - low) * 1e-11 or 1e-300)
+
+    @cached_property
+    def _cdf_table(self) -> tuple[Array, Array]:
+        x = edges.subdivide(self.edges.real, 8)
+        return x, np.maximum.accumulate(self.cdf(x))
+
+    def _verified(self, guess: float, probability: float) -> float:
+        """A library's quantile if the CDF agrees with it, as SciPy's sometimes does not."""
+        if abs(self._cdf(guess, 0.0) - probability) <= 1e-9 * min(probability, 1 - probability):
+            return guess
+        margin = abs(guess) * 1e-15 + 1e-300
+        if self.cdf(guess - margin) <= probability <= self.cdf(guess + margin):
+            return guess
+        return Continuous._quantile(self, probability)
+
+    def _hdi(self, level: float) -> list[Interval] | None:
+        return highest_region(self.logpdf, self.cdf, self.grid, level)
+
+
+class Symmetric(Continuous):
+    """One peak, at the center of `bulk`, with mirrored sides."""
+
+    @property
+    def support(self) -> Interval:
+        return -math.inf, math.inf
+
+    @property
+    def modes(self) -> tuple[float, ...]:
+        return (self.bulk[0],)
+
+    def _standardised(self, x: Numbers, origin: Numbers) -> Numbers:
+        center, width = self.bulk
+        return (((origin - center) + x) - self.remainder) / width
+
+    def _hdi(self, level: float) -> list[Interval] | None:
+        return [self.equal_tailed(level)]
+
+
+class Skewed(Continuous):
+    """A family whose members, when they have a single mode, fall away smoothly from it."""
+
+    def _hdi(self, level: float) -> list[Interval] | None:
+        low, high = self.support
+        mode = self.mode
+        if mode is None:
+            return super()._hdi(level) if self.modes else None
+        if mode == low:
+            return [(low, self._quantile(level))]
+        if mode == high:
+            return [(self._quantile(1 - level), high)]
+        start = self.equal_tailed(level)
+        ends = balance_ends(self._log_density, self.slope, self._cdf, start, self.support, level)
+        return [ends] if ends else super()._hdi(level)

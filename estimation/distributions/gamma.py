@@ -1,0 +1,62 @@
+import math
+from dataclasses import dataclass
+from typing import Annotated
+
+from scipy import special
+
+from estimation import fields
+from estimation.distributions.base import Family
+from estimation.distributions.continuous import Skewed
+from estimation.numerics import Interval, Numbers
+from estimation.numerics.special import gamma_tail, log_ratio, stirling_error
+
+
+@dataclass(frozen=True)
+class Gamma(Family, Skewed):
+    """Density proportional to x^(shape − 1) exp(−rate · x) for x ≥ 0."""
+
+    shape: Annotated[float, fields.shape("Shape", "Like a number of events seen beforehand.")]
+    rate: Annotated[float, fields.positive("Rate", "Like the exposure in which they were seen.")]
+
+    family = "gamma"
+    title = "Gamma"
+    rungs = 22
+
+    @property
+    def support(self) -> Interval:
+        return 0.0, math.inf
+
+    @property
+    def end_powers(self) -> tuple[float, float]:
+        return self.shape, 1.0
+
+    @property
+    def mean(self) -> float:
+        return self.shape / self.rate
+
+    @property
+    def sd(self) -> float:
+        return math.sqrt(self.shape) / self.rate
+
+    @property
+    def modes(self) -> tuple[float, ...]:
+        return (max(self.shape - 1, 0) / self.rate,)
+
+    def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
+        # Taken relative to the mean: the usual terms grow with the shape, and cancel.
+        shape, mean = self.shape, self.mean
+        change = (origin - mean) + x
+        height = math.log(self.rate / math.sqrt(math.tau * shape)) - stirling_error(shape)
+        if shape != 1:
+            height += (shape - 1) * log_ratio(origin + x, mean, change)
+        return height - self.rate * change
+
+    def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
+        return (self.shape - 1) / (origin + x) - self.rate
+
+    def _cdf(self, x: Numbers, origin: Numbers) -> Numbers:
+        return gamma_tail(self.shape, self.rate * (origin + x))
+
+    def _quantile(self, probability: float) -> float:
+        guess = float(special.gammaincinv(self.shape, probability)) / self.rate
+        return self._verified(guess, probability)

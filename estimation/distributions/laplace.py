@@ -1,0 +1,53 @@
+import math
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from estimation import fields
+from estimation.distributions.base import Family
+from estimation.distributions.continuous import Symmetric
+from estimation.numerics import Numbers
+
+
+@dataclass(frozen=True)
+class Laplace(Family, Symmetric):
+    """Density proportional to exp(−|x − location| / scale)."""
+
+    location: Annotated[float, fields.location("Location", "The value that you expect most.")]
+    scale: Annotated[float, fields.positive("Scale", "The average distance from it.")]
+
+    family = "laplace"
+    title = "Laplace"
+    rungs = 9
+
+    @property
+    def bulk(self) -> tuple[float, float]:
+        return self.location, self.scale
+
+    @property
+    def bends(self) -> tuple[float, ...]:
+        return (self.location,)
+
+    @property
+    def mean(self) -> float:
+        return self.location
+
+    @property
+    def sd(self) -> float:
+        return math.sqrt(2) * self.scale
+
+    def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
+        return -abs(self._standardised(x, origin)) - math.log(2 * self.scale)
+
+    def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
+        return -np.sign(self._standardised(x, origin)) / self.scale
+
+    def _cdf(self, x: Numbers, origin: Numbers) -> Numbers:
+        z = self._standardised(x, origin)
+        tail = np.exp(-abs(z)) / 2
+        return np.where(z < 0, tail, 1 - tail)
+
+    def _quantile(self, probability: float) -> float:
+        reach = -math.log(2 * min(probability, 1 - probability))
+        return self.location + self.scale * math.copysign(reach, probability - 0.5)

@@ -1,0 +1,139 @@
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+
+from estimation.distributions.base import Family, Lump
+from estimation.distributions.continuous import Continuous
+from estimation.distributions.discrete import WEIGHT, check_weights
+from estimation.distributions.irregular import Irregular
+from estimation.errors import InputError
+from estimation.fields import Field, Several
+from estimation.numerics import Array, Interval, Numbers, edges
+from estimation.numerics.edges import Edges
+
+MAX_COMPONENTS = 50
+
+
+@dataclass(frozen=True)
+class Component(Field):
+    def check(self, value: Any) -> Family:
+        # The registry lists Mixture itself, so it cannot be imported before this module is.
+        from estimation.distributions.registry import read_prior
+
+        name = value.get("family") if isinstance(value, dict) else getattr(value, "family", None)
+        if name == "mixture":
+            raise InputError("A mixture cannot hold another mixture; list its components here.")
+        prior = read_prior(value)
+        if not isinstance(prior, Continuous) and prior.family not in ("flat", "jeffreys"):
+            raise InputError(f"A component must have a density in one number; {name} has none.")
+        return prior
+
+
+@dataclass(frozen=True)
+class Mixture(Family, Irregular):
+    """A weighted sum of densities."""
+
+    components: Annotated[
+        tuple[Any, ...], Several("Components", entry=Component("Component"), most=MAX_COMPONENTS)
+    ]
+    weights: Annotated[tuple[float, ...], Several("Weights", entry=WEIGHT, most=MAX_COMPONENTS)]
+
+    family: ClassVar[str] = "mixture"
+    title: ClassVar[str] = "Mixture"
+
+    def _check_together(self) -> None:
+        check_weights(self.weights, len(self.components), "component")
+
+    def __str__(self) -> str:
+        if len(self._parts) > 3:
+            return f"Mixture of {len(self._parts)}"
+        return " + ".join(f"{weight:.3g} × {part}" for part, weight in self._parts)
+
+    @cached_property
+    def probabilities(self) -> Array:
+        """The weights scaled to sum to 1."""
+        return np.array(self.weights) / math.fsum(self.weights)
+
+    @cached_property
+    def _parts(self) -> list[tuple[Continuous, float]]:
+        pairs = zip(self.components, self.probabilities.tolist(), strict=True)
+        return [(part, weight) for part, weight in pairs if weight > 0]
+
+    @cached_property
+    def support(self) -> Interval:
+        lows, highs = zip(*(part.support for part, _ in self._parts), strict=True)
+        return min(lows), max(highs)
+
+    @property
+    def bulk(self) -> tuple[float, float]:
+        return max(self._parts, key=lambda pair: pair[1])[0].bulk
+
+    @cached_property
+    def bends(self) -> tuple[float, ...]:
+        low, high = self.support
+        corners = {x for part, _ in self._parts for x in (*part.bends, *part.support)}
+        return tuple(sorted(x for x in corners if low < x < high))
+
+    @property
+    def end_powers(self) -> tuple[float, float]:
+        low, high = (
+            min(part.end_powers[side] for part, _ in self._parts if part.support[side] == end)
+            for side, end in enumerate(self.support)
+        )
+        return low, high
+
+    @property
+    def lumps(self) -> tuple[Lump, ...]:
+        return tuple(
+            lump._replace(mass=weight * lump.mass)
+            for part, weight in self._parts
+            for lump in part.lumps
+        )
+
+    @property
+    def mean(self) -> float:
+        return self.bulk[0] + self.mean_from(self.bulk[0])
+
+    def mean_from(self, origin: float) -> float:
+        return sum(weight * part.mean_from(origin) for part, weight in self._parts)
+
+    @property
+    def sd(self) -> float:
+        if not all(math.isfinite(part.sd) for part, _ in self._parts):
+            return math.inf
+        origin = self.bulk[0]
+        shift = self.mean_from(origin)
+        spreads = [
+            math.sqrt(weight) * math.hypot(part.sd, part.mean_from(origin) - shift)
+            for part, weight in self._parts
+        ]
+        return math.hypot(*spreads)
+
+    def _log_terms(self, x: Numbers, origin: Numbers) -> Array:
+        return np.array([math.log(weight) + part.logpdf(x, origin) for part, weight in self._parts])
+
+    def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
+        return np.logaddexp.reduce(self._log_terms(x, origin))
+
+    def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
+        x = np.asarray(x, dtype=float)
+        terms = self._log_terms(x, origin)
+        with np.errstate(all="ignore"):
+            shares = np.exp(terms - np.logaddexp.reduce(terms))
+            slopes = np.array([part.slope(x, origin) for part, _ in self._parts])
+            return np.where(shares > 0, shares * slopes, 0).sum(axis=0)
+
+    def _cdf(self, x: Numbers, origin: Numbers) -> Numbers:
+        return sum(weight * part.cdf(x, origin) for part, weight in self._parts)
+
+    def landmarks(self) -> list[Edges]:
+        corners = edges.points(np.array(self.bends))
+        return [corners, *(marks for part, _ in self._parts for marks in part.landmarks())]
+
+    @cached_property
+    def edges(self) -> Edges:
+        ones_that_count = [part.edges for part, weight in self._parts if weight > 1e-30]
+        return np.unique(np.concatenate(ones_that_count))

@@ -1,0 +1,34 @@
+from dataclasses import dataclass
+from typing import Annotated
+
+from scipy import special
+
+from estimation.distributions.base import Family
+from estimation.distributions.continuous import Symmetric
+from estimation.fields import location, positive
+from estimation.numerics import Numbers
+from estimation.numerics.special import HALF_LOG_TAU, log
+
+
+@dataclass(frozen=True)
+class Normal(Family, Symmetric):
+    """Density proportional to exp(−(x − mean)² / 2 sd²)."""
+
+    mean: Annotated[float, location("Mean", "Your best guess before the data.")]
+    sd: Annotated[float, positive("SD", "How far off that guess could well be.")]
+
+    family = "normal"
+    title = "Normal"
+    rungs = 6
+
+    def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
+        return -0.5 * self._standardised(x, origin) ** 2 - (log(self.sd) + HALF_LOG_TAU)
+
+    def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
+        return -self._standardised(x, origin) / self.sd
+
+    def _cdf(self, x: Numbers, origin: Numbers) -> Numbers:
+        return special.ndtr(self._standardised(x, origin))
+
+    def _quantile(self, probability: float) -> float:
+        return self.mean + (self.remainder + self.sd * float(special.ndtri(probability)))

@@ -1,0 +1,51 @@
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Annotated, ClassVar
+
+import numpy as np
+
+from estimation import fields
+from estimation.distributions.base import Family, Joint
+from estimation.distributions.inverse_gamma import InverseGamma
+from estimation.distributions.student_t import StudentT
+from estimation.numerics import Numbers
+
+_SCALE = replace(
+    fields.positive("Scale", "With the shape, sets the variance you expect: about scale / shape."),
+    low=fields.SMALLEST**2,
+    high=fields.LARGEST**2,
+)
+
+
+@dataclass(frozen=True)
+class NormalInverseGamma(Family, Joint):
+    """σ² ~ InverseGamma(shape, scale), and μ given σ² ~ Normal(mean, variance σ² / kappa)."""
+
+    mean: Annotated[float, fields.location("Mean", "Your best guess at the mean.")]
+    kappa: Annotated[float, fields.shape("κ", "How many observations that guess is worth.")]
+    shape: Annotated[
+        float, fields.shape("Shape", "Half the observations that your variance is worth.")
+    ]
+    scale: Annotated[float, _SCALE]
+
+    family = "normal_inverse_gamma"
+    title = "Normal-inverse-gamma"
+    remainder: ClassVar[float] = 0.0  # what rounding `mean` to a double left over
+
+    @cached_property
+    def marginals(self) -> tuple[StudentT, InverseGamma]:
+        spread = math.sqrt(self.scale / self.shape / self.kappa)
+        mean = StudentT.unchecked(
+            df=2 * self.shape, location=self.mean, scale=spread, remainder=self.remainder
+        )
+        return mean, InverseGamma(self.shape, self.scale)
+
+    @property
+    def mode(self) -> tuple[float, float]:
+        return self.mean, self.scale / (self.shape + 1.5)
+
+    def logpdf(self, mean: Numbers, variance: Numbers) -> Numbers:
+        spread = variance / self.kappa
+        given_variance = -0.5 * ((mean - self.mean) ** 2 / spread + np.log(math.tau * spread))
+        return given_variance + self.marginals[1].logpdf(variance)

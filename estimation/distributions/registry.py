@@ -1,0 +1,49 @@
+"""The families that a scenario can name."""
+
+from typing import Any
+
+from estimation.distributions.base import Family
+from estimation.distributions.beta import Beta
+from estimation.distributions.default import Flat, Jeffreys
+from estimation.distributions.dirichlet import Dirichlet
+from estimation.distributions.discrete import Discrete
+from estimation.distributions.gamma import Gamma
+from estimation.distributions.laplace import Laplace
+from estimation.distributions.lognormal import LogNormal
+from estimation.distributions.mixture import Mixture
+from estimation.distributions.normal import Normal
+from estimation.distributions.normal_inverse_gamma import NormalInverseGamma
+from estimation.distributions.student_t import StudentT
+from estimation.distributions.uniform import Uniform
+from estimation.errors import InputError, inside
+from estimation.fields import Choice, as_mapping
+
+_ALL: tuple[type[Family], ...] = (
+    Beta,
+    Gamma,
+    Normal,
+    Dirichlet,
+    NormalInverseGamma,
+    Flat,
+    Jeffreys,
+    Discrete,
+    Mixture,
+    Laplace,
+    StudentT,
+    LogNormal,
+    Uniform,
+)
+FAMILIES = {family.family: family for family in _ALL}
+_FAMILY = Choice("The family", options=tuple(FAMILIES))
+
+
+def read_prior(given: Any) -> Family:
+    """A prior from its JSON form, such as {"family": "beta", "alpha": 2, "beta": 2}."""
+    if isinstance(given, Family):
+        return given
+    fields = dict(as_mapping(given, "A prior"))
+    if "family" not in fields:
+        raise InputError("The key “family” is missing.", "family")
+    with inside("family"):
+        family = FAMILIES[_FAMILY.check(fields.pop("family"))]
+    return family.from_dict(fields)

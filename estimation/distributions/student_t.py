@@ -1,0 +1,60 @@
+import math
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from scipy import special
+
+from estimation import fields
+from estimation.distributions.base import Family
+from estimation.distributions.continuous import Symmetric
+from estimation.numerics import Numbers
+from estimation.numerics.special import log_rising
+
+_DEGREES = fields.Number(
+    "df", "Degrees of freedom: the fewer, the heavier the tails.", 0.2, 1e13,
+    scale="logarithmic", span=(1, 100),
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class StudentT(Family, Symmetric):
+    """Density proportional to (1 + z² / df)^(−(df + 1) / 2), with z = (x − location) / scale."""
+
+    df: Annotated[float, _DEGREES]
+    location: Annotated[float, fields.location("Location", "Your best guess before the data.")]
+    scale: Annotated[float, fields.positive("Scale", "How far off that guess could well be.")]
+
+    family = "student_t"
+    title = "Student t"
+
+    @property
+    def bulk(self) -> tuple[float, float]:
+        return self.location, self.scale
+
+    @property
+    def mean(self) -> float:
+        return self.location if self.df > 1 else math.nan
+
+    @property
+    def sd(self) -> float:
+        return self.scale * math.sqrt(self.df / (self.df - 2)) if self.df > 2 else math.inf
+
+    def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
+        df = self.df
+        peak = log_rising(df / 2, 0.5) - 0.5 * math.log(math.pi * df) - math.log(self.scale)
+        return peak - (df + 1) / 2 * np.log1p(self._standardised(x, origin) ** 2 / df)
+
+    def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
+        z = self._standardised(x, origin)
+        return -(self.df + 1) * z / (self.df + z * z) / self.scale
+
+    def _cdf(self, x: Numbers, origin: Numbers) -> Numbers:
+        return special.stdtr(self.df, self._standardised(x, origin))
+
+    def _quantile(self, probability: float) -> float:
+        tail = min(probability, 1 - probability)
+        z = float(special.stdtrit(self.df, tail))
+        if not abs(special.stdtr(self.df, z) - tail) <= 1e-8 * tail:
+            z = math.inf  # SciPy gives up near 10^150, which only a df far below 1 reaches
+        return self.location + (self.remainder + self.scale * math.copysign(z, probability - 0.5))

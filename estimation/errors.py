@@ -1,0 +1,31 @@
+"""The one exception that bad input raises."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """Input that cannot be used. `path` is the dotted place of the cause in a scenario."""
+
+    def __init__(self, message: str, path: str = "") -> None:
+        super().__init__(message, path)
+        self.message = message
+        self.path = path
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.message}" if self.path else self.message
+
+
+@contextmanager
+def inside(place: str) -> Iterator[None]:
+    """Put `place` in front of the path of any InputError raised in the block."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.message, f"{place}.{error.path}".strip(".")) from None
+
+
+def quoted(value: object) -> str:
+    """A user's value, short enough for a message."""
+    text = " ".join(str(value).split())
+    return f"“{text[:37]}…”" if len(text) > 40 else f"“{text}”"

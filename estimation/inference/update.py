@@ -1,0 +1,137 @@
+"""Bayes' rule, for every kind of prior."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from estimation.distributions import (
+    FAMILIES,
+    Continuous,
+    Discrete,
+    Distribution,
+    Family,
+    Flat,
+    Improper,
+    Jeffreys,
+    Mixture,
+    Product,
+)
+from estimation.errors import InputError, inside
+from estimation.models import Model, OneParameter
+from estimation.numerics import Array
+
+
+class Update(NamedTuple):
+    posterior: Any  # None if it is improper, or if the prior rules the data out
+    log_evidence: Callable[[], float | None]  # put off, as most callers never ask
+
+
+def families_for(model: type[Model]) -> list[type[Family]]:
+    """The families that can serve as a prior for `model`, the conjugate one first."""
+    others = [
+        family
+        for family in FAMILIES.values()
+        if family in (Flat, Jeffreys)
+        or (model.kind == "number" and issubclass(family, Distribution))
+    ]
+    return list(dict.fromkeys([model.conjugate, Flat, Jeffreys, *others]))
+
+
+def in_effect(prior: Any, data: Model) -> Any:
+    """What `prior` stands for in this model: spelled out, and cut to the parameter's range."""
+    if isinstance(prior, Flat | Jeffreys):
+        return data.flat if isinstance(prior, Flat) else data.jeffreys
+    if isinstance(prior, data.conjugate):
+        if data.kind == "simplex" and (given := len(prior.marginals)) != len(data.parameters):  # type: ignore[attr-defined]
+            sizes = f"{given} entries, but there are {len(data.parameters)} categories"
+            raise InputError(f"The prior has {sizes}.")
+        return prior
+    if not isinstance(data, OneParameter) or not isinstance(prior, Distribution):
+        suitable = ", ".join(family.family for family in families_for(type(data)))
+        name = getattr(prior, "family", type(prior).__name__)
+        raise InputError(f"The {data.name} model takes these priors: {suitable}; not {name}.")
+    return _truncated(prior, data)[0]
+
+
+def update(prior: Any, data: Model) -> Update:
+    """The posterior from a prior that is `in_effect`."""
+    if isinstance(prior, Improper):
+        return Update(data.update(prior.limit), lambda: None)
+    if not data.size:
+        return Update(prior, lambda: 0.0)
+    if isinstance(prior, data.conjugate):
+        posterior = data.update(prior)
+        return Update(posterior, lambda: data.log_evidence(prior, posterior))
+    assert isinstance(data, OneParameter)
+    posterior, log_overlap = _multiplied(prior, data)
+    known = data.log_area is not None and posterior is not None
+    return Update(posterior, lambda: log_overlap + (data.log_area or 0.0) if known else None)
+
+
+def _multiplied(prior: Any, data: OneParameter) -> tuple[Any, float]:
+    """The posterior, and the log integral of the prior times the likelihood of unit area."""
+    if isinstance(prior, Discrete):
+        weights, total = _reweighted(prior.probabilities, data.likelihood.logpdf(prior.values))
+        return Discrete.unchecked(values=prior.values, weights=weights) if weights else None, total
+    if isinstance(prior, Mixture):
+        pairs = zip(prior.components, prior.weights, strict=True)
+        parts = [_multiplied(part, data) if weight else (part, 0.0) for part, weight in pairs]
+        return _mixed(prior, parts)
+    if isinstance(prior, data.conjugate):
+        posterior = data.update(prior)
+        return posterior, data.log_overlap(prior, posterior)
+    factors, log_area = ((prior, 1.0),), 0.0
+    if isinstance(prior, Product):
+        factors, log_area = prior.factors, prior.log_area  # type: ignore[assignment]
+    product = Product([*factors, (data.likelihood, 1.0)], prior.support)
+    return product, product.log_area - log_area
+
+
+def _truncated(prior: Any, data: OneParameter) -> tuple[Any, float]:
+    """`prior` cut to the parameter's range, and the log of the probability that it had there."""
+    low, high = data.support
+    if isinstance(prior, Discrete):
+        values = np.array(prior.values)
+        outside = np.where((values >= low) & (values <= high), 0, -np.inf)
+        weights, total = _reweighted(prior.probabilities, outside)
+        cut = Discrete.unchecked(values=prior.values, weights=weights) if weights else None
+    elif isinstance(prior, Mixture):
+        parts = []
+        for index, part in enumerate(prior.components):
+            with inside(f"components.{index}"):
+                parts.append(_truncated_component(part, data))
+        cut, total = _mixed(prior, parts)
+    elif low <= prior.support[0] and prior.support[1] <= high:
+        cut, total = prior, 0.0
+    else:
+        cut = Product([(prior, 1.0)], data.support)
+        total = cut.log_area
+    if cut is None:
+        raise InputError(f"The prior gives no probability to the range {low:g} to {high:g}.")
+    return cut, total
+
+
+def _truncated_component(part: Any, data: OneParameter) -> tuple[Any, float]:
+    if not isinstance(part, Continuous) and isinstance(part := in_effect(part, data), Improper):
+        raise InputError("This component has no finite area, so it cannot be given a weight.")
+    if part.support[1] <= data.support[0] or part.support[0] >= data.support[1]:
+        return part, -math.inf
+    return _truncated(part, data)
+
+
+def _mixed(prior: Mixture, parts: list[tuple[Any, float]]) -> tuple[Any, float]:
+    components, log_factors = zip(*parts, strict=True)
+    weights, total = _reweighted(prior.probabilities, np.array(log_factors))
+    return Mixture.unchecked(components=components, weights=weights) if weights else None, total
+
+
+def _reweighted(weights: Array, log_factors: Array) -> tuple[tuple[float, ...], float]:
+    """Weights times factors, scaled to sum to 1, and the log of their sum. Empty if all are 0."""
+    log_factors = np.where(weights > 0, log_factors, -np.inf)
+    largest = log_factors.max()
+    if largest == -np.inf:
+        return (), -math.inf
+    products = weights * np.exp(log_factors - largest)
+    return tuple((products / products.sum()).tolist()), float(largest + np.log(products.sum()))

@@ -1,0 +1,129 @@
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Annotated, Any
+
+import numpy as np
+
+from estimation.digits import counted, plain
+from estimation.distributions import Beta, Dirichlet
+from estimation.distributions.dirichlet import MAX_CATEGORIES
+from estimation.errors import InputError, quoted
+from estimation.fields import MAX_COUNT, Several, Text, count
+from estimation.models.base import COUNT, LABEL, Model, Step
+from estimation.models.binomial import Binomial
+from estimation.numerics import Array, Interval
+
+_COUNT = count("Count", "How often this category came up.", span=100)
+_COUNTS = Several("Counts", entry=_COUNT, fewest=2, most=MAX_CATEGORIES)
+_LABELS = Several("Labels", entry=Text("A label"), fewest=2, most=MAX_CATEGORIES)
+
+
+@dataclass(frozen=True)
+class Categorical(Model):
+    """Independent draws, each from one of several categories."""
+
+    counts: Annotated[tuple[int, ...], _COUNTS]
+    labels: Annotated[tuple[str, ...] | None, _LABELS] = None
+
+    name = "categorical"
+    title = "Categories"
+    kind = "simplex"
+    conjugate = Dirichlet
+    settings = ("labels",)
+    layouts = ({"value": LABEL}, {"value": LABEL, "count": COUNT})
+    confidence_method = "Clopper–Pearson"
+
+    def _check_together(self) -> None:
+        if self.size > MAX_COUNT:
+            raise InputError("The counts can add up to at most 10^12.", "counts")
+        if len(self.parameters) != len(self.counts):
+            sizes = f"{len(self.parameters)} labels but {len(self.counts)} counts"
+            raise InputError(f"There are {sizes}.", "counts")
+        label, times = Counter(self.parameters).most_common(1)[0]
+        if times > 1:
+            raise InputError(f"The label {quoted(label)} is used more than once.", "labels")
+
+    def __str__(self) -> str:
+        return f"{counted(self.size, 'observation')} in {len(self.counts):,} categories"
+
+    @classmethod
+    def _tally(cls, value: Array, count: Array | None = None, labels: Any = None) -> dict[str, Any]:
+        size = len(labels) if isinstance(labels, list | tuple) else 2
+        return {"counts": np.bincount(value.astype(int), count, minlength=size).tolist()}
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        return self.labels or tuple(str(place + 1) for place in range(len(self.counts)))
+
+    @cached_property
+    def size(self) -> int:
+        return sum(self.counts)
+
+    @cached_property
+    def estimates(self) -> tuple[float | None, ...]:
+        return tuple(count / self.size if self.size else None for count in self.counts)
+
+    def against_the_rest(self, index: int) -> Binomial:
+        return Binomial.unchecked(successes=self.counts[index], trials=self.size)
+
+    def confidence(self, level: float, index: int = 0) -> Interval | None:
+        return self.against_the_rest(index).confidence(level)
+
+    def _even(self, alpha: float) -> Dirichlet:
+        return Dirichlet.unchecked(alpha=(alpha,) * len(self.counts))
+
+    @property
+    def flat(self) -> Dirichlet:
+        return self._even(1.0)
+
+    @property
+    def jeffreys(self) -> Dirichlet:
+        return self._even(0.5)
+
+    def suggested_prior(self) -> Dirichlet:
+        return self._even(2.0)
+
+    def update(self, prior: Dirichlet) -> Dirichlet:
+        return Dirichlet.unchecked(alpha=tuple(np.add(prior.alpha, self.counts).tolist()))
+
+    def log_evidence(self, prior: Dirichlet, posterior: Dirichlet) -> float:
+        # Each category against those after it is a binomial, whose evidence keeps its digits.
+        total, later_counts, later_alpha = 0.0, self.counts[-1], prior.alpha[-1]
+        for seen, alpha in zip(self.counts[-2::-1], prior.alpha[-2::-1], strict=True):
+            split = Binomial.unchecked(successes=seen, trials=seen + later_counts)
+            share = Beta.unchecked(alpha=alpha, beta=later_alpha)
+            total += split.log_evidence(share, split.update(share)) or 0.0
+            later_counts, later_alpha = split.trials, later_alpha + alpha
+        return total
+
+    def likelihood_steps(self) -> list[Step]:
+        shares = (f"{{{plain(count)}}}/{{{plain(self.size)}}}" for count in self.counts)
+        return [
+            Step("Likelihood", f"p(data | θ) ∝ {_powers(map(plain, self.counts))}"),
+            Step("MLE", _listed(shares)),
+        ]
+
+    def update_steps(self, prior: Dirichlet, posterior: Dirichlet) -> list[Step]:
+        pairs = zip(prior.alpha, self.counts, strict=True)
+        sums = _listed(f"{plain(alpha)} + {plain(count)}" for alpha, count in pairs)
+        steps = [
+            Step("Prior", f"p(θ) ∝ {_powers(f'{plain(alpha)} − 1' for alpha in prior.alpha)}"),
+            Step("Posterior", f"Dirichlet({sums}) = {posterior}"),
+        ]
+        if posterior.mode and min(posterior.alpha) >= 1:
+            excess = plain(sum(posterior.alpha) - len(posterior.alpha))
+            shares = (f"{{{plain(alpha)} − 1}}/{{{excess}}}" for alpha in posterior.alpha)
+            steps.append(Step("Joint MAP", _listed(shares)))
+        return steps
+
+
+def _powers(exponents: Iterable[str]) -> str:
+    return _listed((f"θ_{{{i}}}^{{{power}}}" for i, power in enumerate(exponents, 1)), " ")
+
+
+def _listed(terms: Iterable[str], separator: str = ", ") -> str:
+    first = list(islice(terms, 9))
+    return separator.join([*first[:8], "…"] if len(first) > 8 else first)

@@ -1,0 +1,70 @@
+"""The summary of a set of measurements, which both normal models start from."""
+
+import math
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated, Any
+
+from estimation.digits import counted, plain
+from estimation.errors import InputError
+from estimation.fields import Number, amount, count, location
+from estimation.models.base import MEASUREMENT, Model
+from estimation.numerics import Array
+from estimation.numerics.edges import points
+
+REMAINDER = Number("The remainder of the mean", "What rounding the mean to a double left over.")
+
+
+@dataclass(frozen=True)
+class Measurements(Model):
+    n: Annotated[int, count("n", "How many measurements there are.")]
+    mean: Annotated[float, location("Mean", "Their average.")]
+    sd: Annotated[float | None, amount("SD", "Their standard deviation, divisor n − 1.")] = None
+    _: KW_ONLY
+    remainder: Annotated[float, REMAINDER] = 0.0
+
+    layouts = ({"value": MEASUREMENT},)
+
+    def _check_together(self) -> None:
+        if abs(self.remainder) > math.ulp(self.mean):
+            raise InputError("The remainder must be below the mean's last digit.", "remainder")
+        if self.sd and self.sd < 1e-50:
+            raise InputError("SD must be 0 or at least 10^-50.", "sd")
+
+    def __str__(self) -> str:
+        return counted(self.n, "measurement") + f" with mean {plain(self.mean)}" * bool(self.n)
+
+    @classmethod
+    def _tally(cls, value: Array, **settings: Any) -> dict[str, Any]:
+        if not len(value):
+            return {"n": 0, "mean": 0}
+        # Measured from one of the values, a large common part takes no digits from the rest.
+        shifted = value - value[0]
+        mean = complex(points(value[0], shifted.mean())[0])
+        sd = shifted.std(ddof=1) if len(value) > 1 else 0
+        remainder = mean.imag if abs(mean.imag) > 1e-13 * sd else 0
+        return {"n": len(value), "mean": mean.real, "sd": sd, "remainder": remainder}
+
+    @property
+    def size(self) -> float:
+        return self.n
+
+    @property
+    def squares(self) -> float:
+        """The sum of squared distances from the mean."""
+        return max(self.n - 1, 0) * (self.sd or 0) ** 2
+
+    def _gap_to(self, prior: Any) -> float:
+        """The prior's mean less the data's."""
+        return float((prior.mean - self.mean) + (prior.remainder - self.remainder))
+
+    def _weighted_mean(self, prior: Any, prior_weight: float, weight: float) -> dict[str, float]:
+        """The mean between the prior's and the data's, measured from the nearer of the two."""
+        step = self._gap_to(prior) / (prior_weight + weight)
+        if prior_weight > weight:
+            mean = complex(points(prior.mean, prior.remainder - step * weight)[0])
+        else:
+            mean = complex(points(self.mean, self.remainder + step * prior_weight)[0])
+        return {"mean": mean.real, "remainder": mean.imag}
+
+    def _round_center(self, spread: float) -> float:
+        return round(self.mean, -math.floor(math.log10(spread)))

@@ -1,0 +1,94 @@
+import math
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from estimation.digits import plain
+from estimation.distributions import Improper, Normal
+from estimation.fields import positive
+from estimation.models.base import OneParameter, Step
+from estimation.models.measurements import Measurements
+from estimation.numerics import Interval
+from estimation.numerics.special import HALF_LOG_TAU
+
+_SIGMA = positive("Known σ", "The standard deviation of one measurement, taken as known.")
+
+
+@dataclass(frozen=True)
+class NormalMean(Measurements, OneParameter):
+    """Normal measurements of an unknown mean, with a known standard deviation `sigma`."""
+
+    sigma: Annotated[float, _SIGMA] = field(kw_only=True)
+
+    name = "normal_mean"
+    title = "Measurements, σ known"
+    parameter = "mean"
+    symbol = "μ"
+    support = (-math.inf, math.inf)
+    conjugate = Normal
+    settings = ("sigma",)
+    confidence_method = "z"
+
+    @property
+    def likelihood(self) -> Normal:
+        error = self.sigma / math.sqrt(self.n)
+        return Normal.unchecked(mean=self.mean, sd=error, remainder=self.remainder)
+
+    @property
+    def log_area(self) -> float | None:
+        if self.sd is None and self.n > 1:
+            return None
+        scatter = (self.n - 1) * (math.log(self.sigma) + HALF_LOG_TAU)
+        return -scatter - self.squares / (2 * self.sigma**2) - math.log(self.n) / 2
+
+    @property
+    def estimates(self) -> tuple[float | None]:
+        return (self.mean if self.n else None,)
+
+    def confidence(self, level: float, index: int = 0) -> Interval | None:
+        return self.likelihood.equal_tailed(level) if self.n else None
+
+    @property
+    def flat(self) -> Improper:
+        return Improper(Normal.unchecked(mean=0.0, sd=math.inf))
+
+    @property
+    def jeffreys(self) -> Improper:
+        return self.flat
+
+    def needs(self, prior: Improper) -> str:
+        return "at least one measurement"
+
+    def suggested_prior(self) -> Normal:
+        return Normal.unchecked(mean=self._round_center(self.sigma), sd=float(f"{self.sigma:.1g}"))
+
+    def update(self, prior: Normal) -> Normal | None:
+        prior_precision, precision = prior.sd**-2, self.n / self.sigma**2
+        if not prior_precision + precision:
+            return None
+        mean = self._weighted_mean(prior, prior_precision, precision)
+        return Normal.unchecked(**mean, sd=(prior_precision + precision) ** -0.5)
+
+    def log_overlap(self, prior: Normal, posterior: Normal) -> float:
+        gap = Normal.unchecked(mean=0.0, sd=math.hypot(prior.sd, self.likelihood.sd))
+        return float(gap.logpdf(self._gap_to(prior)))
+
+    def likelihood_steps(self) -> list[Step]:
+        mean, spread = plain(self.mean), f"2 × {plain(self.sigma)}²"
+        exponent = f"−{{{plain(self.n)} (μ − {mean})²}}/{{{spread}}}"
+        return [
+            Step("Likelihood", f"p(data | μ) ∝ exp({exponent})"),
+            Step("MLE", f"the sample mean = {mean}"),
+        ]
+
+    def update_steps(self, prior: Normal, posterior: Normal) -> list[Step]:
+        before, added = plain(prior.sd**-2), plain(self.n / self.sigma**2)
+        after = plain(posterior.sd**-2)
+        precisions = f"{{1}}/{{{plain(prior.sd)}²}} + {{{plain(self.n)}}}/{{{plain(self.sigma)}²}}"
+        means = f"{before} × {plain(prior.mean)} + {added} × {plain(self.mean)}"
+        return [
+            Step("Prior", f"μ ~ {prior}"),
+            Step("Precisions add", f"{precisions} = {before} + {added} = {after}"),
+            Step("Means average", f"{{{means}}}/{{{after}}} = {plain(posterior.mean)}"),
+            Step("Posterior", f"μ ~ {posterior}"),
+            Step("MAP", f"the posterior mean = {plain(posterior.mean)}"),
+        ]

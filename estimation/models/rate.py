@@ -1,0 +1,92 @@
+"""What counting events and timing them have in common: the likelihood λ^events e^(−λ exposure)."""
+
+import math
+from dataclasses import dataclass
+from typing import Annotated
+
+from estimation.digits import counted, plain
+from estimation.distributions import Gamma, Improper
+from estimation.errors import InputError
+from estimation.fields import SMALLEST, amount, count
+from estimation.models.base import OneParameter, Step
+from estimation.numerics import Interval
+
+
+@dataclass(frozen=True)
+class RateModel(OneParameter):
+    events: Annotated[int, count("Events", "How many happened in all.")]
+    exposure: Annotated[float, amount("Exposure", "The total time, area or units observed.")]
+
+    parameter = "rate"
+    symbol = "λ"
+    support = (0.0, math.inf)
+    conjugate = Gamma
+    confidence_method = "Garwood"
+
+    def _check_together(self) -> None:
+        if self.events and not self.exposure:
+            raise InputError("Exposure must be greater than 0 when there are events.", "exposure")
+        if 0 < self.exposure < SMALLEST:
+            raise InputError("Exposure must be 0 or at least 10^-50.", "exposure")
+
+    def __str__(self) -> str:
+        return f"{counted(self.events, 'event')} in an exposure of {plain(self.exposure)}"
+
+    @property
+    def size(self) -> float:
+        return self.exposure
+
+    @property
+    def likelihood(self) -> Gamma:
+        return Gamma.unchecked(shape=self.events + 1.0, rate=self.exposure)
+
+    @property
+    def estimates(self) -> tuple[float | None]:
+        return (self.events / self.exposure if self.exposure else None,)
+
+    def confidence(self, level: float, index: int = 0) -> Interval | None:
+        if not self.exposure:
+            return None
+        tail = (1 - level) / 2
+        low = Gamma.unchecked(shape=float(self.events), rate=self.exposure)
+        return low.quantile(tail) if self.events else 0.0, self.likelihood.quantile(1 - tail)
+
+    @property
+    def flat(self) -> Improper:
+        return power_law(0)
+
+    def needs(self, prior: Improper) -> str:
+        return "at least one event" if prior.power <= -1 else "some exposure"
+
+    def suggested_prior(self) -> Gamma:
+        rate = 2 * self.exposure / (self.events + 1) if self.exposure else 1
+        return Gamma.unchecked(shape=2.0, rate=float(f"{rate:.1g}"))
+
+    def update(self, prior: Gamma) -> Gamma | None:
+        shape, rate = prior.shape + self.events, prior.rate + self.exposure
+        return Gamma.unchecked(shape=shape, rate=rate) if shape and rate else None
+
+    def likelihood_steps(self) -> list[Step]:
+        events, exposure = plain(self.events), plain(self.exposure)
+        return [
+            Step("Likelihood", f"p(data | λ) ∝ λ^{{{events}}} e^{{−{exposure} λ}}"),
+            Step("MLE", f"{{{events}}}/{{{exposure}}} = {plain(self.events / self.exposure)}"),
+        ]
+
+    def update_steps(self, prior: Gamma, posterior: Gamma) -> list[Step]:
+        shape, rate = plain(prior.shape), plain(prior.rate)
+        new_shape, new_rate = plain(posterior.shape), plain(posterior.rate)
+        sums = f"{shape} + {plain(self.events)}, {rate} + {plain(self.exposure)}"
+        steps = [
+            Step("Prior", f"p(λ) ∝ λ^{{{shape} − 1}} e^{{−{rate} λ}}"),
+            Step("Multiply", f"p(λ | data) ∝ λ^{{{new_shape} − 1}} e^{{−{new_rate} λ}}"),
+            Step("Posterior", f"Gamma({sums}) = {posterior}"),
+        ]
+        if posterior.shape > 1:
+            peak = f"{{{new_shape} − 1}}/{{{new_rate}}}"
+            steps.append(Step("MAP", f"{peak} = {plain(posterior.modes[0])}"))
+        return steps
+
+
+def power_law(power: float) -> Improper:
+    return Improper(Gamma.unchecked(shape=power + 1.0, rate=0.0), power)

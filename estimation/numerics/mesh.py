@@ -1,0 +1,94 @@
+"""Adaptive Gauss–Legendre integration, with running integrals."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from numpy.polynomial import chebyshev, legendre
+
+from estimation.numerics import Array, Numbers
+from estimation.numerics.edges import SLIVER, Edges, distance, points
+
+ORDER = 20
+_ROOTS, _DOUBLE_WEIGHTS = legendre.leggauss(ORDER)
+NODES, WEIGHTS = (_ROOTS + 1) / 2, _DOUBLE_WEIGHTS / 2
+
+# Each of these maps a panel's node masses (integrand times weight) to something linear in them.
+_TO_SERIES = np.linalg.inv(chebyshev.chebvander(_ROOTS, ORDER - 1)) / WEIGHTS
+_TO_INTEGRAL_SERIES = chebyshev.chebint(_TO_SERIES, lbnd=-1, scl=0.5).T
+_TO_RUNNING = _TO_INTEGRAL_SERIES @ chebyshev.chebvander(_ROOTS, ORDER).T
+_TO_LAST_TERMS = np.ascontiguousarray(_TO_SERIES[-2:].T)
+
+_MOST_PANELS = 20_000
+
+
+class Mesh:
+    """The panels between `edges`. Arrays over it have the shape (..., panel, node)."""
+
+    def __init__(self, edges: Edges) -> None:
+        self.edges = edges
+        self.widths: Array = distance(edges[:-1], edges[1:])
+        self.origins: Array = edges.real[:-1, None]
+        self.offsets: Array = edges.imag[:-1, None] + self.widths[:, None] * NODES
+        # The sliver beside a pole holds a lump of mass, which its owner accounts for.
+        self.weights: Array = (self.widths * (self.widths > SLIVER))[:, None] * WEIGHTS
+
+    def measured_from(self, origin: float) -> Array:
+        """The nodes, less `origin`."""
+        return (self.origins - origin) + self.offsets
+
+    def halved(self, chosen: Numbers) -> "Mesh":
+        starts = self.edges[:-1][chosen]
+        middles = points(starts.real, starts.imag + self.widths[chosen] / 2)
+        return Mesh(np.union1d(self.edges, middles))
+
+
+def resolve(
+    edges: Edges, masses_on: Callable[[Mesh], Array], tolerance: float = 1e-9
+) -> tuple[Mesh, Array]:
+    """Halve panels until a polynomial fits each integrand on each, and give the node masses.
+
+    The integrands should have integrals near 1. Integrals come out far better than `tolerance`,
+    which bounds the last terms of each panel's series.
+    """
+    mesh = Mesh(edges)
+    masses = masses_on(mesh)
+    for _ in range(60):
+        last_terms = np.abs(masses @ _TO_LAST_TERMS)
+        if last_terms.max(initial=0) <= tolerance or len(mesh.edges) > _MOST_PANELS:
+            break
+        rough = last_terms.reshape(-1, *last_terms.shape[-2:]).max(axis=(0, 2)) > tolerance
+        mesh = mesh.halved(rough)
+        masses = masses_on(mesh)
+    return mesh, masses
+
+
+def running(masses: Array) -> Array:
+    """The integral from the first edge up to each node."""
+    totals = masses.sum(axis=-1, keepdims=True)
+    before = np.zeros_like(totals)
+    np.cumsum(totals[..., :-1, :], axis=-2, out=before[..., 1:, :])
+    return before + masses @ _TO_RUNNING
+
+
+class Antiderivative:
+    """The integral of one integrand from the mesh's first edge up to any point."""
+
+    def __init__(self, mesh: Mesh, masses: Array) -> None:
+        self._mesh = mesh
+        self._masses = masses
+
+    @cached_property
+    def _series(self) -> Array:
+        series: Array = self._masses @ _TO_INTEGRAL_SERIES
+        series[1:, 0] += np.cumsum(self._masses.sum(axis=1))[:-1]
+        return series
+
+    def __call__(self, offset: Numbers, origin: Numbers) -> Numbers:
+        mesh = self._mesh
+        where = points(origin, offset)
+        panel = np.searchsorted(mesh.edges[1:-1], where)
+        fraction = distance(mesh.edges[panel], where) / mesh.widths[panel]
+        angle = np.arccos(np.minimum(np.maximum(2 * fraction - 1, -1), 1))
+        terms = np.cos(angle[..., None] * np.arange(ORDER + 1)) * self._series[panel]
+        return terms.sum(axis=-1).reshape(np.shape(origin + offset))

@@ -1,0 +1,154 @@
+"""p(class | x), from a density for each class and the classes' shares."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import special
+
+from estimation.density import checks
+from estimation.density.columns import Columns, read_table
+from estimation.density.covariance import pooled
+from estimation.density.estimators import Estimator, Settings, estimator_for, notes_on
+from estimation.density.folds import folds
+from estimation.density.holes import nonempty
+from estimation.density.labels import UNLABELLED, read_labels
+from estimation.density.progress import Progress, silent, step
+from estimation.density.sample import ClassSample, Sample
+from estimation.density.shape import Indices, Shape, batches
+from estimation.digits import counted
+from estimation.errors import InputError, quoted
+from estimation.numerics import Array
+
+_MOST_TESTED = 20_000
+
+
+class Regions(NamedTuple):
+    axes: list[Array]
+    probabilities: Array  # indexed [x, class] or [y, x, class]
+    winners: Indices  # the likeliest class's place in `classes`, indexed [x] or [y, x]
+
+
+class Validation(NamedTuple):
+    accuracy: float
+    tested: int
+    confusion: Indices  # counts, indexed [true class, predicted class]
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    method: str
+    settings: Settings
+    notes: tuple[str, ...]
+    classes: NDArray[Any]
+    priors: Array
+    _columns: Columns = field(repr=False)
+    _sample: Sample = field(repr=False)
+    _codes: Indices = field(repr=False)
+    _estimators: list[Estimator] = field(repr=False)
+
+    @cached_property
+    def _shapes(self) -> list[Shape]:
+        return [estimator.shape(self.settings) for estimator in self._estimators]
+
+    def tuned(
+        self, *, bandwidth: float | None = None, prior_strength: float | None = None
+    ) -> "Classifier":
+        """The classifier under other settings, sharing the work done on the data."""
+        return replace(self, settings=self.settings.changed(bandwidth, prior_strength))
+
+    def probabilities(self, points: ArrayLike, *, progress: Progress = silent) -> Array:
+        """p(class | the values that a row has), one column for each of `classes`."""
+        rows = self._columns.standardise(self._columns.rows(points))
+        result = np.empty((len(rows), len(self.classes)))
+        for batch in batches(len(rows), 1):
+            result[batch] = _posterior(self._shapes, self.priors, rows[batch])
+            progress(batch.stop / len(rows))
+        return result
+
+    def predict(self, points: ArrayLike, *, progress: Progress = silent) -> NDArray[Any]:
+        """Each row's likeliest class."""
+        winners: Indices = self.probabilities(points, progress=progress).argmax(axis=1)
+        return self.classes[winners]
+
+    def regions(self, columns: Sequence[int] = (0, 1), *, size: int = 100) -> Regions:
+        """The decisions along one column or over a pair, with the other columns unknown."""
+        if len(columns) not in (1, 2):
+            raise InputError("Decision regions are drawn over one column or two.")
+        axes, crossings = self._columns.choose(columns).lattice(size)
+        marginals = [shape.marginal(list(columns)) for shape in self._shapes]
+        flat = _posterior(marginals, self.priors, crossings)
+        probabilities = flat.reshape(*map(len, axes), len(self.classes))
+        return Regions(axes, probabilities, probabilities.argmax(axis=-1))
+
+    def cross_validate(self, *, progress: Progress = silent) -> Validation:
+        """Five-fold validation. A class's only row cannot be predicted, and counts as wrong."""
+        rows, codes = self._sample.rows, self._codes
+        confusion = np.zeros((len(self.classes),) * 2, dtype=np.intp)
+        masks = folds(codes, _MOST_TESTED)
+        for fold, held in enumerate(masks):
+            present, counts = np.unique(codes[~held], return_counts=True)
+            within_fold, shapes = step(progress, fold, len(masks)), []
+            for index, sample in enumerate(_by_class(Sample(rows[~held]), codes[~held])):
+                within_class = step(within_fold, index, len(present))
+                refit = self._estimators[present[index]].refit(sample, within_class)
+                shapes.append(refit.shape(self.settings))
+            winners = _posterior(shapes, counts / counts.sum(), rows[held]).argmax(axis=1)
+            np.add.at(confusion, (codes[held], present[winners]), 1)
+            within_fold(1)
+        tested = int(confusion.sum())
+        return Validation(int(confusion.trace()) / tested, tested, confusion)
+
+
+def fit_classifier(
+    points: ArrayLike,
+    labels: ArrayLike,
+    method: str = "gaussian",
+    *,
+    bandwidth: float = 1.0,
+    prior_strength: float = 0.0,
+    names: Sequence[str] | None = None,
+    progress: Progress = silent,
+) -> Classifier:
+    """Fit a density to each class, with the options of `fit_density`.
+
+    A row whose label is None, NaN or "" is left out of the fit.
+    """
+    kind, settings = estimator_for(method), Settings(bandwidth, prior_strength)
+    columns, rows = read_table(checks.numbers(points), names)
+    used = nonempty(rows)
+    classes, codes = read_labels(labels, used)
+    labelled = codes != UNLABELLED
+    sample, codes = Sample(rows[labelled]), codes[labelled]
+    counts = np.bincount(codes)
+    notes = list(notes_on(sample, int((~used).sum()), kind))
+    if unlabelled := int(used.sum()) - len(codes):
+        notes.append(f"The fit leaves out {counted(unlabelled, 'row')} with no label.")
+    estimators = []
+    for code, part in enumerate(_by_class(sample, codes)):
+        estimators.append(kind(part, step(progress, code, len(classes))))
+        if part.gaussian.borrowed[0]:
+            notes.append(
+                f"Class {quoted(classes[code])} has too few values to judge its own spread, "
+                "so it borrows the spread that the classes have in common."
+            )
+    progress(1)
+    priors = counts / counts.sum()
+    return Classifier(
+        method, settings, tuple(notes), classes, priors, columns, sample, codes, estimators
+    )
+
+
+def _by_class(whole: Sample, codes: Indices) -> Iterator[ClassSample]:
+    groups = [whole.rows[codes == code] for code in np.unique(codes)]
+    covariances = np.array([Sample(rows).gaussian.covariances[0] for rows in groups])
+    lender = pooled(covariances, np.array([len(rows) for rows in groups]))
+    return (ClassSample(rows, whole, lender) for rows in groups)
+
+
+def _posterior(shapes: Sequence[Shape], priors: Array, rows: Array) -> Array:
+    joint = np.column_stack([shape.logpdf(rows) for shape in shapes]) + np.log(priors)
+    return np.asarray(special.softmax(joint, axis=1))

@@ -1,0 +1,142 @@
+"""The three methods. Each does its work on the data once, and then follows the settings cheaply."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from estimation.density import checks
+from estimation.density.binned import BinnedKernels
+from estimation.density.gaussians import Gaussians, one_gaussian
+from estimation.density.kernels import Kernels
+from estimation.density.mixture import fit_mixture
+from estimation.density.progress import Progress
+from estimation.density.sample import Sample
+from estimation.density.shape import Shape
+from estimation.digits import counted
+from estimation.errors import InputError, quoted
+from estimation.numerics import Array
+
+MOST_KERNEL_ROWS = 20_000
+_EXACT_ROWS = 1000
+
+
+@dataclass(frozen=True)
+class Settings:
+    bandwidth: float
+    prior_strength: float
+
+    def __post_init__(self) -> None:
+        checks.within("The bandwidth", self.bandwidth, 0.001, 1000)
+        checks.within("The prior strength", self.prior_strength, 0, 1e12)
+
+    def changed(self, bandwidth: float | None, prior_strength: float | None) -> "Settings":
+        return Settings(
+            self.bandwidth if bandwidth is None else bandwidth,
+            self.prior_strength if prior_strength is None else prior_strength,
+        )
+
+
+class Estimator(ABC):
+    def __init__(self, sample: Sample, progress: Progress) -> None:
+        self.sample = sample
+
+    @classmethod
+    def review(cls, sample: Sample) -> list[str]:
+        """Refuse a table that this method cannot fit, or say what the user should know."""
+        return []
+
+    def refit(self, sample: Sample, progress: Progress) -> "Estimator":
+        """The same model, fitted afresh to other rows."""
+        return type(self)(sample, progress)
+
+    @abstractmethod
+    def shape(self, settings: Settings) -> Shape: ...
+
+
+class GaussianEstimator(Estimator):
+    def shape(self, settings: Settings) -> Gaussians:
+        """The MAP under a normal-inverse-Wishart prior worth `prior_strength` rows."""
+        mle, strength = self.sample.gaussian, settings.prior_strength
+        if strength == 0:
+            return mle
+        medians, variances = self.sample.bulk
+        total = mle.counts[0] + strength
+        share, gap = strength / total, medians - mle.means[0]
+        scatter = mle.covariances[0] + share * np.outer(gap, gap)
+        covariance = (1 - share) * scatter + share * np.diag(variances)
+        return one_gaussian(total, mle.means[0] + share * gap, covariance)
+
+
+class MixtureEstimator(Estimator):
+    def __init__(self, sample: Sample, progress: Progress, size: int | None = None) -> None:
+        super().__init__(sample, progress)
+        self._fit = fit_mixture(sample, progress, size)
+
+    def refit(self, sample: Sample, progress: Progress) -> Estimator:
+        return MixtureEstimator(sample, progress, len(self._fit.counts))
+
+    def shape(self, settings: Settings) -> Gaussians:
+        return self._fit
+
+
+class KernelEstimator(Estimator):
+    @classmethod
+    def review(cls, sample: Sample) -> list[str]:
+        count, complete = len(sample.rows), len(sample.complete)
+        if sample.width > 1 and count > MOST_KERNEL_ROWS:
+            raise InputError(
+                f"A kernel estimate in several columns takes at most {MOST_KERNEL_ROWS:,} rows, "
+                f"not {count:,}. Use a mixture, or one column."
+            )
+        if complete < 2:
+            raise InputError(
+                "A kernel estimate needs at least two rows with no missing value. "
+                "Use a Gaussian or a mixture."
+            )
+        if complete == count:
+            return []
+        return [f"No kernel stands on {counted(count - complete, 'row')} with missing values."]
+
+    @cached_property
+    def _ordered(self) -> Array:
+        return np.sort(self.sample.rows[:, 0])
+
+    def covariance(self, settings: Settings) -> Array:
+        """Scott's rule, times the bandwidth."""
+        count = max(len(self.sample.complete), 2)
+        factor = settings.bandwidth * count ** (-1 / (self.sample.width + 4))
+        return np.asarray(factor**2 * count / (count - 1) * self.sample.gaussian.covariances[0])
+
+    def shape(self, settings: Settings) -> Shape:
+        centers, covariance = self.sample.complete, self.covariance(settings)
+        if self.sample.width == 1 and len(centers) > _EXACT_ROWS:
+            return BinnedKernels(self._ordered, float(np.sqrt(covariance[0, 0])))
+        # A class or a fold may have no complete row to put a kernel on.
+        return Kernels(centers, covariance) if len(centers) else self.sample.gaussian
+
+
+_METHODS: dict[str, type[Estimator]] = {
+    "gaussian": GaussianEstimator,
+    "mixture": MixtureEstimator,
+    "kde": KernelEstimator,
+}
+
+
+def estimator_for(method: str) -> type[Estimator]:
+    if not isinstance(method, str) or method not in _METHODS:
+        raise InputError(f"Unknown method {quoted(method)}. Choose from {', '.join(_METHODS)}.")
+    return _METHODS[method]
+
+
+def notes_on(sample: Sample, empty: int, estimator: type[Estimator]) -> tuple[str, ...]:
+    notes = estimator.review(sample)
+    if empty:
+        notes.append(f"The fit leaves out {counted(empty, 'empty row')}.")
+    if sample.collinear:
+        notes.append(
+            "The columns are collinear: one follows exactly from the others. The density is a "
+            "thin sheet whose height means little, so leave one out before comparing fits."
+        )
+    return tuple(notes)

@@ -1,0 +1,57 @@
+"""Rows held out of a fit in order to test it."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from estimation.density.estimators import Estimator, Settings
+from estimation.density.progress import Progress, step
+from estimation.density.sample import Sample
+from estimation.density.shape import Indices, Mask
+from estimation.numerics import Array
+
+FOLDS = 5
+_MOST_SCORED = 2000
+
+
+def folds(classes: Indices, most: int) -> list[Mask]:
+    """Five seeded folds that share out each class evenly, or enough to test about `most` rows."""
+    count = len(classes)
+    shuffled = np.random.default_rng(0).permutation(count)
+    dealt = np.empty(count, dtype=np.intp)
+    parts = max(FOLDS, count // most)
+    dealt[shuffled[np.argsort(classes[shuffled], kind="stable")]] = np.arange(count) % parts
+    return [dealt == fold for fold in range(min(FOLDS, count, math.ceil(most * FOLDS / count)))]
+
+
+class HeldOut:
+    """One estimator refitted without each fold. Every method gets the same folds."""
+
+    def __init__(self, estimator: Estimator) -> None:
+        self._estimator = estimator
+        self._tests: list[tuple[Estimator, Array]] = []
+
+    def score(self, settings: Settings, progress: Progress) -> float | None:
+        if len(self._estimator.sample.rows) < FOLDS:
+            return None
+        self._tests = self._tests or list(self._refits(progress))
+        scores = [estimator.shape(settings).logpdf(rows) for estimator, rows in self._tests]
+        return float(np.concatenate(scores).mean())
+
+    def _refits(self, progress: Progress) -> Iterator[tuple[Estimator, Array]]:
+        sample, random = self._estimator.sample, np.random.default_rng(0)
+        masks = folds(np.zeros(len(sample.rows), dtype=np.intp), _MOST_SCORED)
+        for index, held in enumerate(masks):
+            kept = sample.part(sample.rows[~held])
+            refit = self._estimator.refit(kept, step(progress, index, len(masks)))
+            yield refit, _unrounded(sample.rows[held], sample, random)
+
+
+def _unrounded(rows: Array, sample: Sample, random: np.random.Generator) -> Array:
+    """Rows moved within their rounding, or else spikes on tied values would predict best."""
+    noise = random.uniform(-0.5, 0.5, rows.shape) * sample.rounding
+    # Damped across directions in which the data are thinner than their rounding.
+    covariance = sample.gaussian.covariances[0]
+    damping = np.linalg.solve(covariance + np.diag(sample.rounding**2 / 12), covariance)
+    return np.asarray(rows + noise @ damping)

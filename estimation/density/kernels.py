@@ -1,0 +1,72 @@
+"""The exact kernel estimate: one Gaussian on every row, all of the same covariance."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimation.density.holes import by_pattern
+from estimation.density.progress import Progress
+from estimation.density.shape import LOG_TAU, Conditional, Indices, batches, log_sum
+from estimation.numerics import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Kernels:
+    centers: Array
+    covariance: Array
+
+    def logpdf(self, rows: Array) -> Array:
+        result = np.empty(len(rows))
+        for group, present, _ in by_pattern(rows):
+            for batch, terms in self._terms(rows[group], present):
+                result[group[batch]] = log_sum(terms, axis=1) + self._log_peak(present)
+        return result - float(np.log(len(self.centers)))
+
+    def left_out(self, rows: Array, progress: Progress) -> Array:
+        """The centers are the complete rows, in order. The bandwidth stays as it is."""
+        result, done = np.empty(len(rows)), 0
+        for group, present, absent in by_pattern(rows):
+            is_center = not len(absent)
+            offset = np.log(len(self.centers) - is_center) + len(absent) / 2
+            for batch, terms in self._terms(rows[group], present):
+                if is_center:
+                    np.fill_diagonal(terms[:, batch], -np.inf)
+                result[group[batch]] = log_sum(terms, axis=1) - offset
+                done += len(terms)
+                progress(done / len(rows))
+        return result + self._log_peak(np.arange(rows.shape[1]))
+
+    def marginal(self, columns: Sequence[int]) -> "Kernels":
+        return Kernels(self.centers[:, columns], self.covariance[np.ix_(columns, columns)])
+
+    def conditionals(self, rows: Array) -> Iterator[Conditional]:
+        for group, present, absent in by_pattern(rows):
+            across = self.covariance[np.ix_(present, absent)]
+            slopes = np.linalg.solve(self.covariance[np.ix_(present, present)], across)
+            sds = np.sqrt(self.covariance[absent, absent] - (slopes * across).sum(axis=0))
+            residuals = (self.centers[:, absent] - self.centers[:, present] @ slopes).T
+            trends = (rows[np.ix_(group, present)] @ slopes).T
+            for batch, weights in self._terms(rows[group], present):
+                log_sum(weights, axis=1)
+                weights /= weights.sum(axis=1, keepdims=True)
+                for column, residual, trend, sd in zip(absent, residuals, trends, sds, strict=True):
+                    means = residual + trend[batch, None]
+                    columns, widths = np.full(len(means), column), np.full((len(means), 1), sd)
+                    yield Conditional(group[batch], columns, weights, means, widths)
+
+    def _log_peak(self, columns: Indices) -> float:
+        log_volume = np.linalg.slogdet(self.covariance[columns][:, columns]).logabsdet
+        return float(-(len(columns) * LOG_TAU + log_volume) / 2)
+
+    def _terms(self, rows: Array, columns: Indices) -> Iterator[tuple[slice, Array]]:
+        """Minus half the squared distance from each row to each center, batch by batch."""
+        whitening = np.linalg.inv(np.linalg.cholesky(self.covariance[columns][:, columns])).T
+        origin = self.centers[0, columns]  # among the centers, so that the squares below stay small
+        ours = (rows[:, columns] - origin) @ whitening
+        theirs = (self.centers[:, columns] - origin) @ whitening
+        # −|a − b|²/2 = a·b − |a|²/2 − |b|²/2, which is one matrix product.
+        left = np.column_stack([ours, -(ours**2).sum(axis=1) / 2, np.ones(len(ours))])
+        right = np.vstack([theirs.T, np.ones(len(theirs)), -(theirs**2).sum(axis=1) / 2])
+        for batch in batches(len(rows), len(self.centers)):
+            yield batch, left[batch] @ right

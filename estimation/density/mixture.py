@@ -1,0 +1,78 @@
+"""Fitting a Gaussian mixture, and choosing its size."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from estimation.density.covariance import THINNEST, blended, floored, pooled, shortfall
+from estimation.density.gaussians import Gaussians
+from estimation.density.progress import Progress, stage
+from estimation.density.refine import refine
+from estimation.density.sample import Sample
+from estimation.density.scikit import gaussian_mixture
+from estimation.numerics import Array
+
+MOST_COMPONENTS = 12
+_SEARCH_ROWS = 4000
+_PATIENCE = 2  # sizes past the best that are tried before giving up
+
+
+def fit_mixture(sample: Sample, progress: Progress, size: int | None = None) -> Gaussians:
+    """The mixture with the lowest BIC, or the one of the given size."""
+    search = _searched(sample)
+    most = min(MOST_COMPONENTS, len(search.rows) // (sample.width + 2))
+    if size == 1 or most < 2:
+        return sample.gaussian
+    sizes = range(2, most + 1) if size is None else [min(size, most)]
+    guard = partial(_guarded, floor=sample.floor)
+    rows = _roughened(search, sample.floor)
+    ridge = max(sample.floor.diagonal().min(), THINNEST)
+    restarts = 3 if len(rows) <= 1000 else 1
+
+    best = sample.gaussian
+    lowest = _bic(search.gaussian, search) if size is None else np.inf
+    for tried in sizes:
+        start = guard(gaussian_mixture(rows, tried, restarts, ridge))
+        fit = refine(start, search.blocks, guard, tolerance=2e-4, steps=50)
+        if (bic := _bic(fit, search)) < lowest:
+            best, lowest = fit, bic
+        progress(0.7 * tried / most)
+        if tried >= len(best.counts) + _PATIENCE:
+            break
+    if best is sample.gaussian:
+        return best
+    steps, last = int(np.clip(1e6 / len(sample.rows), 3, 200)), stage(progress, 0.7, 1)
+    return refine(best, sample.blocks, guard, tolerance=1e-6, steps=steps, progress=last)
+
+
+def _searched(sample: Sample) -> Sample:
+    """The rows on which sizes are compared."""
+    if len(sample.rows) <= _SEARCH_ROWS:
+        return sample
+    chosen = np.random.default_rng(0).choice(len(sample.rows), _SEARCH_ROWS, replace=False)
+    # A wild value that the search never saw would later wreck the component nearest to it.
+    wildest = np.nan_to_num(np.abs(sample.rows)).argmax(axis=0)
+    return sample.part(sample.rows[np.union1d(chosen, wildest)])
+
+
+def _roughened(sample: Sample, floor: Array) -> Array:
+    """Rows that scikit-learn can start from: holes drawn at random, and ties broken."""
+    random = np.random.default_rng(0)
+    rows = sample.rows + random.standard_normal(sample.rows.shape) @ np.linalg.cholesky(floor).T
+    for cells in sample.gaussian.conditionals(sample.rows):
+        rows[cells.rows, cells.columns] = random.normal(cells.means[:, 0], cells.sds[:, 0])
+    return rows
+
+
+def _guarded(fit: Gaussians, floor: Array) -> Gaussians:
+    """Without this, a spike on a few rows or on tied values has the highest likelihood."""
+    borrowed = shortfall(fit.counts, len(floor))
+    lender = pooled(fit.covariances, fit.counts)
+    covariances = blended(fit.covariances, fit.counts, lender, borrowed)
+    return replace(fit, covariances=floored(covariances, floor), borrowed=borrowed)
+
+
+def _bic(fit: Gaussians, sample: Sample) -> float:
+    parameters = len(fit.counts) * (sample.width + 1) * (sample.width + 2) / 2 - 1
+    return float(parameters * np.log(len(sample.rows)) - 2 * fit.logpdf(sample.rows).sum())

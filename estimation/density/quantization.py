@@ -1,0 +1,45 @@
+"""A few representative points in place of many."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimation.density.columns import Columns
+from estimation.density.holes import nonempty
+from estimation.density.scikit import k_means
+from estimation.density.shape import Indices, batches
+from estimation.digits import counted
+from estimation.errors import InputError
+from estimation.numerics import Array
+
+MOST_CENTERS = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Quantization:
+    centers: Array  # (k, d), or (k,) for flat points, ordered by the first column
+    labels: Indices  # each row's center
+    error: float  # the share of the variance that is lost, averaged over the columns
+    column_errors: Array  # each column's root-mean-square error, in its own units
+
+
+def quantize(rows: Array, filled: Array, size: int, columns: Columns) -> Quantization:
+    """k-means on the `filled` rows; the error is measured on the values that `rows` has."""
+    used = nonempty(rows)
+    points = filled[used]
+    restarts = int(np.clip(3e6 / (len(points) * size), 1, 10))
+    clusters = k_means(points, min(size, len(points)), restarts)
+    counts = np.bincount(clusters)
+    if (found := np.count_nonzero(counts)) < size:
+        raise InputError(
+            f"There are only {counted(int(found), 'different row')}, too few for {size} centers."
+        )
+    centers = np.column_stack([np.bincount(clusters, column) / counts for column in points.T])
+    centers = centers[np.lexsort(centers.round(9).T[::-1])]
+    labels = np.empty(len(rows), dtype=np.intp)
+    for batch in batches(len(rows), size):
+        distances = (centers**2).sum(axis=1) - 2 * filled[batch] @ centers.T
+        labels[batch] = distances.round(12).argmin(axis=1)  # rounded, so units cannot decide a tie
+    lost = np.nanmean((rows - centers[labels]) ** 2, axis=0)
+    errors = np.sqrt(lost) * columns.scale
+    return Quantization(columns.restore(centers), labels, float(lost.mean()), errors)

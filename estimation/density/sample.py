@@ -1,0 +1,112 @@
+"""The rows to be fitted, and what every method needs to know about them, worked out once."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import special
+
+from estimation.density.covariance import THINNEST, blended, floored, shortfall
+from estimation.density.gaussians import Gaussians, one_gaussian
+from estimation.density.holes import Block, blocks
+from estimation.density.refine import refine
+from estimation.numerics import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Rows in standard units, none of them empty."""
+
+    rows: Array
+
+    @property
+    def width(self) -> int:
+        return int(self.rows.shape[1])
+
+    def part(self, rows: Array) -> "Sample":
+        return replace(self, rows=rows)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return list(blocks(self.rows))
+
+    @cached_property
+    def complete(self) -> Array:
+        """The rows without holes."""
+        missing = np.isnan(self.rows)
+        return self.rows[~missing.any(axis=1)] if missing.any() else self.rows
+
+    @cached_property
+    def observed(self) -> list[Array]:
+        """Each column's values. One that has none here is given the whole table's mean and SD."""
+        present = (column[~np.isnan(column)] for column in self.rows.T)
+        return [values if len(values) else np.array([-1.0, 1.0]) for values in present]
+
+    @cached_property
+    def gaussian(self) -> Gaussians:
+        """The maximum-likelihood Gaussian, by EM if there are holes."""
+        count, thinnest = len(self.rows), THINNEST * np.eye(self.width)
+        if len(self.complete) == count:
+            mean = self.rows.mean(axis=0)
+            offsets = self.rows - mean
+            scatter = np.einsum("ra,rb->ab", offsets, offsets)
+            return one_gaussian(count, mean, floored(scatter / count, thinnest))
+        means, variances = np.array([(part.mean(), part.var()) for part in self.observed]).T
+        independent = np.diag(variances) + thinnest
+        # With so few whole rows the likelihood can grow without bound; one imagined row stops it.
+        borrowed = np.array([float(len(self.complete) <= self.width)])
+
+        def guard(fit: Gaussians) -> Gaussians:
+            covariances = blended(fit.covariances, fit.counts, independent, borrowed)
+            return replace(fit, covariances=floored(covariances, thinnest), borrowed=borrowed)
+
+        start = one_gaussian(count, means, independent)
+        return refine(start, self.blocks, guard, tolerance=1e-9, steps=200)
+
+    @cached_property
+    def bulk(self) -> tuple[Array, Array]:
+        """Each column's median, and its variance as judged from the quartiles."""
+        low, median, high = np.array([np.quantile(c, [0.25, 0.5, 0.75]) for c in self.observed]).T
+        variances = ((high - low) / (2 * special.ndtri(0.75))) ** 2
+        return median, np.where(variances > 0, variances, self.gaussian.covariances[0].diagonal())
+
+    @cached_property
+    def rounding(self) -> Array:
+        """The step to which each column seems to be rounded, or 0 if it has no ties."""
+        steps = np.zeros(self.width)
+        for index, values in enumerate(self.observed):
+            distinct = np.unique(values)
+            if 1 < len(distinct) < len(values):
+                steps[index] = np.median(np.diff(distinct))
+        return steps
+
+    @cached_property
+    def floor(self) -> Array:
+        """The thinnest that a cluster may be: as thin as the rounding, or as the whole sample."""
+        least = np.maximum(self.rounding**2 / 12, 1e-6 * self.bulk[1]) + THINNEST
+        precision = np.diag(1 / least) + np.linalg.inv(self.gaussian.covariances[0])
+        return np.asarray(np.linalg.inv((precision + precision.T) / 2))
+
+    @property
+    def collinear(self) -> bool:
+        return bool(np.linalg.eigvalsh(self.gaussian.covariances[0])[0] < 10 * THINNEST)
+
+
+@dataclass(frozen=True, eq=False)
+class ClassSample(Sample):
+    """One class's rows, which may be too few or too alike to have a covariance of their own."""
+
+    whole: Sample
+    lender: Array
+
+    @cached_property
+    def floor(self) -> Array:
+        return self.whole.floor
+
+    @cached_property
+    def gaussian(self) -> Gaussians:
+        own = Sample(self.rows).gaussian
+        fewest = np.isfinite(self.rows).sum(axis=0).min(keepdims=True)
+        borrowed = shortfall(fewest, self.width)
+        covariances = blended(own.covariances, fewest, self.lender, borrowed)
+        return replace(own, covariances=floored(covariances, self.floor), borrowed=borrowed)

@@ -1,0 +1,25 @@
+"""Users' files and pasted cells, to the data summaries that models take."""
+
+from estimation.tables.export import write_csv
+from estimation.tables.layout import DECIMALS, ENCODINGS, NO_HEADER, SEPARATORS, Layout
+from estimation.tables.reader import BROWSER_LIMIT, COMMAND_LIMIT, read_table
+from estimation.tables.selection import Selection, suggest
+from estimation.tables.summary import Reading, summarise
+from estimation.tables.table import Table
+
+__all__ = [
+    "BROWSER_LIMIT",
+    "COMMAND_LIMIT",
+    "DECIMALS",
+    "ENCODINGS",
+    "NO_HEADER",
+    "SEPARATORS",
+    "Layout",
+    "Reading",
+    "Selection",
+    "Table",
+    "read_table",
+    "suggest",
+    "summarise",
+    "write_csv",
+]

@@ -1,0 +1,122 @@
+"""Delimited text to rows of cells."""
+
+import codecs
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+import charset_normalizer
+
+from estimation.errors import InputError, quoted
+from estimation.tables.cells import NUMBER, is_number
+from estimation.tables.grid import Grid
+from estimation.tables.layout import Layout
+from estimation.tables.structure import COMMENT, SAMPLE
+
+_LIKELY_ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
+_NEVER = "\x1f"  # stands for the separator of a file that has none
+# A number that fills its line, or its place between other separators: its commas are its own.
+_WHOLE_CELL = re.compile(rf"(?<![^;|\t]) *(?:{NUMBER[',']}|{NUMBER['.']}) *(?![^;|\t\r\n])")
+
+
+def read_text(data: bytes, layout: Layout, advance: Callable[[float], None]) -> tuple[Grid, Layout]:
+    encoding = layout.encoding or _encoding(data)
+    try:
+        encoding = codecs.lookup(encoding).name.removesuffix("-sig")
+        buffer = io.BytesIO(data)
+        stream = io.TextIOWrapper(buffer, encoding.replace("utf-8", "utf-8-sig"), newline="")
+    except (LookupError, ValueError):
+        raise InputError(f"There is no text encoding called {quoted(encoding)}.") from None
+
+    def lines() -> Iterator[str]:
+        stream.seek(0)
+        while batch := stream.readlines(2**20):
+            advance(buffer.tell() / len(data))
+            yield from batch
+
+    try:
+        head = stream.read(2**18)
+        if "\0" in head:
+            raise InputError("This is not CSV, text or Excel. If it is text, choose its encoding.")
+        separator = _separator(head, layout) if layout.separator is None else layout.separator
+        reader = _reader(lines(), separator, strict=True)
+        return Grid(_checked(reader)), replace(layout, encoding=encoding, separator=separator)
+    except UnicodeError:
+        raise InputError(f"The file is not {encoding} text. Choose another encoding.") from None
+
+
+def _encoding(data: bytes) -> str:
+    # Tables are too full of digits and signs to pass a test of looking like prose.
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=_LIKELY_ENCODINGS, threshold=10, preemptive_behaviour=False
+    )
+    if not matches:
+        raise InputError("This is not CSV, text or Excel. If it is text, choose its encoding.")
+    return min(matches, key=lambda match: match.encoding != "utf_8").encoding
+
+
+def _reader(lines: Iterable[str], separator: str, *, strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator or _NEVER, skipinitialspace=True, strict=strict)
+
+
+def _checked(rows: Iterator[list[str]]) -> Iterator[list[str]]:
+    done = 0
+    try:
+        for row in rows:
+            done += 1
+            yield row
+    except csv.Error as error:
+        cause = "a quotation mark that is not closed at the end of its cell"
+        if "limit" in str(error):
+            cause = f"a cell of more than {csv.field_size_limit():,} characters, or {cause}"
+        raise InputError(f"Row {done + 1} has {cause}. Mend it, or change the separator.") from None
+
+
+def _separator(head: str, layout: Layout) -> str:
+    """The separator that divides the most rows alike."""
+    if stated := re.match(r'"?sep=([^"\r\n])"?[\r\n]', head):
+        return stated[1]
+    # Half the limit on a cell's size keeps a wrong separator from running into it.
+    lines = io.StringIO(head[: csv.field_size_limit() // 2], newline="").readlines()
+    lines = [line for line in lines[(layout.header or 1) - 1 :] if line.strip()]
+    lines = ([line for line in lines if not re.match(COMMENT, line)] or lines)[:SAMPLE]
+    masked = [_WHOLE_CELL.sub("0", line) for line in lines]
+    scores = {each: _rows_divided(lines, masked, each) for each in "\t;|,"}
+    if any(scores.values()):
+        return max(scores, key=scores.__getitem__)
+    if lines and all("," in line and is_number(line.strip()) for line in lines):
+        if layout.decimal is None:
+            raise InputError(
+                f"{quoted(lines[0])} could be one number or two. "
+                "Set the separator to comma for two columns, or the decimal mark for one."
+            )
+        return ""
+    rows = list(_reader((line.strip() for line in lines), " "))
+    aligned = len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
+    return " " if aligned and any(map(is_number, rows[-1])) else ""
+
+
+def _rows_divided(lines: list[str], masked: list[str], separator: str) -> int:
+    """How many rows `separator` divides alike; 0 if it only happens to occur in the text."""
+    rows = list(_reader(lines, separator))
+    divided = [row for row in rows if len(row) > 1]
+    if not divided:
+        return 0
+    # A few rows make a table only if they hold numbers and all the other lines are its title.
+    below_titles = len(rows) - rows.index(divided[0])
+    numeric = any(is_number(cell.strip()) for row in divided for cell in row)
+    if 2 * len(divided) < (below_titles if numeric else len(rows)):
+        return 0
+    if len(rows[0]) == 1 and len(divided) == 1:
+        return 0
+    lengths = Counter(
+        len(row)
+        for row in _reader(masked, separator)
+        if sum(bool(cell.strip()) for cell in row) > 1
+    )
+    # Rows with one cell and some empty ones count for little.
+    padded = sum(len(row) > 1 for row in _reader(masked, separator))
+    return 2 * max(lengths.values(), default=0) + bool(padded)

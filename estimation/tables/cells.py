@@ -33,6 +33,7 @@ def _grammar(decimal: str, thousands: str) -> str:
 
 
 NUMBER = {".": _grammar(".", ","), ",": _grammar(",", ".")}
+ANY_NUMBER = "|".join(NUMBER.values())
 _NUMBER = {mark: re.compile(pattern) for mark, pattern in NUMBER.items()}
 # A number that is a thousand times larger under one decimal mark than under the other.
 TWO_WAYS = "[^0-9.,]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9.,]*"
@@ -48,7 +49,8 @@ def is_number(cell: str) -> bool:
 
 
 def is_value(cell: str) -> bool:
-    return cell.lower() in TRUTHS or is_number(cell)
+    """Whether a cell is plainly a number or an outcome. A single letter could be anything."""
+    return (len(cell) > 1 and cell.lower() in TRUTHS) or is_number(cell)
 
 
 def is_word(cell: str) -> bool:

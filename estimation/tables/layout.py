@@ -38,7 +38,7 @@ class Layout:
     header: int | None = None  # the row of column names, counted from 1; or NO_HEADER
     sheet: str | None = None
     missing: tuple[str, ...] = ()  # placeholders, beside the usual spellings
-    keep_totals: bool = False  # whether rows that look like totals, comments or footers are data
+    keep_all: bool = False  # take rows that look like units, totals or remarks as data
 
     def __post_init__(self) -> None:
         if self.separator and (len(self.separator) > 1 or self.separator in '"\r\n'):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from estimation.errors import InputError
 from estimation.fields import Number
 from estimation.models import Model
@@ -83,27 +85,29 @@ def suggest(table: Table, model: type[Model]) -> Selection:
 def _proposals(
     table: Table, model: type[Model], samples: dict[str, list[str]]
 ) -> Iterator[dict[str, str]]:
-    """Columns for each layout that the table can fill, the likeliest first."""
+    """Columns for each layout that the table can fill: first those that its names call for."""
     for by_name, layouts in ((True, model.layouts[::-1]), (False, model.layouts)):
         for layout in layouts:
             columns: dict[str, str] = {}
-            for role in sorted(layout, key=lambda role: role == "value"):
+            for role in reversed(list(layout)) if by_name else layout:
+                # 1, 2, 3… numbers the rows, unless it is the faces of a die beside their counts.
+                counting_is_data = layout[role] is LABEL and len(layout) > 1
                 ranks = {
-                    name: (
-                        fit,
-                        _named(role, name),
-                        not _named("group", name),
-                        not re.fullmatch(_CALENDAR, name),
-                    )
+                    name: (fit, *_appeal(role, name))
                     for name, sample in samples.items()
                     if name not in columns.values()
-                    and (fit := _fit(table, name, sample, layout[role])) > by_name
                     and (role == "value" or not by_name or _named(role, name))
+                    and (counting_is_data or not _is_counting(sample))
+                    and (fit := _fit(table, name, sample, layout[role])) > by_name
                 }
                 if ranks:
                     columns[role] = max(ranks, key=ranks.__getitem__)
             if len(columns) == len(layout):
                 yield {role: columns[role] for role in layout}
+
+
+def _appeal(role: str, name: str) -> tuple[bool, ...]:
+    return _named(role, name), not _named("group", name), not re.fullmatch(_CALENDAR, name)
 
 
 def _fit(table: Table, name: str, sample: list[str], cell: Number) -> int:
@@ -119,7 +123,7 @@ def _fit(table: Table, name: str, sample: list[str], cell: Number) -> int:
         return 0
     try:
         numbers = cells.parse(table.sample(name), table.layout.decimal or ".")
-        for number in numbers[numbers == numbers].tolist():
+        for number in numbers[~np.isnan(numbers)].tolist():
             cell.check(number)
     except InputError:
         return 0
@@ -140,11 +144,11 @@ def _is_outcome(cell: str) -> bool:
     return cells.meaning(cell) in (0, 1)
 
 
+def _is_counting(sample: list[str]) -> bool:
+    return len(sample) > 3 and sample == [str(row + 1) for row in range(len(sample))]
+
+
 def _is_identifier(name: str, sample: list[str]) -> bool:
-    distinct = len(set(sample)) == len(sample)
-    counting = len(sample) > 3 and sample == [str(row + 1) for row in range(len(sample))]
-    from_zero = sample == [str(row) for row in range(len(sample))]
-    unnamed = bool(re.fullmatch(r"Column 1|Unnamed: 0", name))
-    return (
-        counting or (unnamed and from_zero) or (distinct and bool(re.fullmatch(_IDENTIFIER, name)))
-    )
+    if name in ("Column 1", "Unnamed: 0"):
+        return sample == [str(row) for row in range(len(sample))]
+    return len(set(sample)) == len(sample) and bool(re.fullmatch(_IDENTIFIER, name))

@@ -63,7 +63,7 @@ def summarise(table: Table, model: type[Model], selection: Selection, **settings
         if lost := int((complete & absent).sum()):
             left_out[f"with no value in {quoted(name)}"] = lost
         complete &= ~absent
-    rows = np.flatnonzero(complete)
+    rows = np.flatnonzero(complete).astype(np.int32)
     if not len(rows):
         raise InputError(f"No row can be used. Left out: {_reasons(left_out)}.")
 
@@ -168,9 +168,11 @@ def _used(
         unused = listed(coded.labels.filter(~present).to_pylist())
         notes.append(f"In {quoted(name)}, no row could be used for {unused}.")
     labels: list[str] = coded.labels.filter(present).to_pylist()
-    spellings = Counter(map(cells.folded, labels))
-    if alike := [label for label in labels if spellings[cells.folded(label)] > 1]:
-        notes.append(f"These differ only in case or spacing, and are kept apart: {listed(alike)}.")
+    # Not merged: AA, Aa and aa are three genotypes.
+    plain = {label: cells.folded(label).rstrip(".") for label in labels}
+    spellings = Counter(plain.values())
+    if alike := [label for label in labels if spellings[plain[label]] > 1]:
+        notes.append(f"These labels are nearly the same, and are kept apart: {listed(alike)}.")
     return labels, (np.cumsum(present, dtype=np.int32) - 1)[coded.codes]
 
 

@@ -13,8 +13,9 @@ from estimation.errors import InputError, quoted
 from estimation.numerics import Array
 from estimation.tables import cells
 from estimation.tables.grid import Grid, Places, Texts
+from estimation.tables.header import SAMPLE
 from estimation.tables.layout import Layout
-from estimation.tables.structure import SAMPLE, Structure
+from estimation.tables.structure import Structure
 
 _MARKS = {".": "point", ",": "comma"}
 
@@ -95,7 +96,8 @@ class Table:
             return alike[0]
         if re.fullmatch("[1-9][0-9]{0,3}", wanted) and int(wanted) <= len(self.columns):
             return self.columns[int(wanted) - 1]
-        raise InputError(f"There is no column {quoted(wanted)}. {self.describe_columns()}")
+        advice = "If the names are in another row, set the header row."
+        raise InputError(f"There is no column {quoted(wanted)}. {self.describe_columns()} {advice}")
 
     def describe_columns(self) -> str:
         header = self.layout.header
@@ -119,7 +121,9 @@ class Table:
     def coded(self, column: str, *, outcomes: bool = False) -> Coded:
         """`outcomes` are missing wherever a number would be."""
         encoded = self._texts(column).dictionary_encode()
-        labels = encoded.dictionary
+        # An accent can be stored in two ways that look the same.
+        merged = pc.utf8_normalize(encoded.dictionary, "NFC").dictionary_encode()
+        labels = merged.dictionary
         absent = cells.among(labels, cells.MISSING if outcomes else cells.MISSING_LABELS)
         # Among codes such as EU and APAC, NA is one more code.
         codes = cells.matching(labels.filter(~absent), "[A-Z]{2,5}")
@@ -127,7 +131,7 @@ class Table:
             absent &= ~cells.matching(labels, "NA")
         absent |= cells.among(labels, self.layout.missing)
         places = np.where(absent, -1, np.cumsum(~absent) - 1).astype(np.int32)
-        return Coded(labels.filter(~absent), places[encoded.indices.to_numpy()])
+        return Coded(labels.filter(~absent), places[merged.indices][encoded.indices.to_numpy()])
 
     def read_numbers(self, column: str, *, whole: bool = False) -> tuple[Array, list[str]]:
         """The numbers, and notes on how they were read. `whole` tells what 1,200 must mean."""
@@ -156,7 +160,7 @@ class Table:
         if cells.among(texts, missing).all():
             texts = self._texts(column)
         texts = texts.filter(~cells.among(texts, missing))[:SAMPLE]
-        numbers = int(cells.matching(texts, "|".join(cells.NUMBER.values())).sum())
+        numbers = int(cells.matching(texts, cells.ANY_NUMBER).sum())
         return 2 * numbers > len(texts)
 
     def _unproven_mark(self, column: str, texts: Texts, whole: bool) -> str:
@@ -185,7 +189,7 @@ class Table:
                 f"Correct it, or set the decimal mark to {_MARKS[marks[0]]}."
             )
         advice = "Correct it, or name it as a placeholder for missing values."
-        if row == 0 and not re.search("[0-9]", cell):
+        if row == 0 and not re.search(r"\d", cell):
             advice += f" If it names the column, set the header row to {self._rows[0] + 1}."
         return f"is not a number. {advice}"
 

@@ -13,10 +13,11 @@ import charset_normalizer
 from estimation.errors import InputError, quoted
 from estimation.tables.cells import NUMBER, is_number
 from estimation.tables.grid import Grid
+from estimation.tables.header import COMMENT, SAMPLE
 from estimation.tables.layout import Layout
-from estimation.tables.structure import COMMENT, SAMPLE
 
 _LIKELY_ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
+_NOT_TEXT = "If it is CSV or plain text, choose its encoding."
 _NEVER = "\x1f"  # stands for the separator of a file that has none
 # A number that fills its line, or its place between other separators: its commas are its own.
 _WHOLE_CELL = re.compile(rf"(?<![^;|\t]) *(?:{NUMBER[',']}|{NUMBER['.']}) *(?![^;|\t\r\n])")
@@ -40,7 +41,7 @@ def read_text(data: bytes, layout: Layout, advance: Callable[[float], None]) -> 
     try:
         head = stream.read(2**18)
         if "\0" in head:
-            raise InputError("This is not CSV, text or Excel. If it is text, choose its encoding.")
+            raise InputError(f"The file holds NUL characters. {_NOT_TEXT}")
         separator = _separator(head, layout) if layout.separator is None else layout.separator
         reader = _reader(lines(), separator, strict=True)
         return Grid(_checked(reader)), replace(layout, encoding=encoding, separator=separator)
@@ -54,7 +55,7 @@ def _encoding(data: bytes) -> str:
         data, cp_isolation=_LIKELY_ENCODINGS, threshold=10, preemptive_behaviour=False
     )
     if not matches:
-        raise InputError("This is not CSV, text or Excel. If it is text, choose its encoding.")
+        raise InputError(f"The file is in no common text encoding. {_NOT_TEXT}")
     return min(matches, key=lambda match: match.encoding != "utf_8").encoding
 
 
@@ -84,7 +85,11 @@ def _separator(head: str, layout: Layout) -> str:
     lines = [line for line in lines[(layout.header or 1) - 1 :] if line.strip()]
     lines = ([line for line in lines if not re.match(COMMENT, line)] or lines)[:SAMPLE]
     masked = [_WHOLE_CELL.sub("0", line) for line in lines]
-    scores = {each: _rows_divided(lines, masked, each) for each in "\t;|,"}
+    scores = {each: _score(lines, masked, each) for each in "\t;|,"}
+    # Below a name with no comma, lines such as 1,5 are one column, whatever the title holds.
+    bare = [index for index, line in enumerate(masked) if line.strip() == "0"]
+    if 2 * len(bare) >= len(lines) > 0 and "," not in masked[max(bare[0] - 1, 0)]:
+        scores[","] = 0
     if any(scores.values()):
         return max(scores, key=scores.__getitem__)
     if lines and all("," in line and is_number(line.strip()) for line in lines):
@@ -99,8 +104,8 @@ def _separator(head: str, layout: Layout) -> str:
     return " " if aligned and any(map(is_number, rows[-1])) else ""
 
 
-def _rows_divided(lines: list[str], masked: list[str], separator: str) -> int:
-    """How many rows `separator` divides alike; 0 if it only happens to occur in the text."""
+def _score(lines: list[str], masked: list[str], separator: str) -> int:
+    """It grows with the rows that `separator` divides alike; 0 if it only occurs in passing."""
     rows = list(_reader(lines, separator))
     divided = [row for row in rows if len(row) > 1]
     if not divided:
@@ -112,11 +117,7 @@ def _rows_divided(lines: list[str], masked: list[str], separator: str) -> int:
         return 0
     if len(rows[0]) == 1 and len(divided) == 1:
         return 0
-    lengths = Counter(
-        len(row)
-        for row in _reader(masked, separator)
-        if sum(bool(cell.strip()) for cell in row) > 1
-    )
-    # Rows with one cell and some empty ones count for little.
-    padded = sum(len(row) > 1 for row in _reader(masked, separator))
-    return 2 * max(lengths.values(), default=0) + bool(padded)
+    rows = [row for row in _reader(masked, separator) if len(row) > 1]
+    # A separator that only indents or pads the rows loses to any that divides them.
+    lengths = Counter(len(row) for row in rows if sum(bool(cell.strip()) for cell in row) > 1)
+    return max(lengths.values(), default=0) + bool(rows)

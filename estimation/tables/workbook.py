@@ -18,14 +18,22 @@ from python_calamine import (
 )
 
 from estimation.errors import InputError, quoted
+from estimation.tables.archive import check_archive, check_area
 from estimation.tables.cells import folded
 from estimation.tables.grid import Grid
 from estimation.tables.layout import Layout
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 SIGNATURES = (_ZIP, _OLD_EXCEL)
-MAX_UNPACKED = 400 * 10**6
-MAX_CELLS = 20 * 10**6
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
 
 
 def read_workbook(
@@ -36,7 +44,7 @@ def read_workbook(
     decimal = layout.decimal or "."
     try:
         if data.startswith(_ZIP):
-            _check_size(data)
+            check_archive(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda each: each.visible != SheetVisibleEnum.Visible)
@@ -44,13 +52,16 @@ def read_workbook(
         for name in names if layout.sheet is None else [_named(layout.sheet, names)]:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.end:
+                check_area(sheet.end[0] + 1, sheet.end[1] + 1)
                 grid = Grid(_rows(sheet, decimal, advance))
                 settled = replace(layout, encoding=None, separator=None, decimal=decimal)
                 return grid, replace(settled, sheet=name), names
     except PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError):
-        raise InputError("This is not an Excel workbook, or it is damaged.") from None
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        raise InputError(f"This workbook is damaged, or not Excel's: {quoted(error)}.") from None
     raise InputError(f"The {'workbook' if layout.sheet is None else 'sheet'} is empty.")
 
 
@@ -59,13 +70,6 @@ def _named(wanted: str, names: tuple[str, ...]) -> str:
         if folded(name) == folded(wanted):
             return name
     raise InputError(f"There is no sheet {quoted(wanted)}, only {', '.join(map(quoted, names))}.")
-
-
-def _check_size(data: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
-            limit = f"{MAX_UNPACKED // 10**6} MB"
-            raise InputError(f"The workbook unpacks to more than {limit}. Save the sheet as CSV.")
 
 
 def _rows(

@@ -1,0 +1,90 @@
+import io
+import random
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from estimation import InputError
+from estimation.tables import Layout, archive, read_table
+
+SAMPLE = Path(__file__).parents[1] / "data" / "tables" / "title.xlsx"
+RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+
+def cell(place, value):
+    if isinstance(value, tuple):
+        return f'<c r="{place}" t="{value[0]}"><v>{value[1]}</v></c>'
+    if isinstance(value, str):
+        return f'<c r="{place}" t="inlineStr"><is><t>{value}</t></is></c>'
+    return cell(place, ("b", int(value)) if isinstance(value, bool) else ("n", value))
+
+
+def workbook(shared="", **sheets):
+    """Each sheet maps places such as B3 to values, row by row."""
+    output = io.BytesIO()
+    with zipfile.ZipFile(SAMPLE) as sample, zipfile.ZipFile(output, "w", 8) as book:
+        book.writestr("_rels/.rels", sample.read("_rels/.rels"))
+        book.writestr("xl/sharedStrings.xml", f"<sst><si><t>{shared}</t></si></sst>")
+        names = links = ""
+        for number, (name, cells) in enumerate(sheets.items(), 1):
+            part = f"worksheets/sheet{number}.xml"
+            names += f'<sheet name="{name}" sheetId="{number}" r:id="r{number}"/>'
+            links += f'<Relationship Id="r{number}" Type="{RELATIONS}/worksheet" Target="{part}"/>'
+            rows = "".join(f"<row>{cell(*each)}</row>" for each in cells.items())
+            book.writestr(f"xl/{part}", f"<worksheet><sheetData>{rows}</sheetData></worksheet>")
+        listing = f'<workbook xmlns:r="{RELATIONS}"><sheets>{names}</sheets></workbook>'
+        book.writestr("xl/workbook.xml", listing)
+        book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
+    return output.getvalue()
+
+
+def test_a_title_is_skipped():
+    table = read_table(SAMPLE, "named wrongly.csv")
+    assert (table.layout.header, table.numbers("v").tolist()) == (3, [1.5, 2])
+
+
+def test_typed_cells_and_their_rows():
+    cells = {"B3": "x", "C3": "won", "B4": 1.234, "C4": True, "B5": 1e-20, "C5": False, "B6": 2.0}
+    table = read_table(workbook(Data=cells), "")
+    assert table.preview() == {"x": ["1.234", "1e-20", "2"], "won": ["TRUE", "FALSE", ""]}
+    with pytest.raises(InputError, match="Row 7, column “x”: “#DIV/0!”"):
+        read_table(workbook(Data=cells | {"B7": ("e", "#DIV/0!"), "C7": True}), "").numbers("x")
+
+
+def test_a_decimal_comma_applies_to_text_cells_only():
+    data = workbook(Data={"A1": "x", "A2": 1.234, "A3": "2,5"})
+    assert read_table(data, "", Layout(decimal=",")).numbers("x").tolist() == [1.234, 2.5]
+
+
+def test_sheets():
+    data = workbook(Blank={}, First={"A1": "x", "A2": 1}, Second={"A1": "x", "A2": 2})
+    table = read_table(data, "")
+    assert (table.sheets, table.layout.sheet) == (("Blank", "First", "Second"), "First")
+    assert read_table(data, "", Layout(sheet="second")).numbers("x").tolist() == [2]
+    for sheet, message in (("Third", "no sheet “Third”"), ("Blank", "sheet is empty")):
+        with pytest.raises(InputError, match=message):
+            read_table(data, "", Layout(sheet=sheet))
+
+
+def test_a_workbook_that_unpacks_hugely_is_refused(monkeypatch):
+    with pytest.raises(InputError, match="1,000,000 rows and 78 columns"):
+        read_table(workbook(Data={"A1": 1, "BZ1000000": 2}), "")
+    monkeypatch.setattr(archive, "MAX_UNPACKED", 10**6)
+    repeated = {f"A{row}": ("s", 0) for row in range(1, 200)}
+    for data in (workbook("x" * 10**6, Data={"A1": 1}), workbook("x" * 10**4, Data=repeated)):
+        with pytest.raises(InputError, match="unpacks to more than 1 MB"):
+            read_table(data, "")
+
+
+def test_a_damaged_workbook_is_read_rightly_or_refused():
+    generator, whole = random.Random(0), SAMPLE.read_bytes()
+    refused = 0
+    for _ in range(200):
+        data = bytearray(whole)
+        data[generator.randrange(4, len(data))] = generator.randrange(256)
+        try:
+            assert read_table(bytes(data), "").numbers("v").tolist() == [1.5, 2]
+        except InputError:
+            refused += 1
+    assert refused > 50

@@ -8,7 +8,8 @@ from estimation.distributions.base import Family
 from estimation.distributions.continuous import Skewed
 from estimation.fields import shape
 from estimation.numerics import Interval, Numbers
-from estimation.numerics.special import log_ratio, stirling_error
+from estimation.numerics.edges import step
+from estimation.numerics.special import beta_tail, log_ratio, stirling_error
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class Beta(Family, Skewed):
         return self.alpha / (self.alpha + self.beta)
 
     @property
+    def bulk(self) -> tuple[float, float]:
+        return min(self.mean, math.nextafter(1, 0)), self.sd
+
+    @property
     def sd(self) -> float:
         total = self.alpha + self.beta
         return math.sqrt(self.alpha * self.beta / (total + 1)) / total
@@ -43,7 +48,7 @@ class Beta(Family, Skewed):
     def modes(self) -> tuple[float, ...]:
         alpha, beta = self.alpha, self.beta
         if alpha > 1 and beta > 1:
-            return ((alpha - 1) / (alpha + beta - 2),)
+            return ((alpha - 1) / ((alpha - 1) + (beta - 1)),)
         if alpha < 1 and beta < 1:
             return 0.0, 1.0
         return () if alpha == beta else (float(alpha > beta),)
@@ -53,21 +58,25 @@ class Beta(Family, Skewed):
         alpha, beta = self.alpha, self.beta
         total = alpha + beta
         mean, rest = alpha / total, beta / total
-        value, complement = origin + x, (1 - origin) - x
-        change = value - mean if alpha <= beta else rest - complement
         height = 0.5 * math.log(total / (math.tau * mean * rest)) + stirling_error(total)
         height -= stirling_error(alpha) + stirling_error(beta)
-        if alpha != 1:
-            height += (alpha - 1) * log_ratio(value, mean, change)
-        if beta != 1:
-            height += (beta - 1) * log_ratio(complement, rest, -change)
-        return height
+        return height + self._rise(x, origin, mean if alpha <= beta else complex(1, -rest))
+
+    def _rise(self, x: Numbers, origin: Numbers, base: complex) -> Numbers:
+        change = step(x, origin, base)
+        rise = 0 * change
+        if self.alpha != 1:
+            rise += (self.alpha - 1) * log_ratio(origin + x, base.real + base.imag, change)
+        if self.beta != 1:
+            rest = (1 - base.real) - base.imag
+            rise += (self.beta - 1) * log_ratio((1 - origin) - x, rest, -change)
+        return rise
 
     def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
         return (self.alpha - 1) / (origin + x) - (self.beta - 1) / ((1 - origin) - x)
 
     def _cdf(self, x: Numbers, origin: Numbers) -> Numbers:
-        return special.betainc(self.alpha, self.beta, origin + x)
+        return beta_tail(self.alpha, self.beta, origin + x)
 
     def _quantile(self, probability: float) -> float:
         guess = float(special.betaincinv(self.alpha, self.beta, probability))

@@ -23,6 +23,20 @@ class Continuous(Distribution):
     @abstractmethod
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers: ...
 
+    def _rise(self, x: Numbers, origin: Numbers, base: complex) -> Numbers:
+        """The log density less that at `base`.
+
+        Families give a formula: far out in a tail, or where the density is all but flat,
+        the plain difference is noise.
+        """
+        return self._log_density(x, origin) - self._log_density(base.imag, base.real)
+
+    def _relief(self, x: Array) -> Array:
+        """Heights in the same order as the density's, with as many digits as can be kept."""
+        with np.errstate(all="ignore"):
+            heights: Array = self._rise(x, 0.0, complex(self.bulk[0]))
+        return heights
+
     @abstractmethod
     def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
         """The derivative of the log density."""
@@ -110,15 +124,21 @@ class Continuous(Distribution):
 
     def _verified(self, guess: float, probability: float) -> float:
         """A library's quantile if the CDF agrees with it, as SciPy's sometimes does not."""
-        if abs(self._cdf(guess, 0.0) - probability) <= 1e-9 * min(probability, 1 - probability):
+        tail = min(probability, 1 - probability)
+        excess = float(self._cdf(guess, 0.0)) - probability
+        if abs(excess) <= 1e-9 * tail:
             return guess
+        if abs(excess) <= 1e-4 * tail and self.support[0] + SLIVER < guess < self.support[1]:
+            step = excess / math.exp(self._log_density(guess, 0.0))
+            if abs(step * self.slope(guess)) < 1e-3:
+                return guess - step
         margin = abs(guess) * 1e-15 + 1e-300
         if self.cdf(guess - margin) <= probability <= self.cdf(guess + margin):
             return guess
         return Continuous._quantile(self, probability)
 
     def _hdi(self, level: float) -> list[Interval] | None:
-        return highest_region(self.logpdf, self.cdf, self.grid, level)
+        return highest_region(self._relief, self.cdf, self.grid, level)
 
 
 class Symmetric(Continuous):
@@ -135,6 +155,11 @@ class Symmetric(Continuous):
     def _standardised(self, x: Numbers, origin: Numbers) -> Numbers:
         center, width = self.bulk
         return (((origin - center) + x) - self.remainder) / width
+
+    def _stride(self, x: Numbers, origin: Numbers, base: complex) -> tuple[Numbers, float, Numbers]:
+        """A point, `base` and the step between them, all standardised."""
+        start = self._standardised(base.imag, base.real)
+        return self._standardised(x, origin), start, edges.step(x, origin, base) / self.bulk[1]
 
     def _hdi(self, level: float) -> list[Interval] | None:
         return [self.equal_tailed(level)]
@@ -153,5 +178,6 @@ class Skewed(Continuous):
         if mode == high:
             return [(self._quantile(1 - level), high)]
         start = self.equal_tailed(level)
-        ends = balance_ends(self._log_density, self.slope, self._cdf, start, self.support, level)
+        formulas = self._rise, self._log_density, self.slope, self._cdf
+        ends = balance_ends(*formulas, start, self.support, level)
         return [ends] if ends else super()._hdi(level)

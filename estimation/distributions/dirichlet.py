@@ -33,8 +33,8 @@ class Dirichlet(Family, Joint):
     @property
     def mode(self) -> tuple[float, ...] | None:
         if len(self.alpha) == 2:
-            share = self.marginals[0].mode
-            return None if share is None else (share, 1 - share)
+            first, second = (marginal.mode for marginal in self.marginals)
+            return None if first is None or second is None else (first, second)
         # An entry below 1 makes the density infinite along a whole face of the simplex.
         excess = math.fsum(alpha - 1 for alpha in self.alpha)
         if min(self.alpha) < 1 or excess == 0:

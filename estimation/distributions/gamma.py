@@ -8,6 +8,7 @@ from estimation import fields
 from estimation.distributions.base import Family
 from estimation.distributions.continuous import Skewed
 from estimation.numerics import Interval, Numbers
+from estimation.numerics.edges import step
 from estimation.numerics.special import gamma_tail, log_ratio, stirling_error
 
 
@@ -44,12 +45,15 @@ class Gamma(Family, Skewed):
 
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
         # Taken relative to the mean: the usual terms grow with the shape, and cancel.
-        shape, mean = self.shape, self.mean
-        change = (origin - mean) + x
-        height = math.log(self.rate / math.sqrt(math.tau * shape)) - stirling_error(shape)
-        if shape != 1:
-            height += (shape - 1) * log_ratio(origin + x, mean, change)
-        return height - self.rate * change
+        height = math.log(self.rate / math.sqrt(math.tau * self.shape)) - stirling_error(self.shape)
+        return height + self._rise(x, origin, self.mean)
+
+    def _rise(self, x: Numbers, origin: Numbers, base: complex) -> Numbers:
+        change = step(x, origin, base)
+        rise = -self.rate * change
+        if self.shape != 1:
+            rise += (self.shape - 1) * log_ratio(origin + x, base.real + base.imag, change)
+        return rise
 
     def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
         return (self.shape - 1) / (origin + x) - self.rate

@@ -1,12 +1,13 @@
 """Densities with no formula for their modes: several peaks, kinks and jumps are all possible."""
 
+import math
 from functools import cached_property
 
 import numpy as np
 
 from estimation.distributions.continuous import Continuous
 from estimation.numerics import Array, edges
-from estimation.numerics.edges import SLIVER
+from estimation.numerics.edges import SLIVER, Edges
 from estimation.numerics.mesh import Mesh
 from estimation.numerics.peaks import turning_points
 
@@ -24,20 +25,29 @@ class Irregular(Continuous):
     def modes(self) -> tuple[float, ...]:
         if self.lumps:
             return tuple(sorted({lump.place for lump in self.lumps}))
-        # A jump can be the highest point without the slope changing its sign.
-        sides = [complex(bend, side * SLIVER) for bend in self.bends for side in (-1, 1)]
-        ends = [complex(self.support[0], SLIVER), complex(self.support[1], -SLIVER)]
-        with np.errstate(all="ignore"):
-            sides = [
-                side
-                for side in sides + [end for end in ends if np.isfinite(end)]
-                if self.slope(np.float64(side.imag), side.real) * side.imag <= 0
-            ]
-        candidates = np.array([*self._turning_points[0], *sides])
+        candidates = np.concatenate([self._turning_points[0], self._high_sides()])
         heights = self.logpdf(candidates.imag, candidates.real)
         best = np.unique(candidates[heights >= heights.max() - _TIE].real)
         between = self.logpdf((best[:-1] + best[1:]) / 2)
         return () if (between >= heights.max() - _TIE).any() else tuple(best.tolist())
+
+    def _high_sides(self) -> Edges:
+        """The sides of ends and bends that nothing beside them tops: at a jump, no slope turns."""
+        corners = [*self.bends, *filter(math.isfinite, self.support)]
+        sides: Edges = np.add.outer([-SLIVER * 1j, SLIVER * 1j], corners)
+        heights = self.logpdf(sides.imag, sides.real)
+        with np.errstate(all="ignore"):
+            falls = self.slope(sides.imag, sides.real) * np.sign(sides.imag) <= 0
+        return sides[falls & (falls[::-1] | (heights > heights[::-1] + _TIE))]
+
+    def _quantile(self, probability: float) -> float:
+        # Across a deep valley the CDF is level to the last digit.
+        found = super()._quantile(probability)
+        if self.pdf(found) * self.bulk[1] < 1e-7 * min(probability, 1 - probability):
+            for dip in self._turning_points[1]:
+                if abs(self.cdf(dip.real) - probability) < 1e-14:
+                    return dip.real
+        return found
 
     @cached_property
     def grid(self) -> Array:
@@ -45,6 +55,7 @@ class Irregular(Continuous):
         x = edges.subdivide(self.edges.real, 8)
         beside = [np.nextafter(self.bends, way) for way in (-np.inf, np.inf)]
         features = np.concatenate([np.real([*peaks, *dips]), *beside])
+        low, high = np.clip(np.nextafter(x[[0, -1]], [-np.inf, np.inf]), *self.support)
         # The density at a jump itself is a convention; what counts is on either side of it.
-        inner = np.union1d(x, features[(features > x[0]) & (features < x[-1])])
+        inner = np.union1d(x, features[(features >= low) & (features <= high)])
         return np.setdiff1d(inner, self.bends)

@@ -40,6 +40,10 @@ class Laplace(Family, Symmetric):
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
         return -abs(self._standardised(x, origin)) - math.log(2 * self.scale)
 
+    def _rise(self, x: Numbers, origin: Numbers, base: complex) -> Numbers:
+        z, start, change = self._stride(x, origin, base)
+        return np.where(z * start > 0, -np.sign(start) * change, abs(start) - abs(z))
+
     def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
         return -np.sign(self._standardised(x, origin)) / self.scale
 

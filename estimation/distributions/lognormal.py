@@ -9,6 +9,7 @@ from estimation.distributions.base import Family
 from estimation.distributions.continuous import Skewed
 from estimation.fields import Number
 from estimation.numerics import Interval, Numbers
+from estimation.numerics.edges import step
 from estimation.numerics.special import HALF_LOG_TAU, log_ratio
 
 _MU = Number("μ of log", "The logarithm of the median.", -100, 100, span=(-6, 4))
@@ -59,6 +60,11 @@ class LogNormal(Family, Skewed):
         centered = self._centered_log(x, origin)
         constant = self.mu + math.log(self.sigma) + HALF_LOG_TAU
         return -centered * (centered / (2 * self.sigma**2) + 1) - constant
+
+    def _rise(self, x: Numbers, origin: Numbers, base: complex) -> Numbers:
+        change = log_ratio(origin + x, base.real + base.imag, step(x, origin, base))
+        both = self._centered_log(x, origin) + self._centered_log(base.imag, base.real)
+        return -change * (both / (2 * self.sigma**2) + 1)
 
     def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
         return -(self._centered_log(x, origin) / self.sigma**2 + 1) / (origin + x)

@@ -118,6 +118,13 @@ class Mixture(Family, Irregular):
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
         return np.logaddexp.reduce(self._log_terms(x, origin))
 
+    def _relief(self, x: Array) -> Array:
+        # A flat component under all the others changes no order, but would drown their tails.
+        uneven = [part.support != self.support or bool(part.modes) for part, _ in self._parts]
+        terms = self._log_terms(x, 0.0)
+        heights: Array = np.logaddexp.reduce(terms[uneven] if any(uneven) else terms)
+        return heights
+
     def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
         x = np.asarray(x, dtype=float)
         terms = self._log_terms(x, origin)
@@ -135,5 +142,11 @@ class Mixture(Family, Irregular):
 
     @cached_property
     def edges(self) -> Edges:
-        ones_that_count = [part.edges for part, weight in self._parts if weight > 1e-30]
+        densities = [weight / part.bulk[1] for part, weight in self._parts]
+        pairs = zip(self._parts, densities, strict=True)
+        ones_that_count = [
+            part.edges
+            for (part, weight), density in pairs
+            if weight > 1e-30 or density == max(densities)
+        ]
         return np.unique(np.concatenate(ones_that_count))

@@ -24,6 +24,10 @@ class Normal(Family, Symmetric):
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
         return -0.5 * self._standardised(x, origin) ** 2 - (log(self.sd) + HALF_LOG_TAU)
 
+    def _rise(self, x: Numbers, origin: Numbers, base: complex) -> Numbers:
+        z, start, change = self._stride(x, origin, base)
+        return -change * (z + start) / 2
+
     def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
         return -self._standardised(x, origin) / self.sd
 

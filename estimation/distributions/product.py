@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.polynomial import legendre
 
 from estimation.distributions.continuous import Continuous
 from estimation.distributions.irregular import Irregular
@@ -15,7 +14,8 @@ from estimation.numerics.edges import SLIVER, Edges
 from estimation.numerics.mesh import Antiderivative, resolve
 from estimation.numerics.peaks import peak_width, turning_points
 
-_NODES, _WEIGHTS = legendre.leggauss(3)
+# Rounding moves the peak by 10^-16 of its width for each width that it lies from a factor's own.
+_MOST_CONFLICT = 1e8
 
 
 class Product(Irregular):
@@ -25,7 +25,7 @@ class Product(Irregular):
     """
 
     def __init__(self, factors: Sequence[tuple[Continuous, float]], bounds: Interval) -> None:
-        self.factors = tuple(factors)
+        self.factors = tuple((factor, power) for factor, power in factors if power)
         self._support = overlap(bounds, *(factor.support for factor, _ in factors))
         self._find_peaks()
         self._integrate()
@@ -67,48 +67,66 @@ class Product(Irregular):
         probes = [part for factor, _ in self.factors for part in factor.landmarks()]
         peaks, _ = turning_points(self.slope, np.concatenate(probes), self.support, self.bends)
         widths = [peak_width(self.slope, peak, self.support) for peak in peaks]
-        places = np.array(peaks)
-        heights = np.array([factor.logpdf(places.imag, places.real) for factor, _ in self.factors])
-        powers = np.array([power for _, power in self.factors])
-        main = int(np.argmax(powers @ heights + np.log(widths)))
+        main, high = 0, self.support[1]
+        # Judged a little way off, as the height at a pole says nothing of the mass.
+        beside = [
+            (
+                np.float64(
+                    peak.imag + math.copysign(width / 2, edges.distance(peak, high) - width)
+                ),
+                peak.real,
+            )
+            for peak, width in zip(peaks, widths, strict=True)
+        ]
+        if len(peaks) > 1:
+            heights = [self._unscaled(*point) for point in beside]
+            main = int(np.argmax(heights + np.log(widths)))
         self._peak, self._width = peaks[main], widths[main]
-        self._peak_heights: list[float] = heights[:, main].tolist()
+        self._base = complex(edges.points(*beside[main][::-1])[0])
+        pull = max(abs(power * factor.slope(*beside[main])) for factor, power in self.factors)
+        if pull * self._width > _MOST_CONFLICT or self._width < 1e20 * SLIVER:
+            raise InputError(
+                "The prior lies too far from the data, or from the possible values, to compute "
+                "with: more than 10^8 standard deviations. Check its units."
+            )
         self._ladders = probes + list(map(edges.ladder, peaks, widths))
 
     def _integrate(self) -> None:
         self._scale = 0.0
         candidates = edges.within(self.support, self._ladders + super().landmarks())
-        heights = self.logpdf(candidates.imag, candidates.real)
         gaps = edges.distance(candidates[:-1], candidates[1:])
-        self._scale = float(np.max(np.fmin(heights[:-1], heights[1:]) + np.log(gaps)))
+        heights = self.logpdf(candidates.imag[:-1] + gaps / 2, candidates.real[:-1])
+        self._scale = float(np.max(heights + np.log(gaps)))
         self._mesh, masses = resolve(edges.trim(candidates, self.logpdf, *self.bulk), self.masses)
         total = masses.sum() + sum(lump.mass for lump in self.lumps)
         self._scale += math.log(total)
         self._masses: Array = masses / total
         self._antiderivative = Antiderivative(self._mesh, self._masses)
         self._lumps = self.lumps
-        self.log_area: float = self._scale + math.fsum(
-            power * height
-            for (_, power), height in zip(self.factors, self._peak_heights, strict=True)
-        )
+        self.log_area: float = self._scale + self._unscaled(self._base.imag, self._base.real)
+
+    def _unscaled(self, x: float, origin: float) -> float:
+        return float(sum(power * factor.logpdf(x, origin) for factor, power in self.factors))
+
+    def _rise(self, x: Numbers, origin: Numbers, base: complex) -> Numbers:
+        return sum(power * factor._rise(x, origin, base) for factor, power in self.factors)
+
+    def _inner_rise(self, x: Numbers, origin: Numbers) -> Numbers:
+        rise = self._rise(x, origin, self._base)
+        if not np.isnan(rise).any():
+            return rise
+        # At an end one factor's pole can meet another's zero, so the limit is taken.
+        limits = self._rise(np.array([SLIVER, -SLIVER]), np.array(self.support), self._base)
+        low, high = np.nan_to_num(limits, nan=-np.inf, neginf=-np.inf)
+        return np.where(np.isnan(rise), np.where(origin + x > self.support[0], high, low), rise)
 
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
-        total = -self._scale
-        for (factor, power), at_peak in zip(self.factors, self._peak_heights, strict=True):
-            rise = factor._log_density(x, origin) - at_peak
-            if abs(at_peak) > 1e5:
-                rise = self._rise_by_slope(factor, x, origin, rise)
-            total = total + power * rise
-        return total
+        return self._inner_rise(x, origin) - self._scale
 
-    def _rise_by_slope(
-        self, factor: Continuous, x: Numbers, origin: Numbers, rough: Numbers
-    ) -> Numbers:
-        """Far out in a factor's tail its log density is huge, and differences of it are noise."""
-        peak = self._peak
-        reach = np.asarray(((origin - peak.real) + x) - peak.imag)
-        slopes = factor.slope(peak.imag + reach[..., None] * (_NODES + 1) / 2, peak.real)
-        return np.where(np.abs(reach) < 200 * self._width, reach * (slopes @ _WEIGHTS) / 2, rough)
+    def _relief(self, x: Array) -> Array:
+        with np.errstate(all="ignore"):
+            heights: Array = self._inner_rise(x, 0.0)
+        return heights
 
     def _cdf(self, x: Numbers, origin: Numbers) -> Numbers:
         below = sum(lump.mass for lump in self._lumps if lump.side > 0)
@@ -121,33 +139,40 @@ class Product(Irregular):
     def edges(self) -> Edges:
         return self._mesh.edges
 
-    @cached_property
-    def _moments(self) -> tuple[complex, float]:
-        origin = self._peak.real
-        lumps = self._lumps
-        offsets = np.append(self._mesh.measured_from(origin), [at.place - origin for at in lumps])
-        masses = np.append(self._masses, [lump.mass for lump in lumps])
-        shift = masses @ offsets
-        spread = np.linalg.norm(np.sqrt(masses) * (offsets - shift))
-        return complex(edges.points(origin, shift)[0]), float(spread)
+    def _moment(self, order: int, center: complex) -> float:
+        offsets = edges.step(self._mesh.offsets, self._mesh.origins, center)
+        total = float((self._masses * offsets**order).sum())
+        total += sum(at.mass * edges.distance(center, at.place) ** order for at in self._lumps)
+        for end, edge in zip(self.support, self.edges.real[[0, -1]].tolist(), strict=True):
+            if math.isinf(end):
+                total += self._beyond(edge, edges.distance(center, edge), order)
+        return total
 
-    @property
-    def _keeps_tail(self) -> bool:
-        """Whether one factor's tail, which may be too heavy for a moment, is left unchecked."""
-        return len(self.factors) == 1 and self.support[1] == math.inf
+    def _beyond(self, edge: float, reach: float, order: int) -> float:
+        """The part of a moment that lies past the mesh. Only a power law has any to speak of."""
+        if abs(reach) < 1e12 * self._width:
+            return 0.0
+        log_size = float(self.logpdf(edge)) + (order + 1) * math.log(abs(reach))
+        decay = -float(self.slope(edge)) * reach - (order + 1)
+        size = math.exp(log_size) / decay if decay > 1e-13 else math.inf
+        return math.copysign(size, reach) if order % 2 else size
+
+    @cached_property
+    def _mean(self) -> complex:
+        origin = self._peak.real
+        shift = self._moment(1, origin)
+        return complex(edges.points(origin, shift)[0] if math.isfinite(shift) else shift)
 
     @property
     def mean(self) -> float:
-        infinite = self._keeps_tail and not math.isfinite(self.factors[0][0].mean)
-        return math.inf if infinite else self._moments[0].real
+        return self._mean.real
 
     def mean_from(self, origin: float) -> float:
-        return (self.mean - origin) + self._moments[0].imag
+        return (self.mean - origin) + self._mean.imag
 
-    @property
+    @cached_property
     def sd(self) -> float:
-        infinite = self._keeps_tail and not math.isfinite(self.factors[0][0].sd)
-        return math.inf if infinite else self._moments[1]
+        return math.sqrt(self._moment(2, self._mean)) if math.isfinite(self.mean) else math.inf
 
 
 def overlap(*intervals: Interval) -> Interval:

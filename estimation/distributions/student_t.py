@@ -9,7 +9,7 @@ from estimation import fields
 from estimation.distributions.base import Family
 from estimation.distributions.continuous import Symmetric
 from estimation.numerics import Numbers
-from estimation.numerics.special import log_rising
+from estimation.numerics.special import log_ratio, log_rising
 
 _DEGREES = fields.Number(
     "df", "Degrees of freedom: the fewer, the heavier the tails.", 0.2, 1e13,
@@ -44,6 +44,11 @@ class StudentT(Family, Symmetric):
         df = self.df
         peak = log_rising(df / 2, 0.5) - 0.5 * math.log(math.pi * df) - math.log(self.scale)
         return peak - (df + 1) / 2 * np.log1p(self._standardised(x, origin) ** 2 / df)
+
+    def _rise(self, x: Numbers, origin: Numbers, base: complex) -> Numbers:
+        z, start, change = self._stride(x, origin, base)
+        df = self.df
+        return -(df + 1) / 2 * log_ratio(df + z * z, df + start * start, change * (z + start))
 
     def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
         z = self._standardised(x, origin)

@@ -39,6 +39,11 @@ def distance(start: Numbers, end: Numbers) -> Numbers:
     return difference.real + difference.imag
 
 
+def step(x: Numbers, origin: Numbers, base: complex) -> Numbers:
+    """From `base` to the point `origin + x`."""
+    return ((origin - base.real) + x) - base.imag
+
+
 def ladder(center: complex, width: float, rungs: int = len(_OUTWARD)) -> Edges:
     """Points evenly spaced near a peak, and ever wider apart along its tails.
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from estimation.numerics import Array, Interval, Numbers
-from estimation.numerics.edges import LogDensity
+from estimation.numerics.edges import SLIVER, LogDensity
 
 _CUTS = np.arange(1, 64) / 64
 
@@ -23,11 +23,12 @@ def highest_region(
     if len(x) < 4:  # narrower than doubles can tell apart
         return [(float(x[0]), float(x[-1]))]
     heights, below = log_density(x), cdf(x)
-    for _ in range(40):
+    for _ in range(80):
         finite = heights[np.isfinite(heights)]
         bounded = np.clip(heights, finite.min() - 1e3, finite.max() + 1e3)
-        masses = np.maximum(np.diff(below), 0)
-        threshold = _threshold(bounded, masses, level)
+        masses = np.maximum(below[1:] - below[:-1], 0)
+        divisible = x[1:] - x[:-1] > np.maximum(4e-16 * np.abs(x[1:]), 2 * SLIVER)
+        threshold = _threshold(bounded, masses, divisible, level)
         if threshold is None:
             return None
         above = bounded >= threshold
@@ -36,7 +37,7 @@ def highest_region(
         coarse = (masses[crossed] > 2e-5 * (1 - level)) | (
             np.abs(bounded[crossed + 1] - bounded[crossed]) > 1e-3
         )
-        coarse &= widths > np.maximum(4e-16 * np.abs(x[crossed]), 1e-100)
+        coarse &= divisible[crossed]
         if not coarse.any():
             break
         added = (x[crossed[coarse], None] + widths[coarse, None] * _CUTS).ravel()
@@ -50,27 +51,33 @@ def highest_region(
     return [(low, high) for low, high in ends.reshape(-1, 2).tolist()]
 
 
-def _threshold(heights: Array, masses: Array, level: float) -> float | None:
+def _threshold(heights: Array, masses: Array, divisible: Numbers, level: float) -> float | None:
     """The height above which `level` lies, with the height straight across each cell."""
     top = np.maximum(heights[:-1], heights[1:])
-    rise = np.abs(np.diff(heights)) + 1e-200
+    # The mass of a cell too narrow to cut is in a spike or at a pole, so at its higher side.
+    rise = np.abs(heights[1:] - heights[:-1]) * divisible + 1e-250
 
     def mass_above(height: float) -> float:
-        return float(masses @ np.minimum(np.maximum((top - height) / rise, 0), 1))
+        return float(masses @ (np.minimum(np.maximum(top - height, 0), rise) / rise))
 
     knots = np.unique(heights)
     index = max(1, bisect.bisect(knots, -level, key=lambda height: -mass_above(height)))
     lower, upper = knots[index - 1], knots[min(index, len(knots) - 1)]
-    plateau = masses[(rise < 1e-13) & (np.abs(top - upper) < 1e-13)].sum()
+    noise = 1e-14 * max(abs(upper), min(knots[-1] - knots[0], 1)) + 1e-249
+    level_with = (rise <= noise) & (np.abs(top - upper) <= noise)
     most, least = mass_above(lower), mass_above(upper)
-    if plateau > 1e-6 and least + plateau > level + 1e-12:
+    if (
+        masses[level_with & divisible].sum() > 1e-6
+        and mass_above(upper - 2 * noise) > level + 1e-12
+    ):
         return None
-    least += plateau
+    least += masses[(rise == 1e-250) & (top == upper)].sum()
     share = min(max((level - least) / (most - least), 1e-12), 1) if most > least else 0
     return float(upper + share * (lower - upper))
 
 
 def balance_ends(
+    rise: Callable[[float, float, complex], float],
     log_density: LogDensity,
     slope: LogDensity,
     cdf: Callable[[Numbers, Numbers], Numbers],
@@ -84,17 +91,18 @@ def balance_ends(
     for _ in range(30):
         if not floor + 1e-100 < low < high < ceiling:
             return None
-        low_height, high_height = log_density(low, 0.0), log_density(high, 0.0)
+        height, tilt = log_density(low, 0.0), rise(high, 0.0, low)
         low_slope, high_slope = slope(low, 0.0), slope(high, 0.0)
-        low_density, high_density = math.exp(low_height), math.exp(high_height)
-        tilt = high_height - low_height
+        low_density, high_density = math.exp(height), math.exp(height + tilt)
         excess = float(cdf(high, 0.0) - cdf(low, 0.0)) - level
         determinant = low_slope * high_density - high_slope * low_density
         if not determinant > 0:
             return None
         low_step = (tilt * high_density - excess * high_slope) / determinant
         high_step = (tilt * low_density - excess * low_slope) / determinant
-        settled = max(abs(tilt), abs(excess) / (1 - level)) < 1e-5  # the next step squares this
+        # The error left is about the square of a step.
+        moved = max(abs(low_step), abs(high_step)) / (high - low)
+        settled = max(moved, abs(tilt), abs(excess) / (1 - level)) < 1e-5
         # A step toward an end of the support shrinks the gap by a factor, so it never crosses.
         if low_step < 0:
             low_step = (low - floor) * math.expm1(low_step / (low - floor))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from estimation.numerics import Interval
+from estimation.numerics import Interval, Numbers
 from estimation.numerics.edges import SLIVER, Edges, LogDensity, distance, points
 from estimation.numerics.roots import solve
 
@@ -17,7 +17,7 @@ def turning_points(
 ) -> tuple[list[complex], list[complex]]:
     """The peaks and the dips that `probes` bracket. A peak may be at an end or on a bend."""
     corners = np.array([*bends, *filter(math.isfinite, support)])
-    probes = probes[~np.isin(probes, corners)]
+    probes = probes[(probes[:, None] != corners).all(axis=1)]
     probes = np.unique(np.concatenate([probes, corners + SLIVER * 1j, corners - SLIVER * 1j]))
     probes = probes[(probes > support[0]) & (probes < support[1])]
     with np.errstate(all="ignore"):
@@ -45,17 +45,29 @@ def peak_width(slope: LogDensity, peak: complex, support: Interval) -> float:
 
 
 def _root(slope: LogDensity, low: complex, high: complex) -> complex:
+    """Where the slope turns. A peak narrower than a double's last digit takes further passes."""
     if distance(low, high) <= 2 * SLIVER:
         return complex(low.real)
     root = min(low, high, key=abs)
-    reach = math.inf
-    # The second pass measures from the first one's root, so it can go finer than a double.
-    for _ in range(2):
-        origin = root.real
-        start = max(distance(origin, low), root.imag - reach)
-        end = min(distance(origin, high), root.imag + reach)
-        tolerance = reach * 1e-15 if reach < math.inf else 1e-300
-        offset = solve(lambda x, origin=origin: slope(x, origin), start, end, tolerance)  # type: ignore[misc]
-        root = complex(points(origin, offset)[0])
-        reach = 1e-14 * max(abs(offset), abs(root.real), 1e-280)
-    return root
+    for _ in range(3):
+        offset = _offset_of_root(slope, low, high, root.real)
+        sides = np.array([1 - 4e-15, 1 + 4e-15]) * offset
+        fall = np.ptp(slope(sides, root.real)) * np.ptp(sides)
+        root = complex(points(root.real, offset)[0])
+        if fall < 1e-6:
+            break
+    return min(max(root, low, key=_order), high, key=_order)
+
+
+def _offset_of_root(slope: LogDensity, low: complex, high: complex, origin: float) -> float:
+    # Measured from another origin, a probe beside a pole would round onto it.
+    ends = {distance(origin, end): end for end in (low, high)}
+
+    def slope_at(x: float) -> Numbers:
+        return slope(ends[x].imag, ends[x].real) if x in ends else slope(x, origin)
+
+    return solve(slope_at, min(ends), max(ends))
+
+
+def _order(point: complex) -> tuple[float, float]:
+    return point.real, point.imag

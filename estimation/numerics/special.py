@@ -8,21 +8,25 @@ from scipy import special
 from estimation.numerics import Numbers
 
 HALF_LOG_TAU = 0.5 * math.log(math.tau)
+# From this shape on, SciPy's incomplete gamma and beta functions lose digits and slow down.
+LARGE_SHAPE = 1e5
+_BEND_SERIES = [2 * (-1) ** order / order for order in range(14, 2, -1)]
 
 
 def stirling_error(z: Numbers) -> Numbers:
     """log Γ(z) less Stirling's approximation to it."""
-
-    def series(z: Numbers) -> Numbers:
-        inverse = 1 / (z * z)
-        return (1 / 12 - inverse * (1 / 360 - inverse * (1 / 1260 - inverse / 1680))) / z
-
-    def direct(z: Numbers) -> Numbers:
-        return special.gammaln(z) - (z - 0.5) * log(z) + z - HALF_LOG_TAU
-
     if isinstance(z, np.ndarray):
-        return np.where(z > 20, series(z), direct(z))
-    return series(z) if z > 20 else float(direct(z))
+        return np.where(z > 20, _stirling_series(z), special.gammaln(z) - _stirling(z))
+    return _stirling_series(z) if z > 20 else math.lgamma(z) - _stirling(z)
+
+
+def _stirling(z: Numbers) -> Numbers:
+    return (z - 0.5) * log(z) - z + HALF_LOG_TAU
+
+
+def _stirling_series(z: Numbers) -> Numbers:
+    inverse = 1 / (z * z)
+    return (1 / 12 - inverse * (1 / 360 - inverse * (1 / 1260 - inverse / 1680))) / z
 
 
 def log_rising(z: Numbers, step: Numbers) -> Numbers:
@@ -41,28 +45,54 @@ def log_ratio(value: Numbers, reference: Numbers, difference: Numbers) -> Number
     change = difference / reference
     if type(change) is float:
         return math.log1p(change) if change > -0.5 else log(value) - math.log(reference)
-    if np.min(change, initial=0) > -0.5:
+    near = change > -0.5
+    if near.all():
         return np.log1p(change)
-    return np.where(change > -0.5, np.log1p(change), np.log(value) - np.log(reference))
+    return np.where(near, np.log1p(np.maximum(change, -0.5)), np.log(value) - np.log(reference))
 
 
 def gamma_tail(shape: float, x: Numbers, *, upper: bool = False) -> Numbers:
-    """The regularised incomplete gamma function.
-
-    Past 4.5 standard deviations SciPy sums a series that it cuts short at large shapes,
-    so those take Temme's uniform expansion (DLMF 8.12).
-    """
-    if shape < 1e5:
+    """The regularised incomplete gamma function."""
+    if shape < LARGE_SHAPE:
         return special.gammaincc(shape, x) if upper else special.gammainc(shape, x)
-    change = np.clip((x - shape) / shape, -0.5, 0.5)  # beyond this the tail underflows
-    eta = np.sign(change) * np.sqrt(-2 * _log1p_less_linear(change))
-    first = np.polyval([-139 / 777600, 1 / 2835, 1 / 864, -2 / 135, 1 / 12, -1 / 3], eta)
-    second = np.polyval([1 / 378, -1 / 288, -1 / 540], eta)
-    z = eta * math.sqrt(shape)
-    correction = np.exp(-z * z / 2) / math.sqrt(math.tau * shape) * (first + second / shape)
-    return special.ndtr(-z) + correction if upper else special.ndtr(z) - correction
+    score = _normal_score((x - shape) / shape, shape, 0.0)
+    return special.ndtr(-score if upper else score)
 
 
-def _log1p_less_linear(x: Numbers) -> Numbers:
-    series = -x * x * np.polyval([1 / 6, -1 / 5, 1 / 4, -1 / 3, 1 / 2], x)
-    return np.where(np.abs(x) < 1e-3, series, np.log1p(x) - x)
+def beta_tail(alpha: float, beta: float, x: Numbers) -> Numbers:
+    """The regularised incomplete beta function."""
+    if min(alpha, beta) >= LARGE_SHAPE:
+        total = alpha + beta
+        if alpha <= beta:
+            return special.ndtr(_normal_score(x * total / alpha - 1, alpha, alpha / beta))
+        return special.ndtr(-_normal_score((1 - x) * total / beta - 1, beta, beta / alpha))
+    below = special.betainc(alpha, beta, x)
+    if beta < LARGE_SHAPE:
+        return below
+    # Above the mean `betainc` can round 1 − x, and then raise it to the power beta.
+    return np.where(below < 0.5, below, 1 - special.betaincc(alpha, beta, x))
+
+
+def _normal_score(change: Numbers, shape: float, odds: float) -> Numbers:
+    """The z whose normal CDF is that of Beta(shape, shape / odds) at its mean × (1 + change).
+
+    With odds of 0 it is a gamma's. This is the saddlepoint formula r + log(u / r) / r, whose
+    relative error goes as shape^−1.5, arranged so that nothing cancels at the mean.
+    """
+    unit = (shape * (1 + odds)) ** -0.5
+    limit = 40 * unit  # beyond this the tail underflows
+    scalar = type(change) is float
+    change = min(max(change, -limit), limit) if scalar else np.clip(change, -limit, limit)
+    bend = (_bend(change) - odds**2 * _bend(-odds * change)) / (1 + odds)
+    stretch = change * bend + 1e-300  # (r / u)² − 1
+    root = (1 + stretch) ** 0.5
+    ratio = log_ratio(1 + stretch, 1.0, stretch) / stretch
+    return change / unit * root - unit * bend * ratio / (2 * root)
+
+
+def _bend(x: Numbers) -> Numbers:
+    """(2 (x − log(1 + x)) / x² − 1) / x, for small x."""
+    total = 0.0
+    for term in _BEND_SERIES:
+        total = total * x + term
+    return total

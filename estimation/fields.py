@@ -2,14 +2,16 @@
 
 import math
 import numbers
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import MISSING, dataclass
 from functools import cache
-from typing import Any, Literal, Self, get_type_hints
+from typing import Any, Literal, Self, TypeVar, get_type_hints
 
 import numpy as np
 
 from estimation.errors import InputError, inside, quoted
+
+_Result = TypeVar("_Result")
 
 MAX_COUNT = 10**12
 # Squares and products of such sizes still fit in a double.
@@ -174,16 +176,20 @@ class Described:
         }
 
 
-@cache
-def fields_of(described: type[Any]) -> dict[str, Field]:
+def _per_class(function: Callable[[Any], _Result]) -> Callable[[Any], _Result]:
+    return cache(function)
+
+
+@_per_class
+def fields_of(described: Any) -> dict[str, Field]:
     hints = get_type_hints(described, include_extras=True)
     return {
         name: hint.__metadata__[0] for name, hint in hints.items() if hasattr(hint, "__metadata__")
     }
 
 
-@cache
-def defaults_of(described: type[Any]) -> dict[str, Any]:
+@_per_class
+def defaults_of(described: Any) -> dict[str, Any]:
     fields = described.__dataclass_fields__
     return {
         name: fields[name].default
@@ -216,7 +222,7 @@ def as_list(value: Any, label: str) -> Any:
 def _as_json(value: Any) -> Any:
     if isinstance(value, tuple):
         return [_as_json(entry) for entry in value]
-    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+    if isinstance(value, float) and value % 1 == 0 and abs(value) < 2**53:
         return int(value)
     return value.to_dict() if isinstance(value, Described) else value
 

@@ -34,6 +34,7 @@ class View(Described):
     """What is only about display."""
 
     interval: Annotated[str, Choice("The interval", options=("hdi", "equal_tailed"))] = "hdi"
+    tab: Annotated[str, Text("The open tab")] = ""
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,12 @@ class Scenario:
         with inside("view"):
             view = View.from_dict(as_mapping(given.get("view", {}), "The view"))
         return cls(groups, prior, given.get("level", 0.95), given.get("goal", "max"), view)
+
+    @classmethod
+    def blank(cls, model: type[Model]) -> "Scenario":
+        """A place to start from for a model that has no example."""
+        data = model.from_values([1, 0, 1], **dict.fromkeys(model.settings, 1))
+        return cls((Group("A", data),), data.suggested_prior())
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Scenario":

@@ -101,4 +101,4 @@ def fit(data: Model, prior: Any = None, *, level: float = 0.95, name: str = "A")
 
 
 def _marginal(distribution: Any, index: int) -> Distribution | None:
-    return distribution.marginals[index] if isinstance(distribution, Joint) else distribution  # type: ignore[no-any-return]
+    return distribution.marginals[index] if isinstance(distribution, Joint) else distribution

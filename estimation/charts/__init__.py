@@ -1,0 +1,1 @@
+"""Results as Plotly figures. They are plain dictionaries, which cost almost nothing to build."""

@@ -1,0 +1,102 @@
+"""What an axis shows, and how it keeps still while a slider is dragged."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from estimation.distributions import Continuous, Distribution
+from estimation.numerics import Array, Interval
+from estimation.numerics.edges import subdivide
+
+
+class Frames:
+    """The ranges that axes had in the last drawing."""
+
+    def __init__(self) -> None:
+        self.dragging = False
+        self._held: dict[str, Interval] = {}
+
+    def clear(self) -> None:
+        self._held.clear()
+
+    def hold(self, name: str, wanted: Interval, needed: Interval) -> Interval:
+        """During a drag, give way only as far as `needed` pushes; after it, return to `wanted`."""
+        low, high = self._held.get(name, wanted)
+        if self.dragging:
+            frame = hull([(low, high), needed])
+        else:
+            covers = low <= needed[0] and needed[1] <= high
+            similar = 0.75 < (high - low) / (wanted[1] - wanted[0]) < 1.35
+            frame = (low, high) if covers and similar else wanted
+        self._held[name] = frame
+        return frame
+
+    def top(self, name: str, peak: float, headroom: float = 1.3) -> float:
+        """The upper end of an axis that starts at zero."""
+        peak = peak if 0 < peak < math.inf else 1.0
+        return self.hold(name, (0, peak * headroom), (0, peak * (1 + (headroom - 1) / 2)))[1]
+
+    def around(
+        self, name: str, needed: Iterable[Interval], context: Iterable[Interval], limits: Interval
+    ) -> Interval:
+        """A range with all that is `needed`, and as much `context` as leaves that readable."""
+        context = list(context)
+        inner = hull(list(needed) or context or [(max(limits[0], -1), 1)])
+        width = inner[1] - inner[0]
+        close = [
+            (max(low, inner[0] - width), min(high, inner[1] + width))
+            for low, high in context
+            if high - low < 8 * width and low < inner[1] + width and high > inner[0] - width
+        ]
+        wanted = padded(hull([inner, *close]), 0.08, limits)
+        if wanted[1] - wanted[0] > 0.3 * (limits[1] - limits[0]):
+            wanted = limits
+        return self.hold(name, wanted, padded(inner, 0.01, limits))
+
+
+def hull(intervals: Iterable[Interval]) -> Interval:
+    lows, highs = zip(*intervals, strict=True)
+    return min(lows), max(highs)
+
+
+def padded(span: Interval, share: float, limits: Interval = (-math.inf, math.inf)) -> Interval:
+    low, high = span
+    margin = max(share * (high - low or abs(high) or 1), 1e-13 * abs(high))
+    return max(low - margin, limits[0]), min(high + margin, limits[1])
+
+
+def extent(distribution: Distribution) -> Interval:
+    """Where nearly all the mass is, short of a heavy tail's far reaches."""
+    if not isinstance(distribution, Continuous):
+        return distribution.equal_tailed(0.9999)
+    low, high = distribution.equal_tailed(0.99)
+    center, width = distribution.bulk
+    if not math.isfinite(distribution.sd) or high - low > 40 * width:
+        inner = distribution.equal_tailed(0.7)
+        reach = min(1.5 * (inner[1] - inner[0]), 1e6 * width)
+        low, high = max(low, min(inner[0], center) - reach), min(high, center + 2 * reach)
+    return low, max(high, min(low + width / 2, distribution.support[1]))
+
+
+def sample(distribution: Continuous, frame: Interval) -> tuple[Array, Array]:
+    """Points that draw a density faithfully across `frame`, however narrow its features."""
+    low, high = frame
+    marks = distribution.edges.real
+    fine = subdivide(np.unique(np.clip(marks, low, high)), 14)
+    _, distinct = np.unique(np.floor((fine - low) / (high - low) * 500), return_index=True)
+    corners = np.array([*distribution.bends, *distribution.support, *distribution.modes])
+    corners = corners[(corners >= low) & (corners <= high)]
+    beside = np.add.outer(corners, np.array([-1e-7, 0, 1e-7]) * (high - low)).ravel()
+    x = np.unique(
+        np.clip(np.concatenate([np.linspace(low, high, 90), fine[distinct], beside]), *frame)
+    )
+    return x, distribution.pdf(x)
+
+
+def peak(distribution: Continuous, x: Array, y: Array) -> float:
+    """The height that the axis should make room for: a pole has none, so its shoulder counts."""
+    away = np.isfinite(y)
+    for lump in distribution.lumps:
+        away &= np.abs(x - lump.place) > 0.01 * (x[-1] - x[0])
+    return float(y[away].max(initial=0))

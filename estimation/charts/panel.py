@@ -1,0 +1,228 @@
+"""The curves or bars of one parameter, with flags at its MLE and MAP."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from estimation.charts import parts
+from estimation.charts.frames import Frames, extent, peak, sample
+from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Style, Trace
+from estimation.distributions import Continuous, Discrete, Improper
+from estimation.inference.fit import Fit
+from estimation.inference.words import credible
+from estimation.models import OneParameter
+from estimation.numerics import Array, Interval
+
+MOST_IN_DETAIL = 3  # with more groups, only the posteriors are drawn
+_MOST_BARS = 40
+
+
+@dataclass
+class Canvas:
+    """How to draw: the kind of interval to shade, and the memory of the axes."""
+
+    interval: str = "hdi"
+    frames: Frames = field(default_factory=Frames)
+    pinned: Sequence[Fit] = ()  # earlier results, kept as ghosts
+
+
+@dataclass
+class Panel:
+    traces: list[Trace]
+    frame: Interval
+    top: float
+
+
+def parameter_panel(
+    fits: Sequence[Fit], canvas: Canvas, index: int, limits: Interval, panel: int = 1
+) -> Panel:
+    """The curves or bars of one parameter, with its MLE and MAP."""
+    detailed = fits if len(fits) <= MOST_IN_DETAIL else ()
+    posteriors = [fit.marginal(index) for fit in fits]
+    priors = list({id(fit.prior): fit.prior_marginal(index) for fit in detailed}.values())
+    likelihoods = [
+        fit.data.likelihood
+        for fit in detailed
+        if isinstance(fit.data, OneParameter) and fit.data.size
+    ]
+    ghosts = [ghost for fit in canvas.pinned if (ghost := fit.marginal(index))]
+    needed = [extent(each) for each in (*posteriors, *ghosts) if each]
+    needed += [(mle, mle) for fit in detailed if (mle := fit.data.estimates[index]) is not None]
+    needed += [each.support for each in priors if isinstance(each, Discrete) and _few(each)]
+    context = [extent(each) for each in (*priors, *likelihoods) if each]
+    if not any(posteriors):
+        needed += context
+    frame = canvas.frames.around(f"x{index}", needed, context, limits)
+
+    drawing = _Drawing(frame, panel)
+    alone = len(fits) == 1
+    for ghost in ghosts:
+        drawing.add(ghost, POSTERIOR._replace(colour=parts.faded(POSTERIOR.colour, 0.35)), "Pinned")
+    if any(isinstance(each, Discrete) for each in posteriors):
+        drawing.add_discrete(fits, [prior for prior in priors if isinstance(prior, Discrete)])
+        likelihoods = []
+    for prior in priors:
+        if isinstance(prior, Continuous):
+            drawing.add(prior, PRIOR, "Prior", minor=True)
+    for likelihood in likelihoods:
+        style = LIKELIHOOD if alone else LIKELIHOOD._replace(width=1.2)
+        drawing.add(likelihood, style, "Likelihood, scaled to area 1", minor=True)
+    for place, (fit, posterior) in enumerate(zip(fits, posteriors, strict=True)):
+        if isinstance(posterior, Continuous):
+            style = parts.group_style(place)._replace(width=3 if detailed else 1.6)
+            shaded = credible(fit.estimate(index), canvas.interval) if detailed else []
+            name = "Posterior" if alone else parts.literal(fit.name) * (len(fits) <= 6)
+            drawing.add(posterior, style, name, shaded=shaded)
+    top = canvas.frames.top(f"y{index}", drawing.peak, 1.3 if detailed else 1.1)
+    traces = drawing.traces(top)
+    if detailed and isinstance(prior := fits[0].prior, Improper):
+        traces.insert(
+            0,
+            _improper(
+                prior.power if index == len(fits[0].data.parameters) - 1 else 0, frame, top, panel
+            ),
+        )
+    return Panel(traces + _markers(detailed, index, frame, top, panel), frame, top)
+
+
+class _Drawing:
+    """Curves and bars gathered first, because the tallest decides where the rest are cut off."""
+
+    def __init__(self, frame: Interval, panel: int) -> None:
+        self._frame, self._panel = frame, panel
+        self._curves: dict[tuple[Style, str], list[tuple[Array, Array]]] = {}
+        self._shades: dict[str, list[tuple[Array, Array]]] = {}
+        self._bars: list[Trace] = []
+        self._peaks: dict[bool, list[float]] = {True: [0.0], False: [0.0]}
+
+    @property
+    def peak(self) -> float:
+        main, minor = max(self._peaks[False]), max(self._peaks[True])
+        return max(main, min(minor, 2 * main)) or minor
+
+    def add(
+        self,
+        distribution: object,
+        style: Style,
+        name: str,
+        *,
+        minor: bool = False,
+        shaded: Sequence[Interval] = (),
+    ) -> None:
+        if isinstance(distribution, Discrete):
+            values, heights = distribution.values, distribution.probabilities
+            stems = parts.segments((x, x, 0, y) for x, y in zip(values, heights, strict=True))
+            self._curves.setdefault((style, name), []).append(stems)
+        if not isinstance(distribution, Continuous):
+            return
+        x, y = sample(distribution, self._frame)
+        self._peaks[minor].append(peak(distribution, x, y))
+        self._curves.setdefault((style, name), []).append((x, y))
+        for low, high in np.clip(np.reshape(shaded, (-1, 2)), *self._frame):
+            inner = np.concatenate([[low], x[(x > low) & (x < high)], [high]])
+            outline = (
+                np.r_[low, inner, high],
+                np.r_[0, np.interp(inner, x, np.minimum(y, 1e300)), 0],
+            )
+            self._shades.setdefault(style.colour, []).append(outline)
+
+    def add_discrete(self, fits: Sequence[Fit], priors: Sequence[Discrete]) -> None:
+        series = [(prior.values, prior.probabilities, PRIOR, "Prior") for prior in priors[:1]]
+        for place, fit in enumerate(fits):
+            if not isinstance(posterior := fit.posterior, Discrete):
+                continue
+            if len(fits) == 1 and isinstance(fit.data, OneParameter) and fit.data.size:
+                heights = fit.data.log_likelihood(np.array(posterior.values))
+                heights = np.exp(heights - heights.max())
+                name = "Likelihood, scaled to sum 1"
+                series.append((posterior.values, heights / heights.sum(), LIKELIHOOD, name))
+            name = "Posterior" if len(fits) == 1 else parts.literal(fit.name) * (len(fits) <= 6)
+            series.append(
+                (posterior.values, posterior.probabilities, parts.group_style(place), name)
+            )
+        span = self._frame[1] - self._frame[0]
+        gap = np.diff(np.unique(np.concatenate([each[0] for each in series]))).min(initial=span)
+        width = max(min(0.85 * gap / len(series), span / 30), span / 400)
+        for place, (values, heights, style, name) in enumerate(series):
+            self._peaks[False].append(float(heights.max()))
+            if len(values) * len(series) <= 3 * _MOST_BARS:
+                x = np.add(values, (place - (len(series) - 1) / 2) * width)
+                self._bars.append(parts.bars(x, heights, style, name, width, self._panel))
+            else:
+                order = np.argsort(values)
+                order = order[_tallest_of_each_run(heights[order], 400)]
+                self._curves.setdefault((style, name), []).append(
+                    (np.take(values, order), heights[order])
+                )
+
+    def traces(self, top: float) -> list[Trace]:
+        def cut(pieces: list[tuple[Array, Array]]) -> tuple[Array, Array]:
+            x, y = parts.joined(pieces)
+            return x, np.minimum(y, 3 * top)
+
+        shades = [
+            parts.area(*cut(each), colour, "", self._panel) for colour, each in self._shades.items()
+        ]
+        lines = [parts.line(*cut(each), *key, self._panel) for key, each in self._curves.items()]
+        return shades + self._bars + lines
+
+
+def _tallest_of_each_run(heights: Array, runs: int) -> list[int]:
+    pieces = np.array_split(np.arange(len(heights)), min(runs, len(heights)))
+    return [int(piece[heights[piece].argmax()]) for piece in pieces]
+
+
+def _few(prior: Discrete) -> bool:
+    return len(prior.values) <= _MOST_BARS
+
+
+def _improper(power: float, frame: Interval, top: float, panel: int) -> Trace:
+    x = np.linspace(*frame, 90)[1 if power else 0 :]
+    shape = (x / x[len(x) // 2]) ** power if power else np.ones_like(x)
+    return parts.line(x, 0.1 * top * shape, PRIOR, "Prior, improper: not to scale", panel)
+
+
+def _markers(
+    fits: Sequence[Fit], index: int, frame: Interval, top: float, panel: int
+) -> list[Trace]:
+    """MLE and MAP as flags of different heights, so that both stay readable when they meet."""
+    flags = []
+    for place, fit in enumerate(fits):
+        estimate = fit.estimate(index)
+        peak_name = "MAP" if fit.data.kind == "number" else "joint MAP"
+        if len(fits) == 1:
+            flags.append(("MLE", estimate.mle, LIKELIHOOD, estimate, 0.89 if panel == 1 else 0.84))
+        else:
+            peak_name = f"{parts.literal(fit.name, 12)}: {peak_name}"
+        flags.append(
+            (peak_name, estimate.map, parts.group_style(place), estimate, 0.97 - 0.08 * place)
+        )
+    traces, texts = [], []
+    for name, value, style, estimate, height in flags:
+        x, y = ([], []) if value is None else ([value, value], [0, height * top])
+        stem = parts.line(x, y, style._replace(width=1, dash="solid"), "", panel)
+        head = {"color": style.colour, "symbol": style.symbol, "size": [0, 10], "opacity": 1}
+        traces.append(
+            stem
+            | {
+                "mode": "lines+markers",
+                "marker": head | {"line": {"width": 0}},
+                "cliponaxis": False,
+            }
+        )
+        if value is not None:
+            text = f"\u2002{name} <b>{estimate.show(value)}</b>\u2002"
+            higher = [other[1] for other in flags if other[4] > height and other[1] is not None]
+            texts.append((value, height * top, text, _side(value, higher, frame)))
+    return [
+        *traces,
+        parts.labels(texts, panel),
+    ]
+
+
+def _side(value: float, taller: Sequence[float], frame: Interval) -> str:
+    """Where a flag's text goes: inside the frame, and if it can, clear of taller flags' stems."""
+    place = (value - frame[0]) / (frame[1] - frame[0])
+    left = value < np.mean(taller) if taller and 0.25 < place < 0.75 else place > 0.6
+    return "middle left" if left else "middle right"

@@ -1,0 +1,134 @@
+"""The colours and the few kinds of trace that every chart is made of."""
+
+import html
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from estimation.numerics import Interval
+
+Trace: TypeAlias = dict[str, Any]
+Figure: TypeAlias = dict[str, Any]
+
+
+class Style(NamedTuple):
+    colour: str
+    dash: str = "solid"
+    symbol: str = "circle"
+    width: float = 2
+
+
+# Mid-tones that hold a contrast of 3:1 on both the light and the dark background.
+PRIOR = Style("#848b9e", "dot", "square")
+LIKELIHOOD = Style("#d96d00", "dash", "diamond")
+POSTERIOR = Style("#2b7de9", width=3)
+OTHER = Style("#0f9b78", "dashdot", "triangle-up")
+GRID = "rgba(132, 139, 158, 0.2)"
+_GROUP_COLOURS = (POSTERIOR.colour, OTHER.colour, "#c85aa5", "#a08c00", "#8a6be0", "#1a9bb5")
+_GROUP_SYMBOLS = ("circle", "triangle-up", "hexagram", "triangle-down", "pentagon", "cross")
+
+
+def group_style(index: int) -> Style:
+    place = index % len(_GROUP_COLOURS)
+    return POSTERIOR._replace(colour=_GROUP_COLOURS[place], symbol=_GROUP_SYMBOLS[place])
+
+
+def faded(colour: str, opacity: float) -> str:
+    return "rgba({}, {}, {}, {})".format(*bytes.fromhex(colour[1:]), opacity)
+
+
+def literal(text: str, longest: int = 28) -> str:
+    """A user's text as Plotly must get it to show it as it is."""
+    short = text if len(text) <= longest else text[: longest - 1] + "…"
+    return html.escape(short, quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def _scatter(x: Any, y: Any, name: str, panel: int, **rest: Any) -> Trace:
+    axes = {"xaxis": f"x{panel}", "yaxis": f"y{panel}"} if panel > 1 else {}
+    numbers = {"x": np.asarray(x, dtype=float), "y": np.asarray(y, dtype=float)}
+    label = {"name": name, "showlegend": bool(name), "hoverinfo": "x+y" if name else "skip"}
+    return {"type": "scatter", **numbers, **label, **axes, **rest}
+
+
+def line(x: Any, y: Any, style: Style, name: str = "", panel: int = 1) -> Trace:
+    stroke = {"color": style.colour, "dash": style.dash, "width": style.width}
+    return _scatter(x, y, name, panel, mode="lines", line=stroke)
+
+
+def area(
+    x: Any, y: Any, colour: str, name: str = "", panel: int = 1, opacity: float = 0.2
+) -> Trace:
+    """Closed shapes, parted by NaN."""
+    fill = {"fill": "toself", "fillcolor": faded(colour, opacity), "hoverinfo": "skip"}
+    return _scatter(x, y, name, panel, mode="none", **fill)
+
+
+def dots(x: Any, y: Any, style: Style, name: str = "", panel: int = 1, size: float = 10) -> Trace:
+    marker = {"color": style.colour, "symbol": style.symbol, "size": size}
+    return _scatter(x, y, name, panel, mode="markers", marker=marker, cliponaxis=False)
+
+
+def labels(entries: Sequence[tuple[float, float, str, str]], panel: int = 1) -> Trace:
+    """From entries of (x, y, text, position)."""
+    x, y, texts, positions = ([entry[part] for entry in entries] for part in range(4))
+    return _scatter(
+        x, y, "", panel, mode="text", text=texts, textposition=positions, cliponaxis=False
+    )
+
+
+def bars(x: Any, y: Any, style: Style, name: str, width: float, panel: int = 1) -> Trace:
+    hatch = {"solid": "", "dash": "/", "dot": "."}.get(style.dash, "x")
+    pattern = {"shape": hatch, "bgcolor": faded(style.colour, 0.45), "fgcolor": style.colour}
+    marker = {"color": style.colour, **({"pattern": pattern} if hatch else {})}
+    return _scatter(x, y, name, panel, marker=marker, width=width) | {"type": "bar"}
+
+
+def segments(ends: Iterable[tuple[float, float, float, float]]) -> tuple[Any, Any]:
+    """The x and y of one trace that draws many (x0, x1, y0, y1) lines: fewer traces draw faster."""
+    table = np.array([(x0, x1, np.nan, y0, y1, np.nan) for x0, x1, y0, y1 in ends]).reshape(-1, 6)
+    return table[:, :3].ravel(), table[:, 3:].ravel()
+
+
+def joined(pieces: Iterable[tuple[Any, Any]]) -> tuple[Any, Any]:
+    """The x and y of one trace that draws several curves."""
+    parted = [np.append([x, y], [[np.nan], [np.nan]], axis=1) for x, y in pieces]
+    x, y = np.concatenate([*parted, np.empty((2, 0))], axis=1)
+    return x, y
+
+
+def axis(span: Interval, title: str = "", **rest: Any) -> dict[str, Any]:
+    return {
+        "type": "linear",
+        "range": [float(span[0]), float(span[1])],
+        "fixedrange": True,
+        "zeroline": False,
+        "gridcolor": GRID,
+        "linecolor": GRID,
+        "exponentformat": "e",
+        "minexponent": 6,
+        **({"title": {"text": title, "standoff": 6}} if title else {}),
+        **rest,
+    }
+
+
+def bare_axis(span: Interval, title: str = "", **rest: Any) -> dict[str, Any]:
+    """An axis on which only the shape matters."""
+    return axis(span, title, showticklabels=False, showgrid=False, **rest)
+
+
+def figure(traces: Iterable[Trace], description: str, **layout: Any) -> Figure:
+    """`description` says in words what the chart shows."""
+    clear = "rgba(0, 0, 0, 0)"
+    return {
+        "data": list(traces),
+        "layout": {
+            "margin": {"l": 28, "r": 16, "t": 10, "b": 44},
+            "paper_bgcolor": clear,
+            "plot_bgcolor": clear,
+            "barmode": "overlay",
+            "dragmode": False,
+            "meta": {"description": description},
+            **layout,
+        },
+    }

@@ -1,0 +1,36 @@
+// Draws Python's figures with Plotly, in the page's own type and ink.
+const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
+
+const resizes = new ResizeObserver((entries) => {
+  for (const { target, contentRect } of entries) {
+    if (!target.isConnected) resizes.unobserve(target);
+    else if (contentRect.width) {
+      target.size = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) };
+      drawChart(target, target.figure);
+    }
+  }
+});
+
+export function drawChart(node, figure) {
+  if (!node.figure) resizes.observe(node);
+  node.figure = figure;
+  if (!node.size) return;
+  const { color, fontFamily, fontSize } = getComputedStyle(node);
+  const font = { color, family: fontFamily, size: parseFloat(fontSize) };
+  const layout = { ...figure.layout, ...node.size, font, showlegend: false };
+  const drawn = JSON.stringify([layout, figure.data]);
+  if (drawn === node.drawn) return;
+  node.drawn = drawn;
+  const canvas = node.firstChild ?? node.appendChild(document.createElement("div"));
+  Plotly.react(canvas, structuredClone(figure.data), structuredClone(layout), CONFIG);
+}
+
+export function saveImage(canvas, format) {
+  const paper = getComputedStyle(canvas).getPropertyValue("--st-background-color");
+  const legend = { orientation: "h", y: 1.02, yanchor: "bottom" };
+  const { width, height, margin } = canvas.layout;
+  const layout = { ...canvas.layout, paper_bgcolor: paper, showlegend: true, legend };
+  layout.margin = { ...margin, t: 48 };
+  const options = { format, width, height: height + 40, filename: "priorlab" };
+  Plotly.downloadImage({ data: canvas.data, layout }, { ...options, scale: format === "png" ? 2 : 1 });
+}

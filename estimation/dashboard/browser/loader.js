@@ -1,0 +1,12 @@
+// Streamlit sends this file with every reply, so it only fetches the rest.
+const address = (path) => new URL(`component/${path}`, location.href).href;
+const load = (tag, properties) =>
+  new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror })),
+  );
+const [panel] = await Promise.all([
+  import(address("OURS/panel.js")),
+  load("link", { rel: "stylesheet", href: address("OURS/style.css") }),
+  load("script", { src: address("PLOTLY/plotly.min.js") }),
+]);
+export default panel.default;

@@ -1,0 +1,102 @@
+// Passes input to Python and draws its replies. The exchange is described in conversation.py.
+import { listen } from "./input.js";
+import { patch } from "./patch.js";
+
+const MOST_IN_FLIGHT = 8;
+const PATIENCE = 1000; // milliseconds without a reply before asking again, and saying so
+const panels = new WeakMap();
+let lastNumber = 0; // shared, because the count goes on across pages
+
+class Panel {
+  pending = [];
+  inFlight = [];
+  token = "";
+  acknowledged = 0;
+
+  constructor(parent) {
+    this.root = parent.appendChild(document.createElement("div"));
+    this.root.className = "priorlab";
+    this.content = this.root.appendChild(document.createElement("div"));
+    this.banner = this.root.appendChild(document.createElement("p"));
+    this.banner.className = "banner";
+    this.banner.role = "status";
+    this.isHeld = listen(this.content, (...event) => this.emit(...event));
+    this.watch = setInterval(() => this.askAgain(), PATIENCE / 4);
+  }
+
+  emit(name, value, dragging = false) {
+    if (!this.pending.length) this.heard = performance.now();
+    // A slider's newer position makes the one before it pointless.
+    const last = this.pending.at(-1);
+    if (last?.dragging && last.name === name) this.pending.pop();
+    this.pending.push({ number: ++lastNumber, name, value, dragging });
+    this.root.ariaBusy = "true";
+    if (!dragging || this.inFlight.length < MOST_IN_FLIGHT) this.send();
+  }
+
+  send() {
+    const events = this.pending.slice(0, 50);
+    this.sent = performance.now();
+    this.inFlight.push(events.at(-1).number);
+    this.setStateValue("request", { token: this.token, events, sent: this.sent });
+  }
+
+  askAgain() {
+    const now = performance.now();
+    if (!this.pending.length || now - this.heard < PATIENCE) return;
+    this.banner.textContent = "Out of date: waiting for the server…";
+    this.root.classList.add("stale");
+    if (now - this.sent >= PATIENCE) this.send();
+  }
+
+  receive(bytes) {
+    const reply = JSON.parse(new TextDecoder().decode(bytes));
+    const restarted = reply.token !== this.token;
+    if (!restarted && reply.acknowledged < this.acknowledged) return;
+    const answered = this.pending.filter((event) => event.number <= reply.acknowledged);
+    for (const [number, file] of reply.downloads)
+      if (answered.some((event) => event.number === number)) save(file);
+    if (answered.length || restarted || reply.acknowledged > this.acknowledged)
+      this.heard = performance.now();
+    ({ token: this.token, acknowledged: this.acknowledged } = reply);
+    this.pending = this.pending.slice(answered.length);
+    this.inFlight = restarted ? [] : this.inFlight.filter((number) => number > reply.acknowledged);
+    if (this.pending.length && this.inFlight.at(-1) !== this.pending.at(-1).number) this.send();
+    if (!this.view) requestAnimationFrame(() => this.draw());
+    this.view = reply.view;
+  }
+
+  draw() {
+    const waiting = new Set(this.pending.map((event) => event.name));
+    patch(this.content, [this.view], (input) => waiting.has(input.name) || this.isHeld(input));
+    this.view = null;
+    this.root.ariaBusy = String(waiting.size > 0);
+    if (performance.now() - this.heard < PATIENCE && this.banner.textContent) {
+      this.banner.textContent = "";
+      this.root.classList.remove("stale");
+    }
+  }
+
+  close() {
+    clearInterval(this.watch);
+    for (const chart of this.root.querySelectorAll(".js-plotly-plot")) Plotly.purge(chart);
+    this.root.remove();
+  }
+}
+
+function save({ name, mime, text }) {
+  const href = URL.createObjectURL(new Blob([text], { type: mime }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export default function ({ parentElement, data, setStateValue }) {
+  if (!panels.has(parentElement)) panels.set(parentElement, new Panel(parentElement));
+  const panel = panels.get(parentElement);
+  panel.setStateValue = setStateValue;
+  panel.receive(data);
+  return () => {
+    panel.close();
+    panels.delete(parentElement);
+  };
+}

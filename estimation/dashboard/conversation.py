@@ -1,0 +1,110 @@
+"""The exchange between one browser tab and its screens. No Streamlit here.
+
+The browser numbers its events and repeats each in every request until a reply acknowledges it.
+Every reply describes the whole page. So a request or a reply can be lost, late or doubled, and the
+two sides still end up agreeing.
+"""
+
+import base64
+import secrets
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+import numpy as np
+
+from estimation.dashboard.elements import Action, Download
+from estimation.dashboard.screen import Dialog, Screen, Visit
+from estimation.dashboard.shell import shell
+
+_Screen = TypeVar("_Screen", bound=Screen)
+
+
+class Event(msgspec.Struct):
+    number: int
+    name: str
+    value: str = ""
+    dragging: bool = False
+
+
+class Request(msgspec.Struct):
+    token: str = ""
+    events: Annotated[list[Event], msgspec.Meta(max_length=50)] = []
+
+
+class Conversation:
+    def __init__(self) -> None:
+        self._screens: dict[type[Screen], Any] = {}
+        self._handlers: dict[str, Callable[[str], object]] = {}
+        self._downloads: dict[int, Download] = {}
+        self._acknowledged = 0
+        self._token = secrets.token_hex(4)
+        self._addresses: dict[type[Screen], dict[str, str]] = {}
+
+    def screen(self, kind: type[_Screen], address: dict[str, str]) -> _Screen:
+        """This tab's screen of one page, following `address` if that has moved away from it."""
+        if kind not in self._screens:
+            self._screens[kind] = kind()
+        screen: _Screen = self._screens[kind]
+        if address and address != self._addresses.get(kind):
+            screen.open(address)
+            screen.frames.dragging = False
+            # Events that the browser still holds were not in that address: it must send them again.
+            self._token, self._acknowledged = secrets.token_hex(4), 0
+        return screen
+
+    def receive(self, screen: Screen, sent: Any) -> Visit | Dialog | None:
+        """Apply the events that are new."""
+        try:
+            request = msgspec.convert(sent, Request)
+        except msgspec.ValidationError:
+            return None
+        if request.token != self._token:
+            return None
+        waiting = {event.number for event in request.events}
+        self._downloads = {n: file for n, file in self._downloads.items() if n in waiting}
+        outcome: object = None
+        fresh = [event for event in request.events if event.number > self._acknowledged]
+        for place, event in enumerate(fresh):
+            if place and not fresh[place - 1].dragging:
+                self.reply(screen)  # the last event may have changed what the names refer to
+            self._acknowledged = event.number
+            screen.frames.dragging = event.dragging
+            handle = self._handlers.get(event.name)
+            outcome = handle(event.value) if handle else None
+            if isinstance(outcome, Download):
+                self._downloads[event.number] = outcome
+            elif isinstance(outcome, Visit | Dialog):
+                return outcome
+        return None
+
+    def reply(self, screen: Screen, **extras: Any) -> bytes:
+        handlers: dict[str, Callable[[str], object]] = {}
+
+        def encode(value: Any) -> Any:
+            if isinstance(value, Action):
+                handlers[value.name] = value.handle
+                return value.name
+            if isinstance(value, np.ndarray):
+                packed = np.ascontiguousarray(value, dtype="<f8")
+                return {"dtype": "f8", "bdata": base64.b64encode(packed.data).decode()}
+            return value.item()
+
+        reply = {
+            "token": self._token,
+            "acknowledged": self._acknowledged,
+            "view": shell(screen),
+            "downloads": list(self._downloads.items()),
+        }
+        encoded = msgspec.json.encode(reply | extras, enc_hook=encode)
+        self._handlers = handlers
+        return encoded
+
+    def address(self, screen: Screen) -> dict[str, str]:
+        """What the address bar should hold. It waits for a drag to end: each write is history."""
+        if not screen.frames.dragging or type(screen) not in self._addresses:
+            self._addresses[type(screen)] = screen.address()
+        return self._addresses[type(screen)]
+
+    def address_of(self, page: object) -> dict[str, str]:
+        return next((held for kind, held in self._addresses.items() if kind.page is page), {})

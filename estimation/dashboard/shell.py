@@ -1,0 +1,27 @@
+"""The frame around every page."""
+
+from estimation.dashboard.elements import Action, Element, element
+from estimation.dashboard.navigation import PAGES, Page
+from estimation.dashboard.screen import Screen, Visit
+
+
+def shell(screen: Screen) -> Element:
+    content = screen.render()
+    return element(
+        ".shell",
+        element(
+            "header.bar",
+            element("h1.brand", "Priorlab"),
+            element("nav", [_link(page, screen.page) for page in PAGES], aria_label="Pages"),
+            element(".tools", screen.tools()),
+        ),
+        content,
+    )
+
+
+def _link(page: Page, current: Page) -> Element:
+    action = Action(
+        f"page.{page.title.lower()}", lambda _: Visit(page) if page != current else None
+    )
+    here = "page" if page == current else None
+    return element("a", page.title, href=page.address, name=action, aria_current=here)

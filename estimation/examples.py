@@ -1,0 +1,149 @@
+"""Worked examples. The published ones give their source."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from estimation.scenario import Scenario
+
+_HOFF = "Hoff, A First Course in Bayesian Statistical Methods (2009)"
+_BDA = "Gelman et al., Bayesian Data Analysis, 3rd edition (2013)"
+_THINK_BAYES = "Downey, Think Bayes, 2nd edition (2021)"
+_MIDGE_WINGS = [1.64, 1.70, 1.72, 1.74, 1.82, 1.82, 1.82, 1.90, 2.08]
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    story: str
+    content: dict[str, Any]
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        return Scenario.from_dict(self.content)
+
+    def has_data_of(self, scenario: Scenario) -> bool:
+        own = self.scenario
+        return own.groups == scenario.groups and own.prior.family == scenario.prior.family
+
+
+def _example(title: str, story: str, model: str, prior: Any, *groups: Any, **rest: Any) -> Example:
+    return Example(title, story, {"model": model, "prior": prior, "groups": groups, **rest})
+
+
+def _beta(alpha: float, beta: float) -> dict[str, Any]:
+    return {"family": "beta", "alpha": alpha, "beta": beta}
+
+
+def _gamma(shape: float, rate: float) -> dict[str, Any]:
+    return {"family": "gamma", "shape": shape, "rate": rate}
+
+
+def _normal_inverse_gamma(mean: float, kappa: float, shape: float, scale: float) -> dict[str, Any]:
+    fields = {"mean": mean, "kappa": kappa, "shape": shape, "scale": scale}
+    return {"family": "normal_inverse_gamma", **fields}
+
+
+def _trials(name: str, successes: int, trials: int) -> dict[str, Any]:
+    return {"name": name, "successes": successes, "trials": trials}
+
+
+# The first example of each model is the one that the model opens on.
+EXAMPLES = {
+    "coin": _example(
+        "7 heads in 10",
+        "A coin lands heads 7 times in 10 flips. How biased is it?",
+        "binomial",
+        _beta(2, 2),
+        {"successes": 7, "trials": 10},
+    ),
+    "die": _example(
+        "A die rolls 1, 3, 6, 5, 2, 1",
+        "Six rolls and no four. Is a four impossible?",
+        "categorical",
+        {"family": "dirichlet", "alpha": [2] * 6},
+        {"values": [0, 2, 5, 4, 1, 0]},
+        labels=list("123456"),
+    ),
+    "loaded": _example(
+        "A fair coin or a loaded one",
+        "One coin in five lands heads 60% of the time; the rest are fair. This one shows 7 in 10.",
+        "binomial",
+        {"family": "discrete", "values": [0.5, 0.6], "weights": [0.8, 0.2]},
+        {"successes": 7, "trials": 10},
+    ),
+    "slots": _example(
+        "Two slot machines",
+        "One won 3 of 4 plays, the other 81 of 121. The same MAP, but not the same knowledge.",
+        "binomial",
+        _beta(2, 2),
+        _trials("A", 3, 4),
+        _trials("B", 81, 121),
+    ),
+    "gaussian": _example(
+        "Six Gaussian measurements",
+        "Neither the mean nor the variance is known.",
+        "normal",
+        _normal_inverse_gamma(5, 1, 2, 1),
+        {"values": [4.1, 5.3, 4.8, 5.9, 5.2, 4.4]},
+    ),
+    "asthma": _example(
+        "Asthma deaths in a city",
+        f"3 deaths in a year among 200,000 people, as a rate per 100,000. {_BDA}, section 2.6.",
+        "poisson",
+        _gamma(3, 5),
+        {"events": 3, "exposure": 2},
+    ),
+    "goal": _example(
+        "A goal after 11 minutes",
+        f"How many goals a game does this team score? {_THINK_BAYES}, chapter 18.",
+        "exponential",
+        _gamma(1.4, 1),
+        {"events": 1, "exposure": 11 / 90},
+    ),
+    "midge": _example(
+        "Midge wings, σ known",
+        f"The wing lengths of nine midges, in millimetres. {_HOFF}, section 5.2.",
+        "normal_mean",
+        {"family": "normal", "mean": 1.9, "sd": 0.95},
+        {"values": _MIDGE_WINGS},
+        sigma=0.017**0.5,
+    ),
+    "midge_variance": _example(
+        "Midge wings, σ unknown",
+        f"The wing lengths of nine midges, in millimetres. {_HOFF}, section 5.3.",
+        "normal",
+        _normal_inverse_gamma(1.9, 1, 0.5, 0.005),
+        {"values": _MIDGE_WINGS},
+    ),
+    "preserve": _example(
+        "Lions, tigers and bears",
+        f"Six animals seen in a preserve. {_THINK_BAYES}, chapter 18.",
+        "categorical",
+        {"family": "dirichlet", "alpha": [1, 1, 1]},
+        {"counts": [3, 2, 1]},
+        labels=["lions", "tigers", "bears"],
+    ),
+    "placenta": _example(
+        "Girls among placenta previa births",
+        f"437 of 980, against 48.5% of all births. {_BDA}, section 2.4.",
+        "binomial",
+        _beta(1, 1),
+        {"successes": 437, "trials": 980},
+    ),
+    "vaccine": _example(
+        "A vaccine trial",
+        "8 of 170 cases were in the vaccine arm. Polack et al., NEJM 383:2603 (2020).",
+        "binomial",
+        _beta(0.700102, 1),
+        {"successes": 8, "trials": 170},
+    ),
+    "births": _example(
+        "Children, by the mother's education",
+        f"111 women without a degree and 44 with one. {_HOFF}, section 3.2.2.",
+        "poisson",
+        _gamma(2, 1),
+        {"name": "No degree", "events": 217, "exposure": 111},
+        {"name": "Degree", "events": 66, "exposure": 44},
+    ),
+}

@@ -1,0 +1,71 @@
+"""Somewhere sensible to start adjusting from."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from estimation.distributions import (
+    Continuous,
+    Discrete,
+    Family,
+    Flat,
+    Improper,
+    Jeffreys,
+    Joint,
+    Mixture,
+)
+from estimation.errors import InputError
+from estimation.inference.elicit import MATCHING
+from estimation.inference.update import in_effect
+from estimation.models import Model
+from estimation.numerics import Interval
+
+
+def plausible_range(data: Model) -> Interval:
+    """The values of the first parameter that data like these make worth considering."""
+    prior: Any = data.suggested_prior()
+    marginal: Any = prior.marginals[0] if isinstance(prior, Joint) else prior
+    low, high = marginal.support
+    center, width = marginal.bulk
+    return max(low, center - 4 * width), min(high, center + 4 * width)
+
+
+def starting_prior(family: type[Family], data: Model, current: Family | None) -> Family:
+    """A member of `family` that resembles the `current` prior, as far as one can."""
+    if family in (Flat, Jeffreys):
+        return family()
+    try:
+        like = in_effect(current or data.suggested_prior(), data)
+    except InputError:
+        like = None
+    if isinstance(like, family):
+        return like
+    if like is None or isinstance(like, Improper) or not 0 < getattr(like, "sd", 0) < math.inf:
+        like = data.suggested_prior()
+    if isinstance(like, family):
+        return like
+    if family is Mixture:
+        first = current if isinstance(current, Continuous) else data.suggested_prior()
+        return Mixture((first, data.suggested_prior()), (0.5, 0.5))
+    if family is Discrete:
+        values = np.unique([_rounded(like.quantile(share), like.sd) for share in (0.2, 0.5, 0.8)])
+        return Discrete(tuple(values), (1,) * len(values))
+    for mean, sd in ((like.mean, like.sd), (0.5, 0.2)):  # the second suits any family
+        try:
+            fields = MATCHING[family](mean, sd)
+            return family(
+                **{
+                    name: _rounded(
+                        value, min(abs(value), sd if abs(value - mean) < 2 * sd else math.inf)
+                    )
+                    for name, value in fields.items()
+                }
+            )
+        except (ValueError, ZeroDivisionError):
+            continue
+    raise AssertionError("unreachable")
+
+
+def _rounded(value: float, scale: float) -> float:
+    return round(value, 1 - math.floor(math.log10(scale))) if scale else value

@@ -69,7 +69,9 @@ def _drop_units(grid: Grid, top: Top, found: Structure) -> None:
     first = grid.row(found.rows[0])
     typed = list(filter(None, top.typed_cells(first)))
     units = all(re.fullmatch(r"\D.*", cell) and not cells.is_value(cell) for cell in typed)
-    signs = len(top.names_in(first)) + any(cell[0] in "([" for cell in typed)
+    # One word among numbers could be a bad cell, unless it is in brackets or alone in its row.
+    alone = filled(first) == 1 < top.filled and len(max(first)) <= 5
+    signs = len(top.names_in(first)) + (alone or any(cell[0] in "([" for cell in typed))
     if found.header and len(found.rows) > 1 and units and signs > 1:
         found.notes.append(f"{_row(grid, found.rows[0])} was taken for units.")
         found.leave_out(found.rows[:1], "of units")

@@ -39,6 +39,7 @@ class Table:
         self.notes = tuple(structure.notes)
         self._grid = grid
         self._rows = structure.rows
+        self._lengths = grid.lengths[structure.rows]
         self._places = _name_columns(grid, structure)
         self.columns = tuple(self._places)
         decimal = layout.decimal or cells.decimal_mark(
@@ -158,7 +159,8 @@ class Table:
         missing = (*cells.MISSING, *self.layout.missing)
         texts = self.sample(column)
         if cells.among(texts, missing).all():
-            texts = self._texts(column)
+            place = self._places[column]
+            texts = self._grid.column(place, self._rows[self._lengths > place])
         texts = texts.filter(~cells.among(texts, missing))[:SAMPLE]
         numbers = int(cells.matching(texts, cells.ANY_NUMBER).sum())
         return 2 * numbers > len(texts)

@@ -52,6 +52,7 @@ def test_samples_keep_their_names_and_thousands():
         ("group,value,note\na,1.5\nb,2.25\nc,3.75,late\n", {}),
         (",value\n0,1.5\n1,2.25\n2,3.75\n", {}),
         ("Results, 2024\n\nvalue\n1,5\n2,25\n3,75\n", {}),
+        (HEADER + ",,kg\n" + BODY, {"of units": 1}),
         (HEADER + ",(mm),(count)\n" + BODY, {"of units": 1}),
         (HEADER + BODY + "Total,7.5,15550\n", {"of totals": 1}),
         (HEADER + BODY + "Average,2.5,\n", {"of totals": 1}),

@@ -136,7 +136,7 @@ def notes_on(sample: Sample, empty: int, estimator: type[Estimator]) -> tuple[st
         notes.append(f"The fit leaves out {counted(empty, 'empty row')}.")
     if sample.collinear:
         notes.append(
-            "The columns are collinear: one follows exactly from the others. The density is a "
+            "The columns are collinear: one follows from the others. The density is a "
             "thin sheet whose height means little, so leave one out before comparing fits."
         )
     return tuple(notes)

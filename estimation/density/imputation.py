@@ -59,9 +59,10 @@ def _quantile(cells: Conditional, probability: float) -> Array:
         # On the probit scale the curve is nearly straight, so few steps are needed.
         return np.asarray(special.ndtri(total.clip(1e-300, 1 - 1e-16)) - target)
 
-    # The mixture's quantile lies among its components' own.
-    own, pad = cells.means + target * cells.sds, cells.sds.max(axis=1)
-    pad = pad + 1e-12 * np.abs(own).max(axis=1)
-    bracket = own.min(axis=1) - pad, own.max(axis=1) + pad
-    found = find_root(excess, bracket, args=(np.arange(len(own)),), tolerances={"fatol": 1e-9})
+    # Cantelli's inequality brackets any quantile below the median.
+    mean = _mean(cells)
+    squares = (cells.means - mean[:, None]) ** 2 + cells.sds**2
+    sd = np.sqrt(np.einsum("ck,ck->c", cells.weights, squares)) + 1e-12 * np.abs(mean)
+    bracket = mean - sd / np.sqrt(probability), mean + sd
+    found = find_root(excess, bracket, args=(np.arange(len(mean)),), tolerances={"fatol": 1e-7})
     return np.asarray(found.x)

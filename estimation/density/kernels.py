@@ -27,12 +27,15 @@ class Kernels:
         """The centers are the complete rows, in order. The bandwidth stays as it is."""
         result, done = np.empty(len(rows)), 0
         for group, present, absent in by_pattern(rows):
-            is_center = not len(absent)
-            offset = np.log(len(self.centers) - is_center) + len(absent) / 2
+            _, residuals, covariance = self._regression(present, absent)
+            whitened = np.linalg.solve(np.linalg.cholesky(covariance), residuals).T
             for batch, terms in self._terms(rows[group], present):
-                if is_center:
+                if len(absent):
+                    sums = log_sum(terms, axis=1) - _surprise(terms, whitened)
+                else:
                     np.fill_diagonal(terms[:, batch], -np.inf)
-                result[group[batch]] = log_sum(terms, axis=1) - offset
+                    sums = log_sum(terms, axis=1) - np.log1p(-1 / len(self.centers))
+                result[group[batch]] = sums - np.log(len(self.centers))
                 done += len(terms)
                 progress(done / len(rows))
         return result + self._log_peak(np.arange(rows.shape[1]))
@@ -42,10 +45,8 @@ class Kernels:
 
     def conditionals(self, rows: Array) -> Iterator[Conditional]:
         for group, present, absent in by_pattern(rows):
-            across = self.covariance[np.ix_(present, absent)]
-            slopes = np.linalg.solve(self.covariance[np.ix_(present, present)], across)
-            sds = np.sqrt(self.covariance[absent, absent] - (slopes * across).sum(axis=0))
-            residuals = (self.centers[:, absent] - self.centers[:, present] @ slopes).T
+            slopes, residuals, covariance = self._regression(present, absent)
+            sds = np.sqrt(covariance.diagonal())
             trends = (rows[np.ix_(group, present)] @ slopes).T
             for batch, weights in self._terms(rows[group], present):
                 log_sum(weights, axis=1)
@@ -54,6 +55,13 @@ class Kernels:
                     means = residual + trend[batch, None]
                     columns, widths = np.full(len(means), column), np.full((len(means), 1), sd)
                     yield Conditional(group[batch], columns, weights, means, widths)
+
+    def _regression(self, present: Indices, absent: Indices) -> tuple[Array, Array, Array]:
+        """Absent columns on present ones: slopes, each center's residuals, covariance left."""
+        across = self.covariance[np.ix_(present, absent)]
+        slopes = np.asarray(np.linalg.solve(self.covariance[np.ix_(present, present)], across))
+        residuals = (self.centers[:, absent] - self.centers[:, present] @ slopes).T
+        return slopes, residuals, self.covariance[np.ix_(absent, absent)] - across.T @ slopes
 
     def _log_peak(self, columns: Indices) -> float:
         log_volume = np.linalg.slogdet(self.covariance[columns][:, columns]).logabsdet
@@ -70,3 +78,10 @@ class Kernels:
         right = np.vstack([theirs.T, np.ones(len(theirs)), -(theirs**2).sum(axis=1) / 2])
         for batch in batches(len(rows), len(self.centers)):
             yield batch, left[batch] @ right
+
+
+def _surprise(weights: Array, whitened: Array) -> Array:
+    """How far below a kernel's peak the log density of typical values for the holes would be."""
+    weights /= weights.sum(axis=1, keepdims=True)
+    variances = weights @ whitened**2 - (weights @ whitened) ** 2
+    return np.asarray((1 + np.log1p(variances.clip(0))).sum(axis=1) / 2)

@@ -14,27 +14,29 @@ from estimation.density.scikit import gaussian_mixture
 from estimation.numerics import Array
 
 MOST_COMPONENTS = 12
-_SEARCH_ROWS = 4000
+_SEARCHED = 5000  # rows, shared among the classes of a classifier
+_FEWEST_SEARCHED = 1000
 _PATIENCE = 2  # sizes past the best that are tried before giving up
 
 
 def fit_mixture(sample: Sample, progress: Progress, size: int | None = None) -> Gaussians:
     """The mixture with the lowest BIC, or the one of the given size."""
     search = _searched(sample)
-    most = min(MOST_COMPONENTS, len(search.rows) // (sample.width + 2))
+    most = min(MOST_COMPONENTS, search.fewest // (sample.width + 2))
     if size == 1 or most < 2:
         return sample.gaussian
     sizes = range(2, most + 1) if size is None else [min(size, most)]
     guard = partial(_guarded, floor=sample.floor)
     rows = _roughened(search, sample.floor)
     ridge = max(sample.floor.diagonal().min(), THINNEST)
-    restarts = 3 if len(rows) <= 1000 else 1
+    restarts = 3 if sample.table_rows <= _FEWEST_SEARCHED else 1
+    steps = int(np.clip(5e5 / sample.table_rows, 3, 200))
 
     best = sample.gaussian
     lowest = _bic(search.gaussian, search) if size is None else np.inf
     for tried in sizes:
         start = guard(gaussian_mixture(rows, tried, restarts, ridge))
-        fit = refine(start, search.blocks, guard, tolerance=2e-4, steps=50)
+        fit = refine(start, search.blocks, guard, tolerance=3e-4, steps=int(np.clip(steps, 10, 50)))
         if (bic := _bic(fit, search)) < lowest:
             best, lowest = fit, bic
         progress(0.7 * tried / most)
@@ -42,15 +44,16 @@ def fit_mixture(sample: Sample, progress: Progress, size: int | None = None) -> 
             break
     if best is sample.gaussian:
         return best
-    steps, last = int(np.clip(1e6 / len(sample.rows), 3, 200)), stage(progress, 0.7, 1)
+    last = stage(progress, 0.7, 1)
     return refine(best, sample.blocks, guard, tolerance=1e-6, steps=steps, progress=last)
 
 
 def _searched(sample: Sample) -> Sample:
     """The rows on which sizes are compared."""
-    if len(sample.rows) <= _SEARCH_ROWS:
+    count = max(_SEARCHED * len(sample.rows) // sample.table_rows, _FEWEST_SEARCHED)
+    if len(sample.rows) <= count:
         return sample
-    chosen = np.random.default_rng(0).choice(len(sample.rows), _SEARCH_ROWS, replace=False)
+    chosen = np.random.default_rng(0).choice(len(sample.rows), count, replace=False)
     # A wild value that the search never saw would later wreck the component nearest to it.
     wildest = np.nan_to_num(np.abs(sample.rows)).argmax(axis=0)
     return sample.part(sample.rows[np.union1d(chosen, wildest)])

@@ -23,6 +23,11 @@ class Sample:
     def width(self) -> int:
         return int(self.rows.shape[1])
 
+    @property
+    def table_rows(self) -> int:
+        """The size of the whole job, by which effort is rationed."""
+        return len(self.rows)
+
     def part(self, rows: Array) -> "Sample":
         return replace(self, rows=rows)
 
@@ -41,6 +46,11 @@ class Sample:
         """Each column's values. One that has none here is given the whole table's mean and SD."""
         present = (column[~np.isnan(column)] for column in self.rows.T)
         return [values if len(values) else np.array([-1.0, 1.0]) for values in present]
+
+    @property
+    def fewest(self) -> int:
+        """The number of values in the emptiest column."""
+        return int(np.isfinite(self.rows).sum(axis=0).min())
 
     @cached_property
     def gaussian(self) -> Gaussians:
@@ -99,6 +109,10 @@ class ClassSample(Sample):
     whole: Sample
     lender: Array
 
+    @property
+    def table_rows(self) -> int:
+        return len(self.whole.rows)
+
     @cached_property
     def floor(self) -> Array:
         return self.whole.floor
@@ -106,7 +120,7 @@ class ClassSample(Sample):
     @cached_property
     def gaussian(self) -> Gaussians:
         own = Sample(self.rows).gaussian
-        fewest = np.isfinite(self.rows).sum(axis=0).min(keepdims=True)
+        fewest = np.array([float(self.fewest)])
         borrowed = shortfall(fewest, self.width)
         covariances = blended(own.covariances, fewest, self.lender, borrowed)
         return replace(own, covariances=floored(covariances, self.floor), borrowed=borrowed)

@@ -41,7 +41,7 @@ class Shape(Protocol):
 
 
 def log_sum(terms: Array, axis: int) -> Array:
-    """log Σ exp, several times faster than SciPy's because it overwrites `terms`."""
+    """log Σ exp. Works in place, for speed: `terms` is left proportional to the exponentials."""
     largest = terms.max(axis=axis, keepdims=True)
     terms -= largest
     # Exponentials that underflow are slow, and these terms are lost in the sum anyway.

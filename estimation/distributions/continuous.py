@@ -24,18 +24,18 @@ class Continuous(Distribution):
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers: ...
 
     def _rise(self, x: Numbers, origin: Numbers, base: complex) -> Numbers:
-        """The log density less that at `base`.
-
-        Families give a formula: far out in a tail, or where the density is all but flat,
-        the plain difference is noise.
-        """
+        """Families give a formula: in a far tail or a flat stretch, this difference is noise."""
         return self._log_density(x, origin) - self._log_density(base.imag, base.real)
+
+    def rise(self, x: Array, base: complex) -> Array:
+        """The log density at points of the support, less that at `base`."""
+        with np.errstate(all="ignore"):
+            heights: Array = self._rise(x, 0.0, base)
+        return heights
 
     def _relief(self, x: Array) -> Array:
         """Heights in the same order as the density's, with as many digits as can be kept."""
-        with np.errstate(all="ignore"):
-            heights: Array = self._rise(x, 0.0, complex(self.bulk[0]))
-        return heights
+        return self.rise(x, self.bulk[0])
 
     @abstractmethod
     def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
@@ -173,11 +173,17 @@ class Skewed(Continuous):
         mode = self.mode
         if mode is None:
             return super()._hdi(level) if self.modes else None
-        if mode == low:
-            return [(low, self._quantile(level))]
-        if mode == high:
-            return [(self._quantile(1 - level), high)]
-        start = self.equal_tailed(level)
-        formulas = self._rise, self._log_density, self.slope, self._cdf
-        ends = balance_ends(*formulas, start, self.support, level)
-        return [ends] if ends else super()._hdi(level)
+        if low < mode < high:
+            formulas = self._rise, self._log_density, self.slope, self._cdf
+            if ends := balance_ends(*formulas, self.equal_tailed(level), self.support, level):
+                return [ends]
+        # The region reaches an end of the support, or comes closer to it than doubles can show.
+        last = self._quantile(level)
+        if mode == low or (mode < last < high and self._rise(SLIVER, low, last) >= 0):
+            return [(low, last)]
+        first = self._quantile(1 - level)
+        if mode == high or (
+            first < mode < high < math.inf and self._rise(-1e-16, high, first) >= 0
+        ):
+            return [(first, high)]
+        return super()._hdi(level)

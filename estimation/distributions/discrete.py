@@ -42,7 +42,7 @@ class Discrete(Family, Distribution):
     @cached_property
     def probabilities(self) -> Array:
         """The weights scaled to sum to 1, in the order given."""
-        return np.array(self.weights) / math.fsum(self.weights)
+        return np.asarray(np.divide(self.weights, math.fsum(self.weights)))
 
     @cached_property
     def _possible(self) -> tuple[Array, Array]:

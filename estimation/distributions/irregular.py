@@ -7,7 +7,7 @@ import numpy as np
 
 from estimation.distributions.continuous import Continuous
 from estimation.numerics import Array, edges
-from estimation.numerics.edges import SLIVER, Edges
+from estimation.numerics.edges import SLIVER, Edges, LogDensity
 from estimation.numerics.mesh import Mesh
 from estimation.numerics.peaks import turning_points
 
@@ -25,20 +25,20 @@ class Irregular(Continuous):
     def modes(self) -> tuple[float, ...]:
         if self.lumps:
             return tuple(sorted({lump.place for lump in self.lumps}))
-        candidates = np.concatenate([self._turning_points[0], self._high_sides()])
+        candidates = np.concatenate([self._turning_points[0], self._high_sides(self.logpdf)])
         heights = self.logpdf(candidates.imag, candidates.real)
         best = np.unique(candidates[heights >= heights.max() - _TIE].real)
         between = self.logpdf((best[:-1] + best[1:]) / 2)
         return () if (between >= heights.max() - _TIE).any() else tuple(best.tolist())
 
-    def _high_sides(self) -> Edges:
+    def _high_sides(self, log_density: LogDensity) -> Edges:
         """The sides of ends and bends that nothing beside them tops: at a jump, no slope turns."""
         corners = [*self.bends, *filter(math.isfinite, self.support)]
         sides: Edges = np.add.outer([-SLIVER * 1j, SLIVER * 1j], corners)
-        heights = self.logpdf(sides.imag, sides.real)
+        heights = log_density(sides.imag, sides.real)
         with np.errstate(all="ignore"):
             falls = self.slope(sides.imag, sides.real) * np.sign(sides.imag) <= 0
-        return sides[falls & (falls[::-1] | (heights > heights[::-1] + _TIE))]
+        return np.extract(falls & (falls[::-1] | (heights > heights[::-1] + _TIE)), sides)
 
     def _quantile(self, probability: float) -> float:
         # Across a deep valley the CDF is level to the last digit.

@@ -55,7 +55,7 @@ class Mixture(Family, Irregular):
     @cached_property
     def probabilities(self) -> Array:
         """The weights scaled to sum to 1."""
-        return np.array(self.weights) / math.fsum(self.weights)
+        return np.asarray(np.divide(self.weights, math.fsum(self.weights)))
 
     @cached_property
     def _parts(self) -> list[tuple[Continuous, float]]:

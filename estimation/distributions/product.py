@@ -16,6 +16,7 @@ from estimation.numerics.peaks import peak_width, turning_points
 
 # Rounding moves the peak by 10^-16 of its width for each width that it lies from a factor's own.
 _MOST_CONFLICT = 1e8
+_BESIDE = np.outer(0.5 ** np.arange(1, 50, 4), [1, -1]).ravel()
 
 
 class Product(Irregular):
@@ -25,10 +26,18 @@ class Product(Irregular):
     """
 
     def __init__(self, factors: Sequence[tuple[Continuous, float]], bounds: Interval) -> None:
-        self.factors = tuple((factor, power) for factor, power in factors if power)
+        self.factors: list[tuple[Continuous, float]] = []
+        for factor, power in factors:
+            inner = factor.factors if isinstance(factor, Product) else [(factor, 1.0)]
+            self.factors += [(each, power * own) for each, own in inner if power]
         self._support = overlap(bounds, *(factor.support for factor, _ in factors))
+        if min(self.end_powers) <= 0:
+            raise InputError("Raised to this power, the prior leaves no finite area.")
         self._find_peaks()
         self._integrate()
+        base = self._base.imag, self._base.real
+        heights = (power * float(factor.logpdf(*base)) for factor, power in factors if power)
+        self.log_area: float = self._scale + sum(heights)
 
     def __str__(self) -> str:
         if len(self.factors) > 1:
@@ -66,25 +75,18 @@ class Product(Irregular):
         """Every peak lies among the factors' landmarks, so their slopes bracket it."""
         probes = [part for factor, _ in self.factors for part in factor.landmarks()]
         peaks, _ = turning_points(self.slope, np.concatenate(probes), self.support, self.bends)
-        widths = [peak_width(self.slope, peak, self.support) for peak in peaks]
-        main, high = 0, self.support[1]
-        # Judged a little way off, as the height at a pole says nothing of the mass.
-        beside = [
-            (
-                np.float64(
-                    peak.imag + math.copysign(width / 2, edges.distance(peak, high) - width)
-                ),
-                peak.real,
-            )
-            for peak, width in zip(peaks, widths, strict=True)
-        ]
-        if len(peaks) > 1:
-            heights = [self._unscaled(*point) for point in beside]
-            main = int(np.argmax(heights + np.log(widths)))
-        self._peak, self._width = peaks[main], widths[main]
-        self._base = complex(edges.points(*beside[main][::-1])[0])
-        pull = max(abs(power * factor.slope(*beside[main])) for factor, power in self.factors)
-        if pull * self._width > _MOST_CONFLICT or self._width < 1e20 * SLIVER:
+        if self.bends:
+            peaks += self._high_sides(self._unscaled).tolist()
+        widths = np.array([peak_width(self.slope, peak, self.support) for peak in peaks])
+        # Peaks are judged a little way off, as the height at a pole says nothing of the mass.
+        places, steps = np.array(peaks)[:, None], widths[:, None] * _BESIDE
+        heights = self._unscaled(places.imag + steps, places.real)
+        main, best = np.unravel_index(np.argmax(heights + np.log(abs(steps))), steps.shape)
+        self._peak, self._width = peak, width = peaks[main], float(widths[main])
+        self._base = complex(edges.points(peak.real, peak.imag + steps[main, best])[0])
+        beside = np.float64(peak.imag + math.copysign(width / 2, _BESIDE[best])), peak.real
+        pull = max(abs(power * factor.slope(*beside)) for factor, power in self.factors)
+        if pull * width > _MOST_CONFLICT or width < 1e20 * SLIVER:
             raise InputError(
                 "The prior lies too far from the data, or from the possible values, to compute "
                 "with: more than 10^8 standard deviations. Check its units."
@@ -97,16 +99,19 @@ class Product(Irregular):
         gaps = edges.distance(candidates[:-1], candidates[1:])
         heights = self.logpdf(candidates.imag[:-1] + gaps / 2, candidates.real[:-1])
         self._scale = float(np.max(heights + np.log(gaps)))
-        self._mesh, masses = resolve(edges.trim(candidates, self.logpdf, *self.bulk), self.masses)
+        candidates = edges.trim(candidates, self.logpdf, *self.bulk)
+        self._mesh, masses = resolve(candidates, self.masses, tails=True)
         total = masses.sum() + sum(lump.mass for lump in self.lumps)
         self._scale += math.log(total)
         self._masses: Array = masses / total
-        self._antiderivative = Antiderivative(self._mesh, self._masses)
         self._lumps = self.lumps
-        self.log_area: float = self._scale + self._unscaled(self._base.imag, self._base.real)
 
-    def _unscaled(self, x: float, origin: float) -> float:
-        return float(sum(power * factor.logpdf(x, origin) for factor, power in self.factors))
+    def _unscaled(self, x: Numbers, origin: Numbers) -> Numbers:
+        low, high = self.support
+        inside = (x > low - origin) & (x < high - origin)
+        with np.errstate(all="ignore"):
+            total = sum(power * factor._log_density(x, origin) for factor, power in self.factors)
+        return np.where(inside & (total < np.inf), total, -np.inf)
 
     def _rise(self, x: Numbers, origin: Numbers, base: complex) -> Numbers:
         return sum(power * factor._rise(x, origin, base) for factor, power in self.factors)
@@ -129,8 +134,12 @@ class Product(Irregular):
         return heights
 
     def _cdf(self, x: Numbers, origin: Numbers) -> Numbers:
-        below = sum(lump.mass for lump in self._lumps if lump.side > 0)
-        return np.minimum(np.maximum(below + self._antiderivative(x, origin), 0), 1)
+        return np.minimum(np.maximum(self._antiderivative(x, origin), 0), 1)
+
+    @cached_property
+    def _antiderivative(self) -> Antiderivative:
+        first, last = (sum(at.mass for at in self._lumps if at.side == side) for side in (1, -1))
+        return Antiderivative(self._mesh, self._masses, first, 1 - last)
 
     def landmarks(self) -> list[Edges]:
         return [self.edges]

@@ -60,6 +60,6 @@ class StudentT(Family, Symmetric):
     def _quantile(self, probability: float) -> float:
         tail = min(probability, 1 - probability)
         z = float(special.stdtrit(self.df, tail))
-        if not abs(special.stdtr(self.df, z) - tail) <= 1e-8 * tail:
+        if not abs(float(special.stdtr(self.df, z)) - tail) <= 1e-8 * tail:
             z = math.inf  # SciPy gives up near 10^150, which only a df far below 1 reaches
         return self.location + (self.remainder + self.scale * math.copysign(z, probability - 0.5))

@@ -71,7 +71,7 @@ class Estimate:
             "median": self.median,
             "sd": self.sd,
             "equal_tailed": self.equal_tailed and list(self.equal_tailed),
-            "hdi": self.hdi and [list(piece) for piece in self.hdi],
+            "hdi": [list(piece) for piece in self.hdi] if self.hdi else None,
             "confidence": self.confidence and list(self.confidence),
         } | ({"hdi_mass": self.hdi_mass} if self.hdi_mass else {})
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from estimation.digits import percent
-from estimation.distributions import Discrete, Improper, Joint
+from estimation.distributions import Continuous, Discrete, Improper, Joint
 from estimation.inference.estimate import Estimate
 
 if TYPE_CHECKING:
@@ -62,18 +62,37 @@ def _about_map(result: Fit, estimates: Sequence[Estimate]) -> Iterator[str]:
         places = " and ".join(map(first.show, posterior.modes[:3]))
         more = ", among others" if len(posterior.modes) > 3 else ""
         yield f"There is no single MAP: the posterior is equally high at {places}{more}."
-    elif result.map in posterior.support and not isinstance(posterior, Discrete):
+    elif not isinstance(posterior, Discrete):
+        yield from _about_edge(result.map, posterior)
+
+
+def _about_edge(mode: float, posterior: Continuous) -> Iterator[str]:
+    if posterior.lumps and _little_lies_near(mode, posterior):
         yield (
-            f"The MAP is {result.map:g}, on the edge of what is possible: the posterior rises all "
+            f"The MAP is {mode:g} only because the prior's density is infinite there. Little "
+            "probability lies near it, so the median and the intervals are the better guide."
+        )
+    elif mode in posterior.support:
+        yield (
+            f"The MAP is {mode:g}, on the edge of what is possible: the posterior rises all "
             "the way to it. The interval shows how far from the edge the truth may be."
         )
+
+
+def _little_lies_near(pole: float, posterior: Continuous) -> bool:
+    reach = abs(posterior.median - pole) / 2 + 1e-15 * pole + 1e-99
+    return posterior.probability(pole - reach, pole + reach) < 0.01
 
 
 def _about_spread(estimate: Estimate, subject: str, discrete: bool) -> Iterator[str]:
     if estimate.equal_tailed is None or estimate.median is None:
         yield f"The posterior of {subject} is so spread out that its intervals pass 10^150."
     elif estimate.hdi is None:
-        why = "equally probable values compete for the last place" if discrete else "it is flat"
+        why = (
+            "equally probable values compete for the last place"
+            if discrete
+            else "it is flat where the interval would end"
+        )
         yield f"The posterior of {subject} has no single HDI: {why}."
     elif estimate.hdi_mass:
         yield f"The HDI is the fewest values that reach the level: {percent(estimate.hdi_mass)}."

@@ -73,8 +73,7 @@ def update(prior: Any, data: Model) -> Update:
 def _multiplied(prior: Any, data: OneParameter) -> tuple[Any, float]:
     """The posterior, and the log integral of the prior times the likelihood of unit area."""
     if isinstance(prior, Discrete):
-        weights, total = _reweighted(prior.probabilities, data.likelihood.logpdf(prior.values))
-        return Discrete.unchecked(values=prior.values, weights=weights) if weights else None, total
+        return _reweighted_values(prior, data.likelihood)
     if isinstance(prior, Mixture):
         pairs = zip(prior.components, prior.weights, strict=True)
         parts = [_multiplied(part, data) if weight else (part, 0.0) for part, weight in pairs]
@@ -82,16 +81,27 @@ def _multiplied(prior: Any, data: OneParameter) -> tuple[Any, float]:
     if isinstance(prior, data.conjugate):
         posterior = data.update(prior)
         return posterior, data.log_overlap(prior, posterior)
-    factors, log_area = ((prior, 1.0),), 0.0
-    if isinstance(prior, Product):
-        factors, log_area = prior.factors, prior.log_area  # type: ignore[assignment]
-    product = Product([*factors, (data.likelihood, 1.0)], prior.support)
-    return product, product.log_area - log_area
+    product = Product([(prior, 1.0), (data.likelihood, 1.0)], prior.support)
+    return product, product.log_area
+
+
+def _reweighted_values(prior: Discrete, likelihood: Continuous) -> tuple[Discrete | None, float]:
+    values = np.array(prior.values)
+    heights = np.where(prior.probabilities > 0, likelihood.logpdf(values), -np.inf)
+    best, top = float(values[heights.argmax()]), float(heights.max())
+    if top == -np.inf:
+        return None, top
+    # Values close together and far from the data differ only in the last digits of their heights.
+    close = np.abs(values - best) < abs(likelihood.mean - best) / 2
+    rises = np.where(close, likelihood.rise(values, best), heights - top)
+    weights, total = _reweighted(prior.probabilities, rises)
+    return Discrete.unchecked(values=prior.values, weights=weights), top + total
 
 
 def _truncated(prior: Any, data: OneParameter) -> tuple[Any, float]:
     """`prior` cut to the parameter's range, and the log of the probability that it had there."""
     low, high = data.support
+    cut: Any
     if isinstance(prior, Discrete):
         values = np.array(prior.values)
         outside = np.where((values >= low) & (values <= high), 0, -np.inf)

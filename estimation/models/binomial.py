@@ -70,9 +70,8 @@ class Binomial(OneParameter):
         successes, failures = float(self.successes), float(self.failures)
         low = Beta.unchecked(alpha=successes, beta=failures + 1)
         high = Beta.unchecked(alpha=successes + 1, beta=failures)
-        return low.quantile(tail) if successes else 0.0, high.quantile(
-            1 - tail
-        ) if failures else 1.0
+        lower = low.quantile(tail) if successes else 0.0
+        return lower, high.quantile(1 - tail) if failures else 1.0
 
     @property
     def flat(self) -> Beta:

@@ -7,6 +7,7 @@ from estimation.distributions import Improper
 from estimation.models.base import AMOUNT, OUTCOME
 from estimation.models.rate import RateModel, power_law
 from estimation.numerics import Array
+from estimation.numerics.special import log_rising
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Exponential(RateModel):
 
     @property
     def log_area(self) -> float:
-        return math.lgamma(self.events + 1) - (self.events + 1) * math.log(self.exposure)
+        return float(log_rising(1.0, self.events, per=self.exposure)) - math.log(self.exposure)
 
     @property
     def jeffreys(self) -> Improper:

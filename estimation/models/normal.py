@@ -89,9 +89,8 @@ class NormalMeanVariance(Measurements):
 
     def log_evidence(self, prior: NormalInverseGamma, posterior: NormalInverseGamma) -> float:
         return float(
-            log_rising(prior.shape, self.n / 2)
+            log_rising(prior.shape, self.n / 2, per=math.tau * posterior.scale)
             - prior.shape * math.log1p(self._added_scale(prior) / prior.scale)
-            - self.n * (math.log(posterior.scale) / 2 + HALF_LOG_TAU)
             - math.log1p(self.n / prior.kappa) / 2
         )
 

@@ -9,6 +9,7 @@ import numpy as np
 from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.edges import SLIVER, LogDensity
 
+_LEVEL = 1e-250  # the rise of a level cell, so that it can be divided by
 _CUTS = np.arange(1, 64) / 64
 
 
@@ -26,9 +27,11 @@ def highest_region(
     for _ in range(80):
         finite = heights[np.isfinite(heights)]
         bounded = np.clip(heights, finite.min() - 1e3, finite.max() + 1e3)
-        masses = np.maximum(below[1:] - below[:-1], 0)
+        below = np.maximum.accumulate(below)
+        masses = below[1:] - below[:-1]
+        spare = (below[-1] - level) - below[0]
         divisible = x[1:] - x[:-1] > np.maximum(4e-16 * np.abs(x[1:]), 2 * SLIVER)
-        threshold = _threshold(bounded, masses, divisible, level)
+        threshold = _threshold(bounded, masses, divisible, spare, min(np.ptp(finite), 1))
         if threshold is None:
             return None
         above = bounded >= threshold
@@ -51,28 +54,30 @@ def highest_region(
     return [(low, high) for low, high in ends.reshape(-1, 2).tolist()]
 
 
-def _threshold(heights: Array, masses: Array, divisible: Numbers, level: float) -> float | None:
-    """The height above which `level` lies, with the height straight across each cell."""
+def _threshold(
+    heights: Array, masses: Array, divisible: Numbers, spare: float, unit: float
+) -> float | None:
+    """The height below which the mass `spare` lies, with the height straight across each cell.
+
+    Heights are exact to a few parts in 10^15 of themselves or of `unit`.
+    """
     top = np.maximum(heights[:-1], heights[1:])
     # The mass of a cell too narrow to cut is in a spike or at a pole, so at its higher side.
-    rise = np.abs(heights[1:] - heights[:-1]) * divisible + 1e-250
+    rise = np.abs(heights[1:] - heights[:-1]) * divisible + _LEVEL
 
-    def mass_above(height: float) -> float:
-        return float(masses @ (np.minimum(np.maximum(top - height, 0), rise) / rise))
+    def mass_up_to(height: float) -> float:
+        return float(masses @ (1 - np.minimum(np.maximum(top - height, 0), rise) / rise))
 
-    knots = np.unique(heights)
-    index = max(1, bisect.bisect(knots, -level, key=lambda height: -mass_above(height)))
-    lower, upper = knots[index - 1], knots[min(index, len(knots) - 1)]
-    noise = 1e-14 * max(abs(upper), min(knots[-1] - knots[0], 1)) + 1e-249
-    level_with = (rise <= noise) & (np.abs(top - upper) <= noise)
-    most, least = mass_above(lower), mass_above(upper)
-    if (
-        masses[level_with & divisible].sum() > 1e-6
-        and mass_above(upper - 2 * noise) > level + 1e-12
-    ):
-        return None
-    least += masses[(rise == 1e-250) & (top == upper)].sum()
-    share = min(max((level - least) / (most - least), 1e-12), 1) if most > least else 0
+    knots = np.append(heights.min() - 1, np.unique(heights))
+    index = bisect.bisect(knots, spare, 1, len(knots) - 1, key=mass_up_to)
+    lower, upper = knots[index - 1], knots[index]
+    noise = 1e-14 * max(abs(upper), unit) + 2 * _LEVEL
+    plateau = masses[divisible & (rise <= noise) & (np.abs(top - upper) <= noise)].sum()
+    least, most = mass_up_to(lower), mass_up_to(upper)
+    if plateau > 1e-6 and mass_up_to(upper - 2 * noise) + 1e-12 < spare:
+        return None if spare < mass_up_to(upper + noise) - 1e-12 else float(upper + noise)
+    most -= masses[(rise == _LEVEL) & (top == upper)].sum()
+    share = min(max((most - spare) / (most - least), 1e-12), 1) if most > least else 0
     return float(upper + share * (lower - upper))
 
 

@@ -1,7 +1,6 @@
 """Adaptive Gauss–Legendre integration, with running integrals."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 from numpy.polynomial import chebyshev, legendre
@@ -19,6 +18,7 @@ _TO_INTEGRAL_SERIES = chebyshev.chebint(_TO_SERIES, lbnd=-1, scl=0.5).T
 _TO_RUNNING = _TO_INTEGRAL_SERIES @ chebyshev.chebvander(_ROOTS, ORDER).T
 _TO_LAST_TERMS = np.ascontiguousarray(_TO_SERIES[-2:].T)
 
+_DEGREES = np.arange(ORDER + 1.0)
 _MOST_PANELS = 20_000
 
 
@@ -44,20 +44,31 @@ class Mesh:
 
 
 def resolve(
-    edges: Edges, masses_on: Callable[[Mesh], Array], tolerance: float = 1e-9
+    edges: Edges,
+    masses_on: Callable[[Mesh], Array],
+    tolerance: float = 1e-9,
+    *,
+    tails: bool = False,
 ) -> tuple[Mesh, Array]:
     """Halve panels until a polynomial fits each integrand on each, and give the node masses.
 
     The integrands should have integrals near 1. Integrals come out far better than `tolerance`,
-    which bounds the last terms of each panel's series.
+    which bounds the last terms of each panel's series. With `tails`, a panel with little mass
+    beyond it is held to a smaller one, so that far quantiles come out right.
     """
     mesh = Mesh(edges)
     masses = masses_on(mesh)
     for _ in range(60):
         last_terms = np.abs(masses @ _TO_LAST_TERMS)
-        if last_terms.max(initial=0) <= tolerance or len(mesh.edges) > _MOST_PANELS:
+        if tails:
+            totals = masses.sum(axis=-1, keepdims=True)
+            before = totals.cumsum(axis=-2) - totals
+            beyond = np.minimum(before, totals.sum(axis=-2, keepdims=True) - before - totals)
+            last_terms /= np.minimum(1e3 * beyond + 1e-5, 1)
+        worst = last_terms.max(axis=tuple(range(masses.ndim - 2)), initial=0).max(axis=-1)
+        rough = (worst > tolerance) & (mesh.widths > 2 * SLIVER)
+        if not rough.any() or len(mesh.edges) > _MOST_PANELS:
             break
-        rough = last_terms.reshape(-1, *last_terms.shape[-2:]).max(axis=(0, 2)) > tolerance
         mesh = mesh.halved(rough)
         masses = masses_on(mesh)
     return mesh, masses
@@ -68,21 +79,19 @@ def running(masses: Array) -> Array:
     totals = masses.sum(axis=-1, keepdims=True)
     before = np.zeros_like(totals)
     np.cumsum(totals[..., :-1, :], axis=-2, out=before[..., 1:, :])
-    return before + masses @ _TO_RUNNING
+    return np.asarray(before + masses @ _TO_RUNNING)
 
 
 class Antiderivative:
-    """The integral of one integrand from the mesh's first edge up to any point."""
+    """The running integral of one integrand, which climbs from `start` to `end` over the mesh."""
 
-    def __init__(self, mesh: Mesh, masses: Array) -> None:
+    def __init__(self, mesh: Mesh, masses: Array, start: float, end: float) -> None:
         self._mesh = mesh
-        self._masses = masses
-
-    @cached_property
-    def _series(self) -> Array:
-        series: Array = self._masses @ _TO_INTEGRAL_SERIES
-        series[1:, 0] += np.cumsum(self._masses.sum(axis=1))[:-1]
-        return series
+        self._series: Array = masses @ _TO_INTEGRAL_SERIES
+        # Counted from the nearer end, so that both tails keep their digits.
+        totals = masses.sum(axis=1)
+        before, after = np.append(0, totals[:-1]).cumsum(), totals[::-1].cumsum()[::-1]
+        self._starts: Array = np.where(before < after, start + before, end - after)
 
     def __call__(self, offset: Numbers, origin: Numbers) -> Numbers:
         mesh = self._mesh
@@ -90,5 +99,5 @@ class Antiderivative:
         panel = np.searchsorted(mesh.edges[1:-1], where)
         fraction = distance(mesh.edges[panel], where) / mesh.widths[panel]
         angle = np.arccos(np.minimum(np.maximum(2 * fraction - 1, -1), 1))
-        terms = np.cos(angle[..., None] * np.arange(ORDER + 1)) * self._series[panel]
-        return terms.sum(axis=-1).reshape(np.shape(origin + offset))
+        terms = np.cos(angle[..., None] * _DEGREES) * self._series[panel]
+        return (self._starts[panel] + terms.sum(axis=-1)).reshape(np.shape(origin + offset))

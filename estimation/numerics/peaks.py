@@ -34,12 +34,12 @@ def turning_points(
 
 
 def peak_width(slope: LogDensity, peak: complex, support: Interval) -> float:
-    """The least distance from `peak` over which the log density falls by about 1."""
+    """The least distance from `peak` over which the log density changes by about 1."""
     widths = [(support[1] - support[0]) / 4]
     for side, end in ((1, support[1]), (-1, support[0])):
         steps = _STEPS[: np.searchsorted(_STEPS, side * distance(peak, end))]
         with np.errstate(all="ignore"):
-            steep = -side * slope(peak.imag + side * steps, peak.real) * steps >= 1
+            steep = abs(slope(peak.imag + side * steps, peak.real)) * steps > 1
         widths.extend(steps[steep][:1])
     return float(min(*widths, _STEPS[-1]))
 

@@ -29,9 +29,9 @@ def _stirling_series(z: Numbers) -> Numbers:
     return (1 / 12 - inverse * (1 / 360 - inverse * (1 / 1260 - inverse / 1680))) / z
 
 
-def log_rising(z: Numbers, step: Numbers) -> Numbers:
-    """log Γ(z + step) − log Γ(z), without the cancellation of that difference."""
-    stirling = (z - 0.5) * np.log1p(step / z) + step * (np.log(z + step) - 1)
+def log_rising(z: Numbers, step: Numbers, per: float = 1.0) -> Numbers:
+    """log Γ(z + step) − log Γ(z) − step · log(per), without the cancellation of those terms."""
+    stirling = (z - 0.5) * np.log1p(step / z) + step * (np.log((z + step) / per) - 1)
     return stirling + stirling_error(z + step) - stirling_error(z)
 
 

@@ -1,13 +1,19 @@
 """From a scenario to its result."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
-from estimation.errors import inside
+from estimation.distributions import Family
+from estimation.errors import InputError, inside
+from estimation.inference import learn
+from estimation.inference.comparison import Comparison
 from estimation.inference.fit import Fit
-from estimation.inference.sheet import Sheet, Tabular
+from estimation.inference.sheet import Sheet, Tabular, estimates_sheet, groups_sheet
 from estimation.inference.update import in_effect
 from estimation.scenario import Scenario
+
+_MOST_APART = 3  # more groups than this print as the rows of one table
 
 
 class Analysis(Tabular):
@@ -27,14 +33,62 @@ class Analysis(Tabular):
             stated = group.prior or scenario.prior
             self.groups.append(Fit(group.data, stated, prior, scenario.level, group.name))
 
+    @cached_property
+    def comparison(self) -> Comparison | None:
+        """None for a single group, and for categories, which have no best."""
+        if len(self.groups) < 2 or self.scenario.model.kind == "simplex":
+            return None
+        view = self.scenario.view
+        special = (
+            None if view.ordinary is None or view.special is None else (view.ordinary, view.special)
+        )
+        chosen = view.baseline is not None and view.other is not None
+        in_range = chosen and max(view.baseline or 0, view.other or 0) < len(self.groups)
+        pair = (view.baseline or 0, view.other or 0) if in_range else None
+        return Comparison(
+            self.groups, self.scenario.goal, margin=view.margin, pair=pair, special=special
+        )
+
     def to_dict(self) -> dict[str, Any]:
         """The result as strict JSON."""
-        return {"groups": [group.to_dict() for group in self.groups]}
+        result: dict[str, Any] = {"groups": [group.to_dict() for group in self.groups]}
+        if self.comparison:
+            result["comparison"] = self.comparison.to_dict()
+        return result
 
     def sheets(self) -> list[Sheet]:
-        return [sheet for group in self.groups for sheet in group.sheets()]
+        few = len(self.groups) <= _MOST_APART or self.scenario.model.kind == "simplex"
+        sheets = (
+            [estimates_sheet(fit) for fit in self.groups] if few else [groups_sheet(self.groups)]
+        )
+        return sheets + (self.comparison.sheets() if self.comparison else [])
 
 
-def analyze(scenario: Scenario | Mapping[str, Any]) -> Analysis:
-    """Fit every group of a scenario. Bad input raises InputError, which is a ValueError."""
-    return Analysis(scenario if isinstance(scenario, Scenario) else Scenario.from_dict(scenario))
+class LearnedAnalysis(Analysis):
+    """An analysis under the prior that its own groups suggest, if they suggest one."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.learned_prior: Family | None = None
+        try:
+            self.learned_prior = learn.learn_prior([group.data for group in scenario.groups])
+        except InputError as error:
+            if not learn.can_learn(scenario.model) or len(scenario.groups) < 2:
+                raise
+            self.note = f"{error.message} The stated prior is used instead."
+        else:
+            self.note = learn.describe(self.learned_prior)
+            scenario = scenario.with_prior(self.learned_prior)
+        super().__init__(scenario)
+
+    def to_dict(self) -> dict[str, Any]:
+        learned = self.learned_prior.to_dict() if self.learned_prior else None
+        return super().to_dict() | {"learned_prior": learned, "notes": [self.note]}
+
+    def sheets(self) -> list[Sheet]:
+        return [Sheet("A prior from the groups", [], [], [self.note]), *super().sheets()]
+
+
+def analyze(scenario: Scenario | Mapping[str, Any], *, learn_prior: bool = False) -> Analysis:
+    """Fit and compare a scenario's groups. Bad input raises InputError, which is a ValueError."""
+    scenario = scenario if isinstance(scenario, Scenario) else Scenario.from_dict(scenario)
+    return LearnedAnalysis(scenario) if learn_prior else Analysis(scenario)

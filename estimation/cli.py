@@ -1,14 +1,24 @@
 """The `priorlab` command."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 import msgspec
 
-from estimation.analysis import analyze
-from estimation.errors import InputError
+from estimation import links
+from estimation.analysis import Analysis, analyze
+from estimation.distributions import Family
+from estimation.errors import InputError, inside
+from estimation.models import MODELS
 from estimation.scenario import Scenario
+from estimation.typed import read_prior_call
+
+_LIMIT = 500 * 2**20
+_ROLES = {role for model in MODELS.values() for layout in model.layouts for role in layout}
+_LAYOUT = ("encoding", "separator", "decimal", "header", "sheet", "missing", "keep_all")
 
 
 def main() -> None:
@@ -48,9 +58,126 @@ def serve(port: int | None, host: str) -> None:
 @commands.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-def fit(file: Path, as_json: bool) -> None:
-    """Analyse a scenario file."""
-    analysis = analyze(Scenario.from_json(file.read_bytes()))
-    click.echo(
-        msgspec.json.format(msgspec.json.encode(analysis.to_dict())) if as_json else repr(analysis)
+@click.option(
+    "--report", type=click.Path(dir_okay=False, path_type=Path), help="Write an HTML report."
+)
+@click.option("--prior", help="Such as 'beta(2, 2)', 'gamma(shape=2, rate=1)' or 'jeffreys'.")
+@click.option("--level", type=float, help="Of the intervals; by default 0.95.")
+@click.option("--goal", type=click.Choice(["max", "min"]), help="Whether high or low is best.")
+@click.option("--margin", type=float, help="A difference too small to matter.")
+@click.option("--pair", nargs=2, metavar="BASELINE OTHER", help="By default the two leaders.")
+@click.option(
+    "--special", type=float, nargs=2, metavar="ORDINARY SPECIAL", help="Which group is the one?"
+)
+@click.option("--learn-prior", is_flag=True, help="Learn the prior from the groups.")
+@click.option("--model", type=click.Choice(list(MODELS)), help="Reads FILE as a table.")
+@click.option("--value", metavar="COLUMN", help="The observations.")
+@click.option("--group", metavar="COLUMN", help="The group that each row belongs to.")
+@click.option("--each-row", is_flag=True, help="Make every row a group.")
+@click.option("--success", metavar="LABEL", help="The outcome that counts as a success.")
+@click.option("--trials", metavar="COLUMN", help="binomial: the trials behind each row.")
+@click.option("--count", metavar="COLUMN", help="categorical: how often each row occurred.")
+@click.option("--exposure", metavar="COLUMN", help="poisson: by default 1 a row.")
+@click.option("--event", metavar="COLUMN", help="exponential: false where censored.")
+@click.option("--sigma", type=float, help="normal_mean: the known standard deviation.")
+@click.option("--missing", metavar="TEXT", multiple=True, help="A placeholder for missing values.")
+@click.option("--encoding", help="By default, as for the next four, worked out from the file.")
+@click.option("--separator", help="One character, 'tab', or '' for a single column.")
+@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")
+@click.option("--header", type=int, metavar="ROW", help="The row of column names; 0 for none.")
+@click.option("--sheet", help="The sheet of a workbook.")
+@click.option("--keep-all", is_flag=True, help="Use rows that look like totals or remarks too.")
+def fit(file: Path, as_json: bool, report: Path | None, learn_prior: bool, **options: Any) -> None:
+    """Analyse a scenario (.json), or a table of data with --model."""
+    given = {
+        name: value
+        for name, value in options.items()
+        if value not in (None, ()) and value is not False
+    }
+    questions = {
+        name: given.pop(name)
+        for name in ("prior", "level", "goal", "margin", "pair", "special")
+        if name in given
+    }
+    with inside("--prior"):
+        prior = read_prior_call(questions.pop("prior")) if "prior" in questions else None
+    scenario, account = (
+        _from_table(file, given) if "model" in given else (_from_scenario(file, given), {})
     )
+    analysis = analyze(_asked(scenario, prior, **questions), learn_prior=learn_prior)
+    if report:
+        if report.exists() and report.samefile(file):
+            raise InputError("--report names the file being read. Choose another name.")
+        _write_report(analysis, report, from_table=bool(account))
+    if as_json:
+        result = analysis.to_dict() | ({"table": account} if account else {})
+        click.echo(msgspec.json.format(msgspec.json.encode(result)))
+    else:
+        click.echo(
+            "\n\n".join([*["\n".join(account.get("notes", []))] * bool(account), repr(analysis)])
+        )
+
+
+def _write_report(analysis: Analysis, file: Path, *, from_table: bool) -> None:
+    from estimation.sharing.report import report  # loads Plotly
+
+    link = links.encode(analysis.scenario, values=not from_table)
+    page = "compare" if analysis.comparison else ""
+    url = f"http://localhost:8501/{page}?{links.PARAMETER}={link}" if link else None
+    file.write_text(report(analysis, url), encoding="utf-8")
+
+
+def _from_scenario(file: Path, given: dict[str, Any]) -> Scenario:
+    if given or file.suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"):
+        raise InputError(f"To read a table, say which --model it holds: {', '.join(MODELS)}.")
+    if file.stat().st_size > _LIMIT:
+        raise InputError("A file can be at most 500 MB.")
+    return Scenario.from_json(file.read_bytes())
+
+
+def _from_table(file: Path, given: dict[str, Any]) -> tuple[Scenario, dict[str, Any]]:
+    """The scenario, and an account of how the table was read."""
+    from estimation import tables  # slow to import, and a scenario file does not need it
+
+    model = MODELS[given.pop("model")]
+    if given.get("separator") in ("tab", "\\t"):
+        given["separator"] = "\t"
+    layout = tables.Layout(**{name: given.pop(name) for name in _LAYOUT if name in given})
+    columns = {role: given.pop(role) for role in _ROLES if role in given}
+    choices = {name: given.pop(name) for name in ("group", "success", "each_row") if name in given}
+    for name in given.keys() - set(model.settings):
+        raise InputError(f"--{name} does not apply to the {model.name} model.")
+    if "sigma" in model.settings and "sigma" not in given:
+        raise InputError(f"The {model.name} model needs --sigma, the known standard deviation.")
+    try:
+        table = tables.read_table(file, file.name, layout, limit=_LIMIT, progress=_show_progress)
+        reading = tables.summarise(table, model, tables.Selection(columns, **choices), **given)
+    finally:
+        _show_progress(1, "")
+    account = {
+        "used": reading.used,
+        "left_out": reading.left_out,
+        "notes": [reading.sentence, *reading.notes],
+    }
+    return Scenario(reading.groups, model.default_prior), account
+
+
+def _show_progress(share: float, step: str) -> None:
+    if sys.stderr.isatty():
+        click.echo(f"\r\033[K{step} {share:.0%}" if step else "\r\033[K", nl=False, err=True)
+
+
+def _asked(scenario: Scenario, prior: Family | None, **questions: Any) -> Scenario:
+    """`scenario` with what the command line asks of it."""
+    view = {"margin": questions.pop("margin")} if "margin" in questions else {}
+    if "special" in questions:
+        view["ordinary"], view["special"] = questions.pop("special")
+    if "pair" in questions:
+        view["baseline"], view["other"] = map(scenario.position, questions.pop("pair"))
+        view.setdefault("margin", scenario.view.margin or 0)
+    if view and (len(scenario.groups) < 2 or scenario.model.kind == "simplex"):
+        raise InputError(
+            "--margin, --pair and --special need two or more groups, and not categories."
+        )
+    scenario = replace(scenario, view=replace(scenario.view, **view), **questions)
+    return scenario.with_prior(prior) if prior else scenario

@@ -147,3 +147,77 @@ EXAMPLES = {
         {"name": "Degree", "events": 66, "exposure": 44},
     ),
 }
+
+
+_PLANT_WEIGHTS = {
+    "Control": [4.17, 5.58, 5.18, 6.11, 4.50, 4.61, 5.17, 4.53, 5.33, 5.14],
+    "Treatment 1": [4.81, 4.17, 4.41, 3.59, 5.87, 3.83, 6.03, 4.89, 4.32, 4.69],
+    "Treatment 2": [6.31, 5.12, 5.54, 5.50, 5.37, 5.29, 4.92, 6.15, 5.80, 5.26],
+}
+_PLANTS = [{"name": name, "values": values} for name, values in _PLANT_WEIGHTS.items()]
+_PLANT_STORY = "Dried weights of plants. Dobson (1983), as R's PlantGrowth data."
+_PUMP_FAILURES = [5, 1, 5, 14, 3, 19, 1, 1, 4, 22]
+_PUMP_TIMES = [94.32, 15.72, 62.88, 125.76, 5.24, 31.44, 1.048, 1.048, 2.096, 10.48]
+
+COMPARISONS = {
+    "shop": _example(
+        "An A/B test",
+        "Purchases among the visitors to two versions of a page. The figures are made up.",
+        "binomial",
+        _beta(2, 20),
+        _trials("Old page", 84, 1000),
+        _trials("New page", 103, 1000),
+    ),
+    "slots": _example(
+        "Two slot machines",
+        "Machines pay 50% of the time, but one pays 67%. Is “best” the same as “that one”?",
+        "binomial",
+        _beta(2, 2),
+        _trials("A", 3, 4),
+        _trials("B", 81, 121),
+        view={"ordinary": 0.5, "special": 0.67, "tab": "Which is special?"},
+    ),
+    "births": EXAMPLES["births"],
+    "pumps": _example(
+        "Ten pumps",
+        "Failures per 1,000 hours at a power plant. Gaver and O'Muircheartaigh (1987).",
+        "poisson",
+        _gamma(1, 1),
+        *(
+            {"name": f"Pump {number}", "events": events, "exposure": time}
+            for number, (events, time) in enumerate(
+                zip(_PUMP_FAILURES, _PUMP_TIMES, strict=True), 1
+            )
+        ),
+        goal="min",
+    ),
+    "remission": _example(
+        "Relapses in a leukaemia trial",
+        "Relapses per week in remission. Freireich et al., Blood 21:699 (1963).",
+        "exponential",
+        _gamma(1, 10),
+        {"name": "Placebo", "events": 21, "exposure": 182},
+        {"name": "6-MP", "events": 9, "exposure": 359},
+        goal="min",
+    ),
+    "plants": _example(
+        "Plant growth", _PLANT_STORY, "normal", _normal_inverse_gamma(5, 0.5, 1, 0.4), *_PLANTS
+    ),
+    "plants_sigma": _example(
+        "Plant growth, σ known",
+        _PLANT_STORY,
+        "normal_mean",
+        {"family": "normal", "mean": 5, "sd": 2},
+        *_PLANTS,
+        sigma=0.6,
+    ),
+    "survey": _example(
+        "A survey in two towns",
+        "Answers to one question. The figures are made up.",
+        "categorical",
+        {"family": "dirichlet", "alpha": [1, 1, 1]},
+        {"name": "North", "counts": [46, 31, 13]},
+        {"name": "South", "counts": [22, 29, 9]},
+        labels=["Yes", "No", "Unsure"],
+    ),
+}

@@ -17,8 +17,7 @@ _MAX_UNPACKED = 200_000
 
 def encode(scenario: Scenario, *, values: bool = True) -> str | None:
     """The link's text, with summaries if the single values do not fit. None if nothing fits."""
-    held = sum(len(each.data.values) for each in scenario.groups if each.data.values is not None)
-    values = values and 0 < held < _MAX_UNPACKED / 2
+    values = values and 0 < scenario.values_held < _MAX_UNPACKED / 2
     content = msgspec.json.encode(scenario.to_dict(values=values))
     if len(content) <= _MAX_UNPACKED:
         text = base64.urlsafe_b64encode(zlib.compress(content)).decode().rstrip("=")

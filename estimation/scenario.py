@@ -1,7 +1,7 @@
 """One validated, immutable description of an analysis, to and from JSON."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 from typing import Annotated, Any
 
@@ -13,10 +13,12 @@ from estimation.errors import InputError, inside, quoted
 from estimation.fields import (
     Choice,
     Described,
+    Number,
     Text,
     as_list,
     as_mapping,
     fields_of,
+    location,
     refuse_unknown,
 )
 from estimation.models import MODELS, Model
@@ -27,6 +29,8 @@ MAX_GROUPS = 200
 MODEL = Choice("The model", options=tuple(MODELS))
 GOAL = Choice("The goal", options=("max", "min"))
 NAME = Text("A name")
+_GROUP = Number("A group's position", low=0, high=MAX_GROUPS - 1, whole=True)
+_MARGIN = Number("Margin", "A difference smaller than this does not matter to you.", low=0)
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,14 @@ class View(Described):
 
     interval: Annotated[str, Choice("The interval", options=("hdi", "equal_tailed"))] = "hdi"
     tab: Annotated[str, Text("The open tab")] = ""
+    # Comparing groups
+    baseline: Annotated[int | None, _GROUP] = None
+    other: Annotated[int | None, _GROUP] = None
+    measure: Annotated[str, Choice("The measure", options=("difference", "lift"))] = "difference"
+    margin: Annotated[float | None, _MARGIN] = None
+    lift_margin: Annotated[float | None, replace(_MARGIN, span=(0, 0.5))] = None
+    ordinary: Annotated[float | None, location("Ordinary", "What all groups but one have.")] = None
+    special: Annotated[float | None, location("Special", "What exactly one group has.")] = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +79,22 @@ class Scenario:
     @property
     def model(self) -> type[Model]:
         return type(self.groups[0].data)
+
+    @property
+    def values_held(self) -> int:
+        """How many single observations the groups hold."""
+        return sum(len(each.data.values) for each in self.groups if each.data.values is not None)
+
+    def position(self, name: str) -> int:
+        names = [group.name for group in self.groups]
+        if name not in names:
+            raise InputError(f"There is no group {quoted(name)}.")
+        return names.index(name)
+
+    def with_prior(self, prior: Family) -> "Scenario":
+        """The same, with one prior for every group."""
+        groups = tuple(replace(group, prior=None) for group in self.groups)
+        return replace(self, groups=groups, prior=prior)
 
     @classmethod
     def from_dict(cls, given: Any) -> "Scenario":

@@ -32,8 +32,6 @@ def tolerance(path, expected, case):
 def test_reference_case(case):
     result = json.loads(json.dumps(analyze(case["scenario"]).to_dict(), allow_nan=False))
     for path, expected in case["expect"].items():
-        if path.startswith("comparison"):
-            continue
         actual = at(result, path)
         if expected is None:
             assert actual is None, path

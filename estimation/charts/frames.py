@@ -50,7 +50,7 @@ class Frames:
             if high - low < 8 * width and low < inner[1] + width and high > inner[0] - width
         ]
         wanted = padded(hull([inner, *close]), 0.08, limits)
-        if wanted[1] - wanted[0] > 0.3 * (limits[1] - limits[0]):
+        if wanted[1] - wanted[0] > 0.5 * (limits[1] - limits[0]):
             wanted = limits
         return self.hold(name, wanted, padded(inner, 0.01, limits))
 
@@ -91,6 +91,13 @@ def sample(distribution: Continuous, frame: Interval) -> tuple[Array, Array]:
     x = np.unique(
         np.clip(np.concatenate([np.linspace(low, high, 90), fine[distinct], beside]), *frame)
     )
+    return x, distribution.pdf(x)
+
+
+def sketch(distribution: Continuous, frame: Interval) -> tuple[Array, Array]:
+    """Like `sample`, but with few points, for one curve among many."""
+    center, width = distribution.bulk
+    x = np.unique(np.clip(center + width * np.sinh(np.linspace(-1.8, 1.8, 45)) * 1.7, *frame))
     return x, distribution.pdf(x)
 
 

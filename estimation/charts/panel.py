@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from estimation.charts import parts
-from estimation.charts.frames import Frames, extent, peak, sample
+from estimation.charts.frames import Frames, extent, peak, sample, sketch
 from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Style, Trace
 from estimation.distributions import Continuous, Discrete, Improper
 from estimation.inference.fit import Fit
@@ -15,7 +15,9 @@ from estimation.models import OneParameter
 from estimation.numerics import Array, Interval
 
 MOST_IN_DETAIL = 3  # with more groups, only the posteriors are drawn
+MOST_IN_COLOUR = 6  # with more, they all share one colour
 _MOST_BARS = 40
+_CROWD = POSTERIOR._replace(colour=parts.faded(POSTERIOR.colour, 0.55), width=1.2)
 
 
 @dataclass
@@ -35,10 +37,17 @@ class Panel:
 
 
 def parameter_panel(
-    fits: Sequence[Fit], canvas: Canvas, index: int, limits: Interval, panel: int = 1
+    fits: Sequence[Fit],
+    canvas: Canvas,
+    index: int,
+    limits: Interval,
+    panel: int = 1,
+    *,
+    posteriors_only: bool = False,
 ) -> Panel:
     """The curves or bars of one parameter, with its MLE and MAP."""
-    detailed = fits if len(fits) <= MOST_IN_DETAIL else ()
+    detailed = fits if len(fits) <= MOST_IN_DETAIL and not posteriors_only else ()
+    crowded = len(fits) > MOST_IN_COLOUR
     posteriors = [fit.marginal(index) for fit in fits]
     priors = list({id(fit.prior): fit.prior_marginal(index) for fit in detailed}.values())
     likelihoods = [
@@ -70,10 +79,10 @@ def parameter_panel(
         drawing.add(likelihood, style, "Likelihood, scaled to area 1", minor=True)
     for place, (fit, posterior) in enumerate(zip(fits, posteriors, strict=True)):
         if isinstance(posterior, Continuous):
-            style = parts.group_style(place)._replace(width=3 if detailed else 1.6)
-            shaded = credible(fit.estimate(index), canvas.interval) if detailed else []
-            name = "Posterior" if alone else parts.literal(fit.name) * (len(fits) <= 6)
-            drawing.add(posterior, style, name, shaded=shaded)
+            style = _CROWD if crowded else parts.group_style(place)
+            shaded = [] if crowded else credible(fit.estimate(index), canvas.interval)
+            name = "Posterior" if alone or crowded else parts.literal(fit.name)
+            drawing.add(posterior, style, name, shaded=shaded, coarse=crowded)
     top = canvas.frames.top(f"y{index}", drawing.peak, 1.3 if detailed else 1.1)
     traces = drawing.traces(top)
     if detailed and isinstance(prior := fits[0].prior, Improper):
@@ -109,6 +118,7 @@ class _Drawing:
         *,
         minor: bool = False,
         shaded: Sequence[Interval] = (),
+        coarse: bool = False,
     ) -> None:
         if isinstance(distribution, Discrete):
             values, heights = distribution.values, distribution.probabilities
@@ -116,7 +126,7 @@ class _Drawing:
             self._curves.setdefault((style, name), []).append(stems)
         if not isinstance(distribution, Continuous):
             return
-        x, y = sample(distribution, self._frame)
+        x, y = (sketch if coarse else sample)(distribution, self._frame)
         self._peaks[minor].append(peak(distribution, x, y))
         self._curves.setdefault((style, name), []).append((x, y))
         for low, high in np.clip(np.reshape(shaded, (-1, 2)), *self._frame):
@@ -137,16 +147,22 @@ class _Drawing:
                 heights = np.exp(heights - heights.max())
                 name = "Likelihood, scaled to sum 1"
                 series.append((posterior.values, heights / heights.sum(), LIKELIHOOD, name))
-            name = "Posterior" if len(fits) == 1 else parts.literal(fit.name) * (len(fits) <= 6)
+            crowded = len(fits) > MOST_IN_COLOUR
+            name = "Posterior" if len(fits) == 1 or crowded else parts.literal(fit.name)
             series.append(
-                (posterior.values, posterior.probabilities, parts.group_style(place), name)
+                (
+                    posterior.values,
+                    posterior.probabilities,
+                    _CROWD if crowded else parts.group_style(place),
+                    name,
+                )
             )
         span = self._frame[1] - self._frame[0]
         gap = np.diff(np.unique(np.concatenate([each[0] for each in series]))).min(initial=span)
         width = max(min(0.85 * gap / len(series), span / 30), span / 400)
         for place, (values, heights, style, name) in enumerate(series):
             self._peaks[False].append(float(heights.max()))
-            if len(values) * len(series) <= 3 * _MOST_BARS:
+            if len(values) * len(series) <= 3 * _MOST_BARS and style is not _CROWD:
                 x = np.add(values, (place - (len(series) - 1) / 2) * width)
                 self._bars.append(parts.bars(x, heights, style, name, width, self._panel))
             else:

@@ -3,16 +3,21 @@
 import plotly.graph_objects as go
 
 from estimation.analysis import Analysis
+from estimation.charts.comparing import group_forest
 from estimation.charts.overview import overview
-from estimation.charts.panel import Canvas
+from estimation.charts.panel import MOST_IN_DETAIL, Canvas
 from estimation.inference.fit import Fit
 
 
 def as_plotly(result: Fit | Analysis) -> go.Figure:
+    height = 520
     if isinstance(result, Fit):
         chart = overview([result], Canvas())
+    elif result.comparison and len(result.groups) > MOST_IN_DETAIL:
+        chart = group_forest(result.groups, Canvas(result.scenario.view.interval))
+        height = max(height, 100 + 15 * len(result.groups))
     else:
-        chart = overview(result.groups, Canvas(result.scenario.view.interval))
+        chart = overview(result.groups[:12], Canvas(result.scenario.view.interval))
     legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
-    layout = {"template": "none", "height": 520, "legend": legend, "paper_bgcolor": "white"}
+    layout = {"template": "none", "height": height, "legend": legend, "paper_bgcolor": "white"}
     return go.Figure(chart).update_layout(layout, margin_t=44)

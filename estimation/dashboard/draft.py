@@ -11,7 +11,6 @@ from estimation.dashboard.prior_draft import PriorDraft
 from estimation.distributions.base import LEVEL
 from estimation.errors import InputError, inside
 from estimation.fields import fields_of
-from estimation.models import Model
 from estimation.models.base import LABEL
 from estimation.scenario import NAME, Group, Scenario, View, default_name, group_path
 from estimation.typed import read_labels, read_numbers, write_labels
@@ -42,6 +41,7 @@ class Draft:
         ]
         self.level = Entry(_LEVEL, scenario.level)
         self.goal = scenario.goal
+        self.account = ""  # of how a file was read, if the data came from one
         self.opened = 0  # the group being edited, when there are too many to show
         self.view = Form(View, vars(scenario.view), fields_of(View))
         self.choices = {
@@ -75,6 +75,12 @@ class Draft:
         with inside("view"):
             view = View(**self.choices, **self.view.read())
         return Scenario(tuple(groups), shared, level, self.goal, view)
+
+    def entry(self, name: str) -> Entry:
+        """One of the view's numbers."""
+        entry = self.view.entries[name]
+        assert isinstance(entry, Entry)
+        return entry
 
     def _settings(self) -> dict[str, Any]:
         return self.settings.read() | ({"labels": self.labels} if self.labels else {})
@@ -165,7 +171,3 @@ class Draft:
             group.data.rearrange(sources, self.labels)
         for prior in (self.prior, *(group.prior for group in self.groups if group.prior)):
             prior.rearrange(sources)
-
-    def reference_data(self) -> Model:
-        """Data of this model that are sure to be valid, for choosing ranges and defaults."""
-        return self.groups[0].data.observed

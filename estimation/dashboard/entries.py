@@ -38,6 +38,7 @@ class Entry:
         self.field = field
         self.optional = optional
         self.on_change: Callable[[], object] = lambda: None
+        self._cleared = False
         self._track: Linear | Stops | None = None
         self.set(value)
 
@@ -46,13 +47,19 @@ class Entry:
         self.text = "" if value is None else _as_text(value)
         self.problem = ""
 
+    def suggest(self, value: float) -> Any:
+        """The value, which is `value` until the user sets another."""
+        if self.value is None and not self.problem and not self._cleared:
+            self.set(min(max(value, self.field.low), self.field.high))
+        return value if self.value is None else self.value
+
     def type(self, text: str) -> None:
         if text == self.text:  # the box shows fewer digits than the value may have
             return
         self.text, self.problem = text[:100], ""
         try:
-            empty = self.optional and not text.strip()
-            self.value = None if empty else read_number(text, self.field)
+            self._cleared = self.optional and not text.strip()
+            self.value = None if self._cleared else read_number(text, self.field)
         except InputError as error:
             self.problem = error.message
         else:

@@ -5,7 +5,7 @@ from estimation.dashboard import readout, widgets
 from estimation.dashboard.derivation import step_by_step
 from estimation.dashboard.elements import Child, element
 from estimation.dashboard.entries import Context
-from estimation.dashboard.navigation import EXPLORE
+from estimation.dashboard.navigation import COMPARE, EXPLORE
 from estimation.dashboard.sidebar import Sidebar
 from estimation.dashboard.workspace import Workspace
 from estimation.examples import EXAMPLES
@@ -16,10 +16,11 @@ _MOST_GROUPS = 6
 
 class Explore(Workspace):
     page = EXPLORE
+    sibling = COMPARE
     examples = EXAMPLES
 
     def controls(self, sidebar: Sidebar) -> Child:
-        return [sidebar.prior(), sidebar.groups(), sidebar.interval()]
+        return [sidebar.prior(), sidebar.groups(*self.source()), sidebar.interval()]
 
     def results(self, context: Context) -> Child:
         fits = self.analysis.groups[:_MOST_GROUPS]

@@ -1,5 +1,6 @@
 """The live panel: one Streamlit component that holds a page's controls and charts."""
 
+import time
 import zlib
 from functools import cache
 from pathlib import Path
@@ -14,7 +15,11 @@ from estimation.dashboard.screen import Dialog, Screen, Visit
 
 _BROWSER = Path(__file__).parent / "browser"
 _PLOTLY = Path(plotly.__file__).parent / "package_data"
-_KEY = "panel"
+_KEY = "exchange"
+# Streamlit sends its queue every 5 ms, and a new run drops what the last one left in it. During a
+# drag the next run is always waiting, so without this pause most replies would never leave.
+_FLUSH_SECONDS = 0.006
+_PATIENCE_SECONDS = 0.25  # quicker work shows no progress
 
 
 def show(kind: type[Screen]) -> None:
@@ -23,11 +28,22 @@ def show(kind: type[Screen]) -> None:
     st.set_page_config(page_title=f"{kind.page.title} · Priorlab", page_icon=icon, layout="wide")
     conversation = st.session_state.setdefault("conversation", Conversation())
     address = {key: value for key, value in st.query_params.items() if key in kind.parameters}
-    _panel(conversation, conversation.screen(kind, address), _component())
+    mount = _component()
+    # The page is drawn outside the fragment: in a fast run of replies Streamlit can take the
+    # fragment's own elements off the screen for a frame.
+    mount(key="stage")
+    _exchange(conversation, conversation.screen(kind, address), mount)
 
 
 @st.fragment
-def _panel(conversation: Conversation, screen: Screen, mount: ComponentRenderer) -> None:
+def _exchange(conversation: Conversation, screen: Screen, mount: ComponentRenderer) -> None:
+    bar, started = st.empty(), time.monotonic()
+
+    def show_progress(share: float, step: str) -> None:
+        if time.monotonic() - started > _PATIENCE_SECONDS:
+            bar.progress(min(max(share, 0.0), 1.0), step)
+
+    screen.url, screen.progress = st.context.url or "", show_progress
     request = st.session_state.get(_KEY, {}).get("request")
     outcome = conversation.receive(screen, request)
     if isinstance(outcome, Visit):
@@ -37,9 +53,13 @@ def _panel(conversation: Conversation, screen: Screen, mount: ComponentRenderer)
     address = conversation.address(screen)
     if not screen.frames.dragging and address != st.query_params.to_dict():
         st.query_params.from_dict(address)
+    if time.monotonic() - started > _PATIENCE_SECONDS:
+        bar.empty()
     mount(key=_KEY, data=reply, on_request_change=lambda: None)
     if isinstance(outcome, Dialog):
         outcome.show()
+    elif screen.frames.dragging:
+        time.sleep(_FLUSH_SECONDS)
 
 
 def _component() -> ComponentRenderer:

@@ -10,4 +10,7 @@ class Page(NamedTuple):
 
 
 EXPLORE = Page("Explore", "pages/explore.py", "./")
-PAGES = (EXPLORE,)
+COMPARE = Page("Compare", "pages/compare.py", "./compare")
+DENSITY = Page("Density", "pages/density.py", "./density")
+LESSONS = Page("Lessons", "pages/lessons.py", "./lessons")
+PAGES = (EXPLORE, COMPARE, DENSITY, LESSONS)

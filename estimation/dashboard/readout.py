@@ -11,7 +11,7 @@ from estimation.digits import MISSING, level_percent, plain
 from estimation.distributions import Discrete
 from estimation.inference.fit import Fit
 from estimation.inference.notes import explain
-from estimation.inference.sheet import estimate_cells, estimate_header
+from estimation.inference.sheet import estimate_cells, estimate_header, shared_notes
 from estimation.models import OneParameter
 
 _MOST_NOTES = 4
@@ -67,16 +67,8 @@ def _cards(fit: Fit) -> Element:
 def remarks(fits: Sequence[Fit]) -> Element:
     """The notes on the results, each said once."""
     indices = shown_parameters(fits)
-    owners: dict[str, list[str]] = {}
-    for fit in fits:
-        for note in explain(fit, [fit.estimate(index) for index in indices]):
-            owners.setdefault(note, []).append(fit.name)
-    lines = [
-        note
-        if len(names) == len(fits)
-        else f"{', '.join(names[:5])}{', …' * (len(names) > 5)}: {note}"
-        for note, names in owners.items()
-    ]
+    notes = [explain(fit, [fit.estimate(index) for index in indices]) for fit in fits]
+    lines = shared_notes(fits, notes)
     total = len(fits[0].data.parameters)
     if len(indices) < total:
         lines.insert(0, f"These are the {len(indices)} commonest of {total:,} categories.")

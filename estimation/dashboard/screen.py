@@ -33,6 +33,10 @@ class Screen(ABC):
 
     def __init__(self) -> None:
         self.frames = Frames()
+        self.presenting = False
+        # Both are set by whatever runs the screen.
+        self.url = ""  # the page's own address, without a query
+        self.progress: Callable[[float, str], None] = lambda share, step: None
 
     @abstractmethod
     def open(self, address: dict[str, str]) -> None:

@@ -1,5 +1,8 @@
 """The frame around every page."""
 
+from functools import partial
+
+from estimation.dashboard import widgets
 from estimation.dashboard.elements import Action, Element, element
 from estimation.dashboard.navigation import PAGES, Page
 from estimation.dashboard.screen import Screen, Visit
@@ -7,13 +10,16 @@ from estimation.dashboard.screen import Screen, Visit
 
 def shell(screen: Screen) -> Element:
     content = screen.render()
+    present = widgets.switch(
+        "present", "Present", screen.presenting, partial(setattr, screen, "presenting")
+    )
     return element(
-        ".shell",
+        ".shell.presenting" if screen.presenting else ".shell",
         element(
             "header.bar",
             element("h1.brand", "Priorlab"),
             element("nav", [_link(page, screen.page) for page in PAGES], aria_label="Pages"),
-            element(".tools", screen.tools()),
+            element(".tools", screen.tools(), present),
         ),
         content,
     )

@@ -34,7 +34,7 @@ class Sidebar:
         fields = prior.controls(path, self.context, self.data, self.draft.labels)
         return [element(".part", fields), widgets.problem(self.context.claim(path))]
 
-    def groups(self, *extras: Child) -> Element:
+    def groups(self, opener: Child, account: Child) -> Element:
         draft = self.draft
         full = len(draft.groups) >= MAX_GROUPS
         add = widgets.button("groups:add", "Add a group", self._add, "quiet", disabled=full)
@@ -50,7 +50,8 @@ class Sidebar:
             )
         return element(
             "section.likelihood",
-            element(".spread", element("h2", "Data"), element(".row", extras, add)),
+            element(".spread", element("h2", "Data"), element(".row", opener, add)),
+            account,
             element(".part", draft.settings.controls("", self.context)),
             self._labels() if draft.labels else None,
             picker,

@@ -94,9 +94,14 @@ def cards(*each: Child) -> Element:
 
 
 def table(
-    title: str, header: Sequence[str], rows: Iterable[Sequence[Child]], chosen: int | None = None
+    title: str,
+    header: Sequence[str],
+    rows: Iterable[Sequence[Child]],
+    chosen: int | None = None,
+    *,
+    explain: bool = True,
 ) -> Element:
-    """Each row is named by its first cell."""
+    """Each row is named by its first cell. `explain` is for headers in our own words."""
     body = [
         element(
             "tr.chosen" if place == chosen else "tr",
@@ -108,9 +113,16 @@ def table(
         )
         for place, (name, *cells) in enumerate(rows)
     ]
-    head = element("tr", [element("th", explained(name), scope="col") for name in header])
+    head = element(
+        "tr", [element("th", explained(name) if explain else name, scope="col") for name in header]
+    )
     grid = element("table", element("thead", head), element("tbody", body))
     return element(".scroll", grid, tabindex=0, role="region", aria_label=title)
+
+
+def meter(share: float, text: str, name: str = "") -> Element:
+    """A number over a bar of its size."""
+    return element("span.meter", text, style=f"--share: {share:.1%}", data_number=name or None)
 
 
 def chart(figure: Figure, height: int | None = None) -> Element:

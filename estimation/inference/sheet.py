@@ -87,6 +87,33 @@ def estimates_sheet(result: Fit) -> Sheet:
     return Sheet(f"{result.name}: {result.data}", header, rows, notes + result.notes)
 
 
+def groups_sheet(fits: Sequence[Fit]) -> Sheet:
+    """Many groups, a row each."""
+    several = len(fits[0].data.parameters) > 1
+    rows = [
+        [f"{fit.name} · {estimate.name}" if several else fit.name, *estimate_cells(estimate)]
+        for fit in fits
+        for estimate in fit.parameters
+    ]
+    priors = shared_notes(fits, [[f"Prior: {fit.stated_prior}."] for fit in fits])
+    notes = priors + shared_notes(fits, [fit.notes for fit in fits])
+    return Sheet(f"{len(fits)} groups", ["Group", *estimate_header(fits[0])], rows, notes)
+
+
+def shared_notes(fits: Sequence[Fit], notes: Sequence[Sequence[str]]) -> list[str]:
+    """Each group's notes, said once, with the names of the groups unless they are about all."""
+    owners: dict[str, list[str]] = {}
+    for fit, own in zip(fits, notes, strict=True):
+        for note in own:
+            owners.setdefault(note, []).append(fit.name)
+    return [
+        note
+        if len(names) >= len(fits)
+        else f"{', '.join(names[:5])}{', …' * (len(names) > 5)}: {note}"
+        for note, names in owners.items()
+    ]
+
+
 def _printable(text: str) -> str:
     """Without control characters, which a terminal would obey."""
     return "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text)

@@ -3,8 +3,7 @@ const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
 
 const resizes = new ResizeObserver((entries) => {
   for (const { target, contentRect } of entries) {
-    if (!target.isConnected) resizes.unobserve(target);
-    else if (contentRect.width) {
+    if (contentRect.width) {
       target.size = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) };
       drawChart(target, target.figure);
     }
@@ -15,14 +14,18 @@ export function drawChart(node, figure) {
   if (!node.figure) resizes.observe(node);
   node.figure = figure;
   if (!node.size) return;
-  const { color, fontFamily, fontSize } = getComputedStyle(node);
+  const style = getComputedStyle(node);
+  const { color, fontFamily, fontSize } = style;
+  const weight = Number(style.getPropertyValue("--weight"));
   const font = { color, family: fontFamily, size: parseFloat(fontSize) };
   const layout = { ...figure.layout, ...node.size, font, showlegend: false };
-  const drawn = JSON.stringify([layout, figure.data]);
+  const drawn = JSON.stringify([layout, figure.data, weight]);
   if (drawn === node.drawn) return;
   node.drawn = drawn;
   const canvas = node.firstChild ?? node.appendChild(document.createElement("div"));
-  Plotly.react(canvas, structuredClone(figure.data), structuredClone(layout), CONFIG);
+  const [ownLayout, traces] = JSON.parse(drawn); // Plotly writes into what it is given
+  for (const { line } of traces) if (line) line.width *= weight;
+  Plotly.react(canvas, traces, ownLayout, CONFIG);
 }
 
 export function saveImage(canvas, format) {
@@ -33,4 +36,12 @@ export function saveImage(canvas, format) {
   layout.margin = { ...margin, t: 48 };
   const options = { format, width, height: height + 40, filename: "priorlab" };
   Plotly.downloadImage({ data: canvas.data, layout }, { ...options, scale: format === "png" ? 2 : 1 });
+}
+
+export function eraseCharts(node) {
+  for (const canvas of node.querySelectorAll?.(".js-plotly-plot") ?? []) {
+    resizes.unobserve(canvas.parentElement);
+    Plotly.purge(canvas);
+  }
+  return node;
 }

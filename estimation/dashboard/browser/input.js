@@ -56,7 +56,7 @@ export function listen(root, emit) {
     event.preventDefault();
     finish();
     const { copy, image } = target.dataset;
-    if (copy) navigator.clipboard?.writeText(copy).then(() => emit(target.name, "copied"));
+    if (copy) navigator.clipboard?.writeText(copy).then(() => flash(target));
     else if (image) saveImage(root.querySelector(".js-plotly-plot"), image);
     else emit(target.name, target.value ?? "");
   });
@@ -71,4 +71,9 @@ export function listen(root, emit) {
   });
 
   return (input) => input === pressed || input === unsent?.input;
+}
+
+function flash(button) {
+  button.toggleAttribute("data-done", true);
+  setTimeout(() => button.removeAttribute("data-done"), 1500);
 }

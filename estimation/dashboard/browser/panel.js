@@ -4,24 +4,23 @@ import { patch } from "./patch.js";
 
 const MOST_IN_FLIGHT = 8;
 const PATIENCE = 1000; // milliseconds without a reply before asking again, and saying so
-const panels = new WeakMap();
-let lastNumber = 0; // shared, because the count goes on across pages
 
 class Panel {
+  lastNumber = 0;
   pending = [];
   inFlight = [];
   token = "";
   acknowledged = 0;
 
-  constructor(parent) {
-    this.root = parent.appendChild(document.createElement("div"));
+  constructor() {
+    this.root = document.createElement("div");
     this.root.className = "priorlab";
     this.content = this.root.appendChild(document.createElement("div"));
     this.banner = this.root.appendChild(document.createElement("p"));
     this.banner.className = "banner";
     this.banner.role = "status";
     this.isHeld = listen(this.content, (...event) => this.emit(...event));
-    this.watch = setInterval(() => this.askAgain(), PATIENCE / 4);
+    setInterval(() => this.askAgain(), PATIENCE / 4);
   }
 
   emit(name, value, dragging = false) {
@@ -29,7 +28,7 @@ class Panel {
     // A slider's newer position makes the one before it pointless.
     const last = this.pending.at(-1);
     if (last?.dragging && last.name === name) this.pending.pop();
-    this.pending.push({ number: ++lastNumber, name, value, dragging });
+    this.pending.push({ number: ++this.lastNumber, name, value, dragging });
     this.root.ariaBusy = "true";
     if (!dragging || this.inFlight.length < MOST_IN_FLIGHT) this.send();
   }
@@ -76,12 +75,6 @@ class Panel {
       this.root.classList.remove("stale");
     }
   }
-
-  close() {
-    clearInterval(this.watch);
-    for (const chart of this.root.querySelectorAll(".js-plotly-plot")) Plotly.purge(chart);
-    this.root.remove();
-  }
 }
 
 function save({ name, mime, text }) {
@@ -90,13 +83,12 @@ function save({ name, mime, text }) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+const panel = new Panel(); // one for all pages
+
+// Mounted twice: once with no data, as the place to draw in, and once to carry the exchange.
 export default function ({ parentElement, data, setStateValue }) {
-  if (!panels.has(parentElement)) panels.set(parentElement, new Panel(parentElement));
-  const panel = panels.get(parentElement);
-  panel.setStateValue = setStateValue;
-  panel.receive(data);
-  return () => {
-    panel.close();
-    panels.delete(parentElement);
-  };
+  if (data) {
+    panel.setStateValue = setStateValue;
+    panel.receive(data);
+  } else if (panel.root.parentElement !== parentElement) parentElement.append(panel.root);
 }

@@ -1,5 +1,5 @@
 // Makes the page match a tree of [tag, attributes, children], touching only what differs.
-import { drawChart } from "./chart.js";
+import { drawChart, eraseCharts } from "./chart.js";
 
 export function patch(root, children, isHeld) {
   const charts = [];
@@ -17,13 +17,13 @@ function patchChildren(parent, children, isHeld, charts) {
     if (!node || node.identity !== identity) {
       const fresh = isText ? new Text() : document.createElement(child[0]);
       fresh.identity = identity;
-      node ? discard(node).replaceWith(fresh) : parent.append(fresh);
+      node ? eraseCharts(node).replaceWith(fresh) : parent.append(fresh);
       node = fresh;
     }
     if (!isText) patchElement(node, child, isHeld, charts);
     else if (node.data !== child) node.data = child;
   });
-  while (parent.childNodes.length > children.length) discard(parent.lastChild).remove();
+  while (parent.childNodes.length > children.length) eraseCharts(parent.lastChild).remove();
 }
 
 function patchElement(node, [, { value, figure, ...attributes }, children], isHeld, charts) {
@@ -37,10 +37,4 @@ function patchElement(node, [, { value, figure, ...attributes }, children], isHe
   if (value !== undefined && node.value !== String(value) && !isHeld(node)) node.value = value;
   // An option's value falls back on its text, so it needs the attribute even when they are equal.
   if (node.tagName === "OPTION" && !node.hasAttribute("value")) node.value = value;
-  if (node.dataset.focus && !before["data-focus"]) node.focus();
-}
-
-function discard(node) {
-  for (const chart of node.querySelectorAll?.(".js-plotly-plot") ?? []) Plotly.purge(chart);
-  return node;
 }

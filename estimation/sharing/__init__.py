@@ -1,0 +1,1 @@
+"""Results in forms that travel: a report, spreadsheets and code."""

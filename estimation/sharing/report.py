@@ -1,0 +1,96 @@
+"""One HTML file with a result's inputs, figure, numbers, method and link. It needs no network."""
+
+import html
+from string import Template
+
+from estimation.analysis import Analysis
+from estimation.charts.standalone import as_plotly
+from estimation.digits import level_percent
+from estimation.distributions import Discrete, Improper
+from estimation.inference.sheet import Sheet
+from estimation.inference.words import sentence
+from estimation.sharing.code import python_code
+
+_PAGE = Template("""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:">
+<title>Priorlab report</title>
+<style>
+  body { max-width: 64rem; margin: 2rem auto; padding: 0 1rem; color: #1b2233; font: 16px/1.45 system-ui, sans-serif; }
+  h2 { margin-top: 2rem; border-bottom: 1px solid #d9deea; }
+  section { overflow-x: auto; }
+  table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
+  th, td { padding: 3px 16px 3px 0; border-bottom: 1px solid #d9deea; text-align: left; }
+  pre { overflow-x: auto; padding: 1rem; border-radius: 8px; background: #f3f5f9; font-size: 13px; }
+  .lead { font-size: 20px; }
+</style>
+<main>
+<h1>Priorlab report</h1>
+<p class="lead">$summary</p>
+<div role="img" aria-label="$summary">$figure</div>
+<h2>Inputs</h2><section>$inputs</section>
+<h2>Results</h2><section>$results</section>
+<h2>Method</h2><p>$method</p>
+<h2>Reproduce it</h2><p>$link</p><pre>$code</pre>
+</main>
+</html>
+""")  # noqa: E501
+
+
+def report(analysis: Analysis, url: str | None) -> str:
+    scenario, fits = analysis.scenario, analysis.groups
+    summary = (
+        analysis.comparison.verdict
+        if analysis.comparison
+        else sentence(fits, scenario.view.interval)
+    )
+    settings = (
+        [f"σ is taken as {scenario.to_dict(values=False)['sigma']:g}."]
+        if "sigma" in scenario.model.settings
+        else []
+    )
+    rows = [[fit.name, str(fit.data), str(fit.stated_prior)] for fit in fits]
+    inputs = Sheet(scenario.model.title, ["Group", "Data", "Prior"], rows, settings)
+    link = (
+        f'<a href="{html.escape(url)}">Open this scenario in Priorlab</a>, or run:'
+        if url
+        else "Run:"
+    )
+    return _PAGE.substitute(
+        summary=html.escape(summary),
+        figure=as_plotly(analysis).to_html(
+            full_html=False, div_id="figure", config={"displayModeBar": False}
+        ),
+        inputs=inputs.to_html(),
+        results=analysis._repr_html_(),
+        method=html.escape(_method(analysis)),
+        link=link,
+        code=html.escape(python_code(scenario, values=False)),
+    )
+
+
+def _method(analysis: Analysis) -> str:
+    model = analysis.scenario.model
+    ways = {
+        "in closed form"
+        if isinstance(fit.prior, model.conjugate | Improper | Discrete)
+        else "by deterministic numerical integration where it has no closed form"
+        for fit in analysis.groups
+    }
+    text = (
+        f"The posterior is the prior times the {model.name} likelihood, found "
+        f"{' or '.join(sorted(ways))}. Nothing is sampled. The MLE maximises the likelihood and "
+        f"the MAP the posterior. Intervals are at {level_percent(analysis.scenario.level)}: the "
+        "HDI is the region of highest posterior density, the equal-tailed interval leaves the same "
+        f"probability on each side, and the confidence interval ({model.confidence_method}) uses "
+        "the data alone."
+    )
+    if analysis.comparison:
+        text += (
+            " The probability of being best and the expected loss are integrals over the groups' "
+            "posteriors, taken as independent."
+        )
+    return text

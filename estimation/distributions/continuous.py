@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from estimation.distributions.base import Distribution, Lump
+from estimation.distributions.base import LEVEL, Distribution, Lump
 from estimation.numerics import Array, Interval, Numbers, edges
 from estimation.numerics.edges import SLIVER, Edges
 from estimation.numerics.level_sets import balance_ends, highest_region
@@ -107,9 +107,16 @@ class Continuous(Distribution):
         return edges.trim(edges.within(self.support, self.landmarks()), self.logpdf, *self.bulk)
 
     @cached_property
+    def _between_edges(self) -> Array:
+        # Edges finer than a double round to one point, so its neighbours stand in for them.
+        fine = self.edges[self.edges.imag != 0]
+        beside = np.nextafter(fine.real, np.copysign(np.inf, fine.imag))
+        return np.union1d(edges.subdivide(self.edges.real, 8), beside)
+
+    @cached_property
     def grid(self) -> Array:
         """Points close enough together to show every feature of the density."""
-        return np.union1d(edges.subdivide(self.edges.real, 8), self.modes)
+        return np.union1d(self._between_edges, self.modes)
 
     def _quantile(self, probability: float) -> float:
         x, below = self._cdf_table
@@ -119,7 +126,7 @@ class Continuous(Distribution):
 
     @cached_property
     def _cdf_table(self) -> tuple[Array, Array]:
-        x = edges.subdivide(self.edges.real, 8)
+        x = self._between_edges
         return x, np.maximum.accumulate(self.cdf(x))
 
     def _verified(self, guess: float, probability: float) -> float:
@@ -151,6 +158,22 @@ class Symmetric(Continuous):
     @property
     def modes(self) -> tuple[float, ...]:
         return (self.bulk[0],)
+
+    @abstractmethod
+    def _reach(self, tail: float) -> float:
+        """How many widths from the center a tail of this probability starts."""
+
+    def _quantile(self, probability: float) -> float:
+        reach = self._reach(min(probability, 1 - probability))
+        return self._placed(math.copysign(reach, probability - 0.5))
+
+    def equal_tailed(self, level: float = 0.95) -> Interval:
+        reach = self._reach((1 - LEVEL.check(level)) / 2)
+        return self._placed(-reach), self._placed(reach)
+
+    def _placed(self, z: float) -> float:
+        center, width = self.bulk
+        return center + (self.remainder + width * z)
 
     def _standardised(self, x: Numbers, origin: Numbers) -> Numbers:
         center, width = self.bulk

@@ -62,4 +62,6 @@ class InverseGamma(Skewed):
         high = self._quantile(level)
         if high > 1e30 * self.scale:
             return [(0.0, high)]
-        return super()._hdi(level)
+        # A variance can be as small as the sliver that the search leaves out beside 0.
+        pieces = Skewed._hdi(InverseGamma(self.shape, 1.0), level) or []
+        return [(self.scale * start, self.scale * end) for start, end in pieces]

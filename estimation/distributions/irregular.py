@@ -52,10 +52,13 @@ class Irregular(Continuous):
     @cached_property
     def grid(self) -> Array:
         peaks, dips = self._turning_points
-        x = edges.subdivide(self.edges.real, 8)
-        beside = [np.nextafter(self.bends, way) for way in (-np.inf, np.inf)]
-        features = np.concatenate([np.real([*peaks, *dips]), *beside])
+        x = self._between_edges
+        left, right = (np.nextafter(self.bends, way) for way in (-np.inf, np.inf))
+        features = np.concatenate([np.real([*peaks, *dips]), left, right])
         low, high = np.clip(np.nextafter(x[[0, -1]], [-np.inf, np.inf]), *self.support)
-        # The density at a jump itself is a convention; what counts is on either side of it.
-        inner = np.union1d(x, features[(features >= low) & (features <= high)])
-        return np.setdiff1d(inner, self.bends)
+        x = np.union1d(x, features[(features >= low) & (features <= high)])
+        if not self.bends:
+            return x
+        # At a jump itself the two sides can add up, which is no peak. A spike there rises further.
+        below, at, above = self.logpdf([left, self.bends, right])
+        return np.setdiff1d(x, np.extract(at <= np.maximum(below, above) + 1, self.bends))

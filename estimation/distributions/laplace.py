@@ -52,6 +52,5 @@ class Laplace(Family, Symmetric):
         tail = np.exp(-abs(z)) / 2
         return np.where(z < 0, tail, 1 - tail)
 
-    def _quantile(self, probability: float) -> float:
-        reach = -math.log(2 * min(probability, 1 - probability))
-        return self.location + self.scale * math.copysign(reach, probability - 0.5)
+    def _reach(self, tail: float) -> float:
+        return -math.log(2 * tail)

@@ -34,5 +34,5 @@ class Normal(Family, Symmetric):
     def _cdf(self, x: Numbers, origin: Numbers) -> Numbers:
         return special.ndtr(self._standardised(x, origin))
 
-    def _quantile(self, probability: float) -> float:
-        return self.mean + (self.remainder + self.sd * float(special.ndtri(probability)))
+    def _reach(self, tail: float) -> float:
+        return -float(special.ndtri(tail))

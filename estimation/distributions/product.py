@@ -16,6 +16,10 @@ from estimation.numerics.peaks import peak_width, turning_points
 
 # Rounding moves the peak by 10^-16 of its width for each width that it lies from a factor's own.
 _MOST_CONFLICT = 1e8
+_TOO_FAR = (
+    "The prior lies too far from the data, or from the possible values, to compute with: "
+    "more than 10^8 standard deviations. Check its units."
+)
 _BESIDE = np.outer(0.5 ** np.arange(1, 50, 4), [1, -1]).ravel()
 
 
@@ -87,10 +91,7 @@ class Product(Irregular):
         beside = np.float64(peak.imag + math.copysign(width / 2, _BESIDE[best])), peak.real
         pull = max(abs(power * factor.slope(*beside)) for factor, power in self.factors)
         if pull * width > _MOST_CONFLICT or width < 1e20 * SLIVER:
-            raise InputError(
-                "The prior lies too far from the data, or from the possible values, to compute "
-                "with: more than 10^8 standard deviations. Check its units."
-            )
+            raise InputError(_TOO_FAR)
         self._ladders = probes + list(map(edges.ladder, peaks, widths))
 
     def _integrate(self) -> None:
@@ -102,6 +103,8 @@ class Product(Irregular):
         candidates = edges.trim(candidates, self.logpdf, *self.bulk)
         self._mesh, masses = resolve(candidates, self.masses, tails=True)
         total = masses.sum() + sum(lump.mass for lump in self.lumps)
+        if not 0 < total < math.inf:
+            raise InputError(_TOO_FAR)
         self._scale += math.log(total)
         self._masses: Array = masses / total
         self._lumps = self.lumps

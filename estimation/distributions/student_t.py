@@ -57,9 +57,7 @@ class StudentT(Family, Symmetric):
     def _cdf(self, x: Numbers, origin: Numbers) -> Numbers:
         return special.stdtr(self.df, self._standardised(x, origin))
 
-    def _quantile(self, probability: float) -> float:
-        tail = min(probability, 1 - probability)
+    def _reach(self, tail: float) -> float:
         z = float(special.stdtrit(self.df, tail))
-        if not abs(float(special.stdtr(self.df, z)) - tail) <= 1e-8 * tail:
-            z = math.inf  # SciPy gives up near 10^150, which only a df far below 1 reaches
-        return self.location + (self.remainder + self.scale * math.copysign(z, probability - 0.5))
+        # SciPy gives up near 10^150, which only a df far below 1 reaches.
+        return -z if abs(float(special.stdtr(self.df, z)) - tail) <= 1e-8 * tail else math.inf

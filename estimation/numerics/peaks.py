@@ -52,7 +52,7 @@ def _root(slope: LogDensity, low: complex, high: complex) -> complex:
     for _ in range(3):
         offset = _offset_of_root(slope, low, high, root.real)
         sides = np.array([1 - 4e-15, 1 + 4e-15]) * offset
-        fall = np.ptp(slope(sides, root.real)) * np.ptp(sides)
+        fall = abs(slope(sides, root.real)).max() * abs(8e-15 * offset)
         root = complex(points(root.real, offset)[0])
         if fall < 1e-6:
             break

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from estimation import Beta, Gamma, InputError, Mixture, Normal, StudentT, Uniform
+from estimation import Beta, Gamma, InputError, Laplace, Mixture, Normal, StudentT, Uniform
 from estimation.distributions import Product
 
 LINE, UNIT = (-math.inf, math.inf), (0, 1)
@@ -44,6 +44,11 @@ def test_likelihood_that_peaks_in_a_gap_of_a_mixture():
     assert product.modes == (0.2, 0.8)
     end = stats.beta.ppf(0.1 * stats.beta.cdf(0.2, 2, 2), 2, 2)
     assert np.ravel(product.hdi(0.9)) == pytest.approx([end, 0.2, 0.8, 1 - end])
+
+
+def test_slopes_that_cancel_in_rounding_are_refused():
+    with pytest.raises(InputError, match="too far"):
+        Product([(Laplace(1e50, 1e-50), 1), (Normal(49.5, 1), 1)], LINE)
 
 
 def test_pole_inside_a_mixture_is_not_taken_for_the_mass():

@@ -1,0 +1,5 @@
+"""The lessons, in the order in which they are taught."""
+
+from estimation.dashboard.lessons import die
+
+LESSONS = (die.LESSON,)

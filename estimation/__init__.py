@@ -19,7 +19,15 @@ from estimation.distributions import (
     Uniform,
 )
 from estimation.errors import InputError
+from estimation.inference.conflict import tail_probability
+from estimation.inference.elicit import prior_between, prior_worth, worth
 from estimation.inference.fit import Fit, fit
+from estimation.inference.learn import learn_prior
+from estimation.inference.planning import expected_width, observations_needed
+from estimation.inference.predict import predict
+from estimation.inference.revise import next_prior, robust
+from estimation.inference.sensitivity import compare_priors, sweep
+from estimation.inference.sequence import Updating, simulate
 from estimation.models import (
     Binomial,
     Categorical,
@@ -57,9 +65,23 @@ __all__ = [
     "Scenario",
     "StudentT",
     "Uniform",
+    "Updating",
     "analyze",
+    "compare_priors",
+    "expected_width",
     "fit",
+    "learn_prior",
+    "next_prior",
+    "observations_needed",
     "plot",
+    "predict",
+    "prior_between",
+    "prior_worth",
+    "robust",
+    "simulate",
+    "sweep",
+    "tail_probability",
+    "worth",
 ]
 
 

@@ -28,6 +28,14 @@ def resolved(value: float | None, width: float) -> str:
     return _signed(f"{value:.{digits}{'f' if -3 < size <= 0 else 'e'}}") if value else "0"
 
 
+def exponential(log: float, digits: int = 4) -> str:
+    """e to this power, which may be far beyond what a double holds."""
+    if abs(log) < 700 or log == -math.inf:
+        return plain(math.exp(log), digits)
+    exponent, fraction = divmod(log / math.log(10), 1)
+    return _signed(f"{10**fraction:.{digits - 1}f}e{exponent:.0f}")
+
+
 def percent(probability: float) -> str:
     """A probability that never rounds to a certainty that it is not."""
     gap = min(probability, 1 - probability)

@@ -229,6 +229,6 @@ def _as_json(value: Any) -> Any:
 
 def _limit(bound: float) -> str:
     exponent = math.log10(abs(bound)) if bound else 0
-    if abs(exponent) >= 6 and exponent.is_integer():
+    if abs(exponent) >= 6 and exponent % 1 == 0:
         return f"{'−' if bound < 0 else ''}10^{exponent:.0f}"
     return f"{bound:,.10g}"

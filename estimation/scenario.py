@@ -13,18 +13,23 @@ from estimation.errors import InputError, inside, quoted
 from estimation.fields import (
     Choice,
     Described,
+    Field,
     Number,
+    Several,
     Text,
     as_list,
     as_mapping,
     fields_of,
     location,
+    positive,
     refuse_unknown,
 )
+from estimation.inference.sequence import DRAWS, SEED
 from estimation.models import MODELS, Model
 
 VERSION = 1
 MAX_GROUPS = 200
+MOST_KEPT = 3  # priors set aside for comparison
 
 MODEL = Choice("The model", options=tuple(MODELS))
 GOAL = Choice("The goal", options=("max", "min"))
@@ -34,11 +39,35 @@ _MARGIN = Number("Margin", "A difference smaller than this does not matter to yo
 
 
 @dataclass(frozen=True)
+class _Prior(Field):
+    def check(self, value: Any) -> Family:
+        return read_prior(value)
+
+
+@dataclass(frozen=True)
 class View(Described):
     """What is only about display."""
 
     interval: Annotated[str, Choice("The interval", options=("hdi", "equal_tailed"))] = "hdi"
     tab: Annotated[str, Text("The open tab")] = ""
+    # Looking into one group and one parameter
+    group: Annotated[int, _GROUP] = 0
+    parameter: Annotated[int, replace(_GROUP, label="A parameter's position", high=999)] = 0
+    when: Annotated[str, Choice("The prediction", options=("after", "before"))] = "after"
+    observations: Annotated[float | None, positive("Next")] = None
+    low: Annotated[float | None, location("From")] = None
+    high: Annotated[float | None, location("To")] = None
+    width: Annotated[float | None, positive("Width", "How narrow you need the interval.")] = None
+    priors: Annotated[
+        tuple[Family, ...], Several("Priors", entry=_Prior("A prior"), fewest=0, most=MOST_KEPT)
+    ] = ()
+    # The simulator
+    seed: Annotated[int, SEED] = 0
+    drawn: Annotated[int, DRAWS] = 0
+    truth: Annotated[
+        tuple[float, ...], Several("The truth", entry=location("A true value"), fewest=0, most=1000)
+    ] = ()
+    secret: Annotated[str, Choice("The truth", options=("shown", "hidden"))] = "shown"
     # Comparing groups
     baseline: Annotated[int | None, _GROUP] = None
     other: Annotated[int | None, _GROUP] = None

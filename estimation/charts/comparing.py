@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -111,4 +112,23 @@ def shrinkage(fits: Sequence[Fit], canvas: Canvas) -> Figure:
             (-0.12, 1.12), tickvals=[0, 1], ticktext=["MAP", "MLE"], ticklabelstandoff=8
         ),
         margin={"l": 48, "r": 16, "t": 6, "b": 44},
+    )
+
+
+def parameter_chart(fit: Fit, index: int, canvas: Canvas, description: str) -> Figure:
+    """One parameter's curves alone, on axes that keep apart from the main chart's."""
+    limits = (
+        marginal.support
+        if fit.data.kind != "number" and (marginal := fit.marginal(index))
+        else _limits(fit)
+    )
+    panel = parameter_panel(
+        [fit], replace(canvas, frames=canvas.frames.within("inset"), pinned=()), index, limits
+    )
+    traces = [trace | {"showlegend": False} for trace in panel.traces]
+    return parts.figure(
+        traces,
+        description,
+        xaxis=parts.axis(panel.frame, "the posterior now", nticks=5),
+        yaxis=parts.bare_axis((0, panel.top)),
     )

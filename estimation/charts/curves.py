@@ -19,18 +19,21 @@ def curves(fits: Sequence[Fit], canvas: Canvas) -> Figure:
     data = fits[0].data
     assert isinstance(data, OneParameter)
     panel = parameter_panel(fits, canvas, 0, data.support)
-    names, rows = _interval_rows(fits, canvas.interval, panel.frame)
-    captions = [(panel.frame[0], row - 0.1, name, "top right") for row, name in enumerate(names)]
-    rows.append(parts.labels(captions) | {"textfont": {"size": 11}})
-    share = min(0.07 * len(names), 0.42)
+    description = sentence(fits, canvas.interval)
+    across = parts.axis(panel.frame, f"{data.parameter} {data.symbol}")
     discrete = isinstance(fits[0].prior, Discrete)
+    upward = parts.bare_axis((0, panel.top), "probability" if discrete else "density")
+    if canvas.compact:
+        return parts.figure(panel.traces, description, xaxis=across, yaxis=upward)
+    names, rows = _interval_rows(fits, canvas.interval, panel.frame)
+    captions = [(panel.frame[0], row - 0.12, name, "top right") for row, name in enumerate(names)]
+    rows.append(parts.labels(captions) | {"textfont": {"size": 11}})
+    share = min(0.075 * len(names), 0.42)
     return parts.figure(
         panel.traces + [trace | {"yaxis": "y2"} for trace in rows],
-        sentence(fits, canvas.interval),
-        xaxis=parts.axis(panel.frame, f"{data.parameter} {data.symbol}", anchor="y2"),
-        yaxis=parts.bare_axis(
-            (0, panel.top), "probability" if discrete else "density", domain=[share + 0.02, 1]
-        ),
+        description,
+        xaxis=across | {"anchor": "y2"},
+        yaxis=upward | {"domain": [share + 0.02, 1]},
         yaxis2=parts.bare_axis((len(names) - 0.6, -0.9), domain=[0, share]),
     )
 

@@ -16,9 +16,17 @@ class Frames:
     def __init__(self) -> None:
         self.dragging = False
         self._held: dict[str, Interval] = {}
+        self._inner: dict[str, Frames] = {}
 
     def clear(self) -> None:
         self._held.clear()
+        self._inner.clear()
+
+    def within(self, name: str) -> "Frames":
+        """A separate memory, for a second chart whose axes have the same names."""
+        inner = self._inner.setdefault(name, Frames())
+        inner.dragging = self.dragging
+        return inner
 
     def hold(self, name: str, wanted: Interval, needed: Interval) -> Interval:
         """During a drag, give way only as far as `needed` pushes; after it, return to `wanted`."""

@@ -27,6 +27,7 @@ class Canvas:
     interval: str = "hdi"
     frames: Frames = field(default_factory=Frames)
     pinned: Sequence[Fit] = ()  # earlier results, kept as ghosts
+    compact: bool = False  # short of room: leave out the rows of intervals
 
 
 @dataclass

@@ -4,11 +4,12 @@ from functools import partial
 
 from estimation.charts.comparing import group_forest, overlay
 from estimation.charts.forest import categories
-from estimation.dashboard import questions, readout, widgets
+from estimation.dashboard import readout, widgets
 from estimation.dashboard.elements import Child, element
 from estimation.dashboard.entries import Context
 from estimation.dashboard.navigation import COMPARE, EXPLORE
 from estimation.dashboard.sidebar import Sidebar
+from estimation.dashboard.tabs import questions
 from estimation.dashboard.workspace import Workspace
 from estimation.digits import MISSING, percent, plain
 from estimation.examples import COMPARISONS

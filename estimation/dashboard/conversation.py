@@ -69,7 +69,7 @@ class Conversation:
             if place and not fresh[place - 1].dragging:
                 self.reply(screen)  # the last event may have changed what the names refer to
             self._acknowledged = event.number
-            screen.frames.dragging = event.dragging
+            screen.frames.dragging, screen.dragged = event.dragging, event.name
             handle = self._handlers.get(event.name)
             outcome = handle(event.value) if handle else None
             if isinstance(outcome, Download):

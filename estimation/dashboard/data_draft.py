@@ -52,6 +52,10 @@ class DataDraft:
         self.observed, self._moved = data, False
         self.form.set(data.to_dict())
 
+    def replace(self, data: Model) -> None:
+        self.observe(data)
+        self.text, self.problem, self.heading = _written(data), "", ""
+
     def forget_values(self) -> None:
         self.observed = self.model.from_dict(self.observed.to_dict())
         self.heading, self.private = "", False
@@ -77,9 +81,7 @@ class DataDraft:
         fields = self.form.read() | settings
         if self._moved:
             return self.model.from_dict(fields)
-        data = self.model.from_dict(self.observed.to_dict() | fields)
-        data.__dict__["values"] = self.observed.values
-        return data
+        return self.observed.with_fields(**fields)
 
     def controls(
         self,

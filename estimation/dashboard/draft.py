@@ -10,7 +10,7 @@ from estimation.dashboard.forms import Form
 from estimation.dashboard.prior_draft import PriorDraft
 from estimation.distributions.base import LEVEL
 from estimation.errors import InputError, inside
-from estimation.fields import fields_of
+from estimation.fields import Number, fields_of
 from estimation.models.base import LABEL
 from estimation.scenario import NAME, Group, Scenario, View, default_name, group_path
 from estimation.typed import read_labels, read_numbers, write_labels
@@ -43,7 +43,8 @@ class Draft:
         self.goal = scenario.goal
         self.account = ""  # of how a file was read, if the data came from one
         self.opened = 0  # the group being edited, when there are too many to show
-        self.view = Form(View, vars(scenario.view), fields_of(View))
+        numbers = [name for name, field in fields_of(View).items() if isinstance(field, Number)]
+        self.view = Form(View, vars(scenario.view), numbers)
         self.choices = {
             name: getattr(scenario.view, name)
             for name in fields_of(View)

@@ -18,7 +18,7 @@ class Form:
         for name in names:
             field = fields_of(described)[name]
             if isinstance(field, Number):
-                optional = name in defaults_of(described)
+                optional = defaults_of(described).get(name, 0) is None
                 self.entries[name] = Entry(field, values.get(name), optional=optional)
             elif isinstance(field, Several) and isinstance(field.entry, Number):
                 self.entries[name] = Entries(field, values[name])

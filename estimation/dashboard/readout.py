@@ -7,7 +7,7 @@ import numpy as np
 from estimation.charts.forest import shown_categories
 from estimation.dashboard import widgets
 from estimation.dashboard.elements import Child, Element, element
-from estimation.digits import MISSING, level_percent, plain
+from estimation.digits import MISSING, exponential, level_percent, plain
 from estimation.distributions import Discrete
 from estimation.inference.fit import Fit
 from estimation.inference.notes import explain
@@ -98,7 +98,7 @@ def bayes_table(fit: Fit) -> Child:
         strict=True,
     )
     rows = [
-        [plain(value), plain(before, 4), _exponential(log), _exponential(product), plain(after, 4)]
+        [plain(value), plain(before, 4), exponential(log), exponential(product), plain(after, 4)]
         for value, before, log, product, after in columns
     ]
     header = [data.symbol, "Prior", "× Likelihood", "= Product", "Posterior"]
@@ -109,11 +109,3 @@ def bayes_table(fit: Fit) -> Child:
     return element(
         ".stack", widgets.table("Bayes' rule", header, rows, best), widgets.hint(caption)
     )
-
-
-def _exponential(log: float) -> str:
-    """e to this power, which may be far beyond what a double holds."""
-    if abs(log) < 700 or log == -np.inf:
-        return plain(float(np.exp(log)), 4)
-    exponent, fraction = divmod(log / np.log(10), 1)
-    return f"{10**fraction:.3f}e{exponent:.0f}".replace("-", "−")

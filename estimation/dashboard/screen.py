@@ -34,6 +34,7 @@ class Screen(ABC):
     def __init__(self) -> None:
         self.frames = Frames()
         self.presenting = False
+        self.dragged = ""  # the name of the control that sent the last event
         # Both are set by whatever runs the screen.
         self.url = ""  # the page's own address, without a query
         self.progress: Callable[[float, str], None] = lambda share, step: None

@@ -105,7 +105,7 @@ class Workspace(Screen):
         context = Context(plausible_range(data), error)
         controls = self.controls(Sidebar(self.draft, context, data, self.frames.dragging))
         results = self.results(context)
-        unplaced = context.error.message if context.error else "Mend the marked field."
+        unplaced = (context.error and context.error.message) or "Mend the marked field."
         return element(
             ".bench",
             element(".controls", self._pickers(), controls, role="group", aria_label="Controls"),

@@ -17,6 +17,7 @@ from estimation.distributions.product import Product
 from estimation.distributions.registry import FAMILIES, read_prior
 from estimation.distributions.student_t import StudentT
 from estimation.distributions.uniform import Uniform
+from estimation.distributions.updated import Updated
 
 __all__ = [
     "FAMILIES",
@@ -40,5 +41,6 @@ __all__ = [
     "Product",
     "StudentT",
     "Uniform",
+    "Updated",
     "read_prior",
 ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -20,6 +20,15 @@ class Family(Described):
 
     family: ClassVar[str]
     title: ClassVar[str]
+
+    @classmethod
+    def matching(cls, mean: float, sd: float) -> Self:
+        """The member with this mean and standard deviation, in a family where they decide one."""
+        raise NotImplementedError
+
+    def raised(self, power: float) -> Self:
+        """The density to a power, in a family that holds it. It may have no finite area."""
+        raise NotImplementedError
 
     def to_dict(self) -> dict[str, Any]:
         return {"family": self.family, **super().to_dict()}

@@ -1,6 +1,6 @@
 import math
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Self
 
 from scipy import special
 
@@ -52,6 +52,14 @@ class Beta(Family, Skewed):
         if alpha < 1 and beta < 1:
             return 0.0, 1.0
         return () if alpha == beta else (float(alpha > beta),)
+
+    @classmethod
+    def matching(cls, mean: float, sd: float) -> Self:
+        total = max(mean * (1 - mean) / sd**2 - 1, 1e-3)
+        return cls(mean * total, (1 - mean) * total)
+
+    def raised(self, power: float) -> Self:
+        return self.unchecked(alpha=1 + power * (self.alpha - 1), beta=1 + power * (self.beta - 1))
 
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
         # Taken relative to the mean: the usual terms grow with the shapes, and cancel.

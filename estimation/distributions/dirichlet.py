@@ -1,7 +1,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 
@@ -21,6 +21,9 @@ class Dirichlet(Family, Joint):
 
     family = "dirichlet"
     title = "Dirichlet"
+
+    def raised(self, power: float) -> Self:
+        return self.unchecked(alpha=tuple(1 + power * (alpha - 1) for alpha in self.alpha))
 
     @cached_property
     def marginals(self) -> tuple[Beta, ...]:

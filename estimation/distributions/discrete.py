@@ -1,7 +1,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 
@@ -84,6 +84,10 @@ class Discrete(Family, Distribution):
     def probability(self, low: float = -math.inf, high: float = math.inf) -> float:
         values, probabilities = self._possible
         return float(probabilities[(values >= low) & (values <= high)].sum())
+
+    def raised(self, power: float) -> Self:
+        weights = (self.probabilities / self.probabilities.max()) ** power
+        return self.unchecked(values=self.values, weights=tuple(weights.tolist()))
 
     def mass_of(self, chosen: list[float]) -> float:
         values, probabilities = self._possible

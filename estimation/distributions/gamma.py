@@ -1,6 +1,6 @@
 import math
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Self
 
 from scipy import special
 
@@ -42,6 +42,13 @@ class Gamma(Family, Skewed):
     @property
     def modes(self) -> tuple[float, ...]:
         return (max(self.shape - 1, 0) / self.rate,)
+
+    @classmethod
+    def matching(cls, mean: float, sd: float) -> Self:
+        return cls((mean / sd) ** 2, mean / sd**2)
+
+    def raised(self, power: float) -> Self:
+        return self.unchecked(shape=1 + power * (self.shape - 1), rate=power * self.rate)
 
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
         # Taken relative to the mean: the usual terms grow with the shape, and cancel.

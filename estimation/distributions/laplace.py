@@ -1,6 +1,6 @@
 import math
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 
@@ -36,6 +36,10 @@ class Laplace(Family, Symmetric):
     @property
     def sd(self) -> float:
         return math.sqrt(2) * self.scale
+
+    @classmethod
+    def matching(cls, mean: float, sd: float) -> Self:
+        return cls(mean, sd / math.sqrt(2))
 
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
         return -abs(self._standardised(x, origin)) - math.log(2 * self.scale)

@@ -1,6 +1,6 @@
 import math
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 from scipy import special
@@ -55,6 +55,11 @@ class LogNormal(Family, Skewed):
     def _centered_log(self, x: Numbers, origin: Numbers) -> Numbers:
         median = math.exp(self.mu)
         return log_ratio(origin + x, median, (origin - median) + x)
+
+    @classmethod
+    def matching(cls, mean: float, sd: float) -> Self:
+        variance = math.log1p((sd / mean) ** 2)
+        return cls(math.log(mean) - variance / 2, math.sqrt(variance))
 
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
         centered = self._centered_log(x, origin)

@@ -1,4 +1,5 @@
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, ClassVar
@@ -19,15 +20,23 @@ MAX_COMPONENTS = 50
 
 @dataclass(frozen=True)
 class Component(Field):
+    @staticmethod
+    def family_of(value: Any) -> Any:
+        return value.get("family") if isinstance(value, Mapping) else getattr(value, "family", None)
+
     def check(self, value: Any) -> Family:
         # The registry lists Mixture itself, so it cannot be imported before this module is.
         from estimation.distributions.registry import read_prior
 
-        name = value.get("family") if isinstance(value, dict) else getattr(value, "family", None)
+        name = self.family_of(value)
         if name == "mixture":
             raise InputError("A mixture cannot hold another mixture; list its components here.")
         prior = read_prior(value)
-        if not isinstance(prior, Continuous) and prior.family not in ("flat", "jeffreys"):
+        if not isinstance(prior, Continuous) and prior.family not in (
+            "flat",
+            "jeffreys",
+            "updated",
+        ):
             raise InputError(f"A component must have a density in one number; {name} has none.")
         return prior
 

@@ -1,5 +1,6 @@
+import math
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Self
 
 from scipy import special
 
@@ -20,6 +21,13 @@ class Normal(Family, Symmetric):
     family = "normal"
     title = "Normal"
     rungs = 6
+
+    @classmethod
+    def matching(cls, mean: float, sd: float) -> Self:
+        return cls(mean, sd)
+
+    def raised(self, power: float) -> Self:
+        return self.unchecked(mean=self.mean, sd=self.sd / math.sqrt(power))
 
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
         return -0.5 * self._standardised(x, origin) ** 2 - (log(self.sd) + HALF_LOG_TAU)

@@ -1,7 +1,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
 import numpy as np
 
@@ -44,6 +44,12 @@ class NormalInverseGamma(Family, Joint):
     @property
     def mode(self) -> tuple[float, float]:
         return self.mean, self.scale / (self.shape + 1.5)
+
+    def raised(self, power: float) -> Self:
+        shape = power * (self.shape + 1.5) - 1.5
+        return self.unchecked(
+            mean=self.mean, kappa=power * self.kappa, shape=shape, scale=power * self.scale
+        )
 
     def logpdf(self, mean: Numbers, variance: Numbers) -> Numbers:
         spread = variance / self.kappa

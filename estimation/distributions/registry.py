@@ -15,6 +15,7 @@ from estimation.distributions.normal import Normal
 from estimation.distributions.normal_inverse_gamma import NormalInverseGamma
 from estimation.distributions.student_t import StudentT
 from estimation.distributions.uniform import Uniform
+from estimation.distributions.updated import Updated
 from estimation.errors import InputError, inside
 from estimation.fields import Choice, as_mapping
 
@@ -32,6 +33,7 @@ _ALL: tuple[type[Family], ...] = (
     StudentT,
     LogNormal,
     Uniform,
+    Updated,
 )
 FAMILIES = {family.family: family for family in _ALL}
 _FAMILY = Choice("The family", options=tuple(FAMILIES))

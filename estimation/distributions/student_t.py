@@ -1,6 +1,6 @@
 import math
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 from scipy import special
@@ -39,6 +39,10 @@ class StudentT(Family, Symmetric):
     @property
     def sd(self) -> float:
         return self.scale * math.sqrt(self.df / (self.df - 2)) if self.df > 2 else math.inf
+
+    @classmethod
+    def matching(cls, mean: float, sd: float) -> Self:
+        return cls(4, mean, sd / math.sqrt(2))
 
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
         df = self.df

@@ -1,6 +1,6 @@
 import math
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Self
 
 from estimation.distributions.base import Family
 from estimation.distributions.continuous import Continuous
@@ -39,6 +39,10 @@ class Uniform(Family, Continuous):
     @property
     def modes(self) -> tuple[float, ...]:
         return ()
+
+    @classmethod
+    def matching(cls, mean: float, sd: float) -> Self:
+        return cls(mean - sd * math.sqrt(3), mean + sd * math.sqrt(3))
 
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
         return 0 * x - math.log(self.high - self.low)

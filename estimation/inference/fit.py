@@ -48,6 +48,14 @@ class Fit(Tabular):
         weighted = isinstance(self.posterior, Discrete | Mixture)
         return self.posterior.probabilities.tolist() if weighted else None
 
+    def with_data(self, data: Model) -> "Fit":
+        """The same prior, on other data."""
+        return Fit(data, self.stated_prior, self.prior, self.level, self.name)
+
+    def peak(self, index: int = 0) -> float | None:
+        """One parameter's part of the MAP."""
+        return self.map[index] if isinstance(self.map, tuple) else self.map  # type: ignore[no-any-return]
+
     def marginal(self, index: int = 0) -> Distribution | None:
         """The posterior of one parameter."""
         return _marginal(self.posterior, index)
@@ -62,7 +70,7 @@ class Fit(Tabular):
                 "name": self.data.parameters[index],
                 "mle": self.data.estimates[index],
                 "confidence": self.data.confidence(self.level, index),
-                "map": self.map[index] if isinstance(self.map, tuple) else self.map,
+                "map": self.peak(index),
             }
             marginal = self.marginal(index)
             estimate = Estimate.of(marginal, self.level, **known) if marginal else Estimate(**known)

@@ -16,7 +16,7 @@ from estimation.distributions import (
     Mixture,
 )
 from estimation.errors import InputError
-from estimation.inference.elicit import MATCHING
+from estimation.fields import fields_of
 from estimation.inference.update import in_effect
 from estimation.models import Model
 from estimation.numerics import Interval
@@ -51,20 +51,15 @@ def starting_prior(family: type[Family], data: Model, current: Family | None) ->
     if family is Discrete:
         values = np.unique([_rounded(like.quantile(share), like.sd) for share in (0.2, 0.5, 0.8)])
         return Discrete(tuple(values), (1,) * len(values))
-    for mean, sd in ((like.mean, like.sd), (0.5, 0.2)):  # the second suits any family
-        try:
-            fields = MATCHING[family](mean, sd)
-            return family(
-                **{
-                    name: _rounded(
-                        value, min(abs(value), sd if abs(value - mean) < 2 * sd else math.inf)
-                    )
-                    for name, value in fields.items()
-                }
-            )
-        except (ValueError, ZeroDivisionError):
-            continue
-    raise AssertionError("unreachable")
+    try:
+        fields = family.matching(like.mean, like.sd).to_dict()
+    except (ValueError, ZeroDivisionError):
+        return family.matching(0.5, 0.2)  # the family cannot go where the prior is
+    del fields["family"]
+    for name, value in fields.items():
+        is_location = getattr(fields_of(family)[name], "scale", "") == "location"
+        fields[name] = _rounded(value, like.sd if is_location else abs(value))
+    return family(**fields)
 
 
 def _rounded(value: float, scale: float) -> float:

@@ -17,6 +17,7 @@ from estimation.distributions import (
     Jeffreys,
     Mixture,
     Product,
+    Updated,
 )
 from estimation.errors import InputError, inside
 from estimation.models import Model, OneParameter
@@ -43,6 +44,8 @@ def in_effect(prior: Any, data: Model) -> Any:
     """What `prior` stands for in this model: spelled out, and cut to the parameter's range."""
     if isinstance(prior, Flat | Jeffreys):
         return data.flat if isinstance(prior, Flat) else data.jeffreys
+    if isinstance(prior, Updated) and isinstance(data, OneParameter):
+        return _after_earlier_data(prior, data)
     if isinstance(prior, data.conjugate):
         if data.kind == "simplex" and (given := len(prior.marginals)) != len(data.parameters):  # type: ignore[attr-defined]
             sizes = f"{given} entries, but there are {len(data.parameters)} categories"
@@ -68,6 +71,19 @@ def update(prior: Any, data: Model) -> Update:
     posterior, log_overlap = _multiplied(prior, data)
     known = data.log_area is not None and posterior is not None
     return Update(posterior, lambda: log_overlap + (data.log_area or 0.0) if known else None)
+
+
+def _after_earlier_data(prior: Updated, data: OneParameter) -> Any:
+    with inside("prior"):
+        first = in_effect(prior.prior, data)
+    if isinstance(first, Improper):
+        raise InputError("The earlier prior must be proper.", "prior")
+    factors = [(first, 1.0)]
+    for index, fields in enumerate(prior.data):
+        with inside(f"data.{index}"):
+            earlier = data.from_dict(fields)
+        factors += [(earlier.likelihood, 1.0)] if earlier.size else []
+    return Product(factors, data.support)
 
 
 def _multiplied(prior: Any, data: OneParameter) -> tuple[Any, float]:

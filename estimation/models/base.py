@@ -2,14 +2,14 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
 from estimation.distributions import Continuous, Family, Flat, Improper
 from estimation.errors import InputError, inside
-from estimation.fields import Described, Number, as_list, count
+from estimation.fields import Described, Number, as_list, count, fields_of
 from estimation.numerics import Array, Interval, Numbers
 
 # What one cell of data can hold.
@@ -37,6 +37,7 @@ class Model(Described, ABC):
     # The sets of columns that can hold this model's data, simplest first. "value" is always one.
     layouts: ClassVar[tuple[Mapping[str, Number], ...]]
     confidence_method: ClassVar[str]
+    unit: ClassVar[tuple[str, str]] = ("observation", "observations")  # what more data come in
 
     # The single observations in their order, where they are known and say all there is.
     values: Any = None
@@ -58,6 +59,31 @@ class Model(Described, ABC):
         if not others:
             model.__dict__["values"] = columns["value"]
         return model
+
+    def with_fields(self, **fields: Any) -> Self:
+        """The same observations under other settings."""
+        model = self.from_dict(self.to_dict() | fields)
+        model.__dict__["values"] = self.values
+        return model
+
+    def of_values(self, values: Array) -> Self:
+        """Other observations, known to be valid, under the same settings."""
+        settings = {name: getattr(self, name) for name in self.settings}
+        if self.kind == "simplex":
+            settings["labels"] = self.parameters
+        model = self.from_dict(self._tally(values, **settings) | settings)
+        model.__dict__["values"] = values
+        return model
+
+    def plus(self, other: Self) -> Self:
+        """Both sets of data together."""
+        if self.values is not None and other.values is not None:
+            return self.of_values(np.concatenate([self.values, other.values]))
+        return self.from_dict(self.to_dict() | self._pooled(other))
+
+    def _pooled(self, other: Self) -> dict[str, Any]:
+        names = (name for name in fields_of(type(self)) if name not in self.settings)
+        return {name: np.add(getattr(self, name), getattr(other, name)).tolist() for name in names}
 
     @classmethod
     @abstractmethod
@@ -103,6 +129,18 @@ class Model(Described, ABC):
         """A mild conjugate prior on the scale of these data, for a user to start adjusting."""
 
     @abstractmethod
+    def worth(self, prior: Any) -> float:
+        """How much data, in `unit`s, would tell as much as this conjugate prior."""
+
+    @abstractmethod
+    def prior_worth(self, average: Any, worth: float) -> Family:
+        """The conjugate prior with this mean that is worth this much data."""
+
+    @abstractmethod
+    def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
+        """Observations drawn at true values of the parameters."""
+
+    @abstractmethod
     def likelihood_steps(self) -> list[Step]: ...
 
     @abstractmethod
@@ -122,6 +160,17 @@ class Model(Described, ABC):
         return []
 
 
+class Statistic(NamedTuple):
+    """The one number that data come down to, as a prediction sees it."""
+
+    value: float
+    observations: float  # what it was taken over, in the model's `unit`
+    area: float  # its probability or density, divided by the likelihood of unit area
+    # The statistic is at most `value` exactly when a draw from this exceeds the parameter (or, for
+    # a statistic that falls as the parameter rises, does not). None if it cannot be greater.
+    threshold: Continuous | None
+
+
 class OneParameter(Model):
     """A model whose likelihood, scaled to unit area, is a distribution of its one parameter."""
 
@@ -129,6 +178,8 @@ class OneParameter(Model):
     parameter: ClassVar[str]
     symbol: ClassVar[str]
     support: ClassVar[Interval]
+    statistic_name: ClassVar[str]
+    statistic_kind: ClassVar[Literal["count", "duration", "location"]]  # a duration falls
 
     @property
     @abstractmethod
@@ -139,6 +190,22 @@ class OneParameter(Model):
     @abstractmethod
     def log_area(self) -> float | None:
         """The logarithm of the area that the scaling removed; None if the summary lacks it."""
+
+    @property
+    @abstractmethod
+    def statistic(self) -> Statistic: ...
+
+    @abstractmethod
+    def imagine(self, statistic: float, observations: float) -> Self:
+        """Data with this statistic."""
+
+    def typical(self, parameter: float, observations: float) -> float:
+        """The statistic's mean at a value of the parameter."""
+        return parameter * observations
+
+    @abstractmethod
+    def vague_prior(self, mean: float, sd: float) -> Family:
+        """A conjugate prior much wider than one with this mean and sd."""
 
     @property
     def parameters(self) -> tuple[str, ...]:

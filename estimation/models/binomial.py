@@ -1,6 +1,7 @@
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from estimation.digits import counted, plain
 from estimation.distributions import Beta
 from estimation.errors import InputError
 from estimation.fields import count
-from estimation.models.base import COUNT, OUTCOME, OneParameter, Step
+from estimation.models.base import COUNT, OUTCOME, OneParameter, Statistic, Step
 from estimation.numerics import Array, Interval
 
 
@@ -27,6 +28,9 @@ class Binomial(OneParameter):
     conjugate = Beta
     layouts = ({"value": OUTCOME}, {"value": COUNT, "trials": COUNT})
     confidence_method = "Clopper–Pearson"
+    unit = "trial", "trials"
+    statistic_name = "successes"
+    statistic_kind = "count"
 
     def _check_together(self) -> None:
         if self.successes > self.trials:
@@ -86,6 +90,27 @@ class Binomial(OneParameter):
 
     def update(self, prior: Beta) -> Beta:
         return Beta.unchecked(alpha=prior.alpha + self.successes, beta=prior.beta + self.failures)
+
+    def worth(self, prior: Beta) -> float:
+        return prior.alpha + prior.beta
+
+    def prior_worth(self, average: float, worth: float) -> Beta:
+        return Beta(average * worth, (1 - average) * worth)
+
+    def vague_prior(self, mean: float, sd: float) -> Beta:
+        return self.flat
+
+    @property
+    def statistic(self) -> Statistic:
+        threshold = Beta.unchecked(alpha=self.successes + 1.0, beta=float(self.failures))
+        area = 1 / (self.trials + 1)
+        return Statistic(self.successes, self.trials, area, threshold if self.failures else None)
+
+    def imagine(self, statistic: float, observations: float) -> Self:
+        return self.unchecked(successes=min(statistic, observations), trials=observations)
+
+    def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
+        return (random.random(size) < truth[0]).astype(float)
 
     def likelihood_steps(self) -> list[Step]:
         hits, misses, trials = plain(self.successes), plain(self.failures), plain(self.trials)

@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -98,6 +98,15 @@ class Categorical(Model):
             total += split.log_evidence(share, split.update(share)) or 0.0
             later_counts, later_alpha = split.trials, later_alpha + alpha
         return total
+
+    def worth(self, prior: Dirichlet) -> float:
+        return sum(prior.alpha)
+
+    def prior_worth(self, average: Sequence[float], worth: float) -> Dirichlet:
+        return Dirichlet(tuple(share * worth / sum(average) for share in average))
+
+    def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
+        return random.choice(len(truth), size, p=np.divide(truth, sum(truth))).astype(float)
 
     def likelihood_steps(self) -> list[Step]:
         shares = (f"{{{plain(count)}}}/{{{plain(self.size)}}}" for count in self.counts)

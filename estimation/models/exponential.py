@@ -1,10 +1,13 @@
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
 
 from estimation.digits import counted, plain
-from estimation.distributions import Improper
-from estimation.models.base import AMOUNT, OUTCOME
+from estimation.distributions import Gamma, Improper
+from estimation.models.base import AMOUNT, OUTCOME, Statistic
 from estimation.models.rate import RateModel, power_law
 from estimation.numerics import Array
 from estimation.numerics.special import log_rising
@@ -16,6 +19,9 @@ class Exponential(RateModel):
 
     name = "exponential"
     title = "Waiting times"
+    unit = "event", "events"
+    statistic_name = "total waiting time"
+    statistic_kind = "duration"
     layouts = ({"value": AMOUNT}, {"value": AMOUNT, "event": OUTCOME})
 
     def __str__(self) -> str:
@@ -32,3 +38,24 @@ class Exponential(RateModel):
     @property
     def jeffreys(self) -> Improper:
         return power_law(-1)
+
+    def worth(self, prior: Gamma) -> float:
+        return prior.shape
+
+    def prior_worth(self, average: float, worth: float) -> Gamma:
+        return Gamma(worth, worth / average)
+
+    @property
+    def statistic(self) -> Statistic:
+        threshold = Gamma.unchecked(shape=float(self.events), rate=self.exposure)
+        area = self.events / self.exposure**2
+        return Statistic(self.exposure, self.events, area, threshold if self.events else None)
+
+    def imagine(self, statistic: float, observations: float) -> Self:
+        return self.unchecked(events=observations, exposure=float(statistic))
+
+    def typical(self, parameter: float, observations: float) -> float:
+        return observations / max(parameter, 1e-100)
+
+    def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
+        return random.standard_exponential(size) / max(truth[0], 1e-40)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import KW_ONLY, dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from estimation.digits import counted, plain
 from estimation.errors import InputError
@@ -23,6 +23,7 @@ class Measurements(Model):
     remainder: Annotated[float, REMAINDER] = 0.0
 
     layouts = ({"value": MEASUREMENT},)
+    unit = "measurement", "measurements"
 
     def _check_together(self) -> None:
         if abs(self.remainder) > math.ulp(self.mean):
@@ -52,6 +53,15 @@ class Measurements(Model):
     def squares(self) -> float:
         """The sum of squared distances from the mean."""
         return max(self.n - 1, 0) * (self.sd or 0) ** 2
+
+    def _pooled(self, other: Self) -> dict[str, Any]:
+        n = self.n + other.n
+        if not self.n or not other.n:
+            return {"sd": None, "remainder": 0} | (self if self.n else other).to_dict()
+        squares = self.squares + other.squares + self.n * other.n / n * self._gap_to(other) ** 2
+        known = all(part.sd is not None or part.n == 1 for part in (self, other))
+        sd = math.sqrt(squares / (n - 1)) if known else None
+        return {"n": n, "sd": sd, **self._weighted_mean(other, other.n, self.n)}
 
     def _gap_to(self, prior: Any) -> float:
         """The prior's mean less the data's."""

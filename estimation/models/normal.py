@@ -1,4 +1,5 @@
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from estimation.distributions import Improper, InverseGamma, Jeffreys, NormalInv
 from estimation.errors import InputError
 from estimation.models.base import Step
 from estimation.models.measurements import Measurements
-from estimation.numerics import Interval, Numbers
+from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.special import HALF_LOG_TAU, log_rising
 
 
@@ -93,6 +94,16 @@ class NormalMeanVariance(Measurements):
             - prior.shape * math.log1p(self._added_scale(prior) / prior.scale)
             - math.log1p(self.n / prior.kappa) / 2
         )
+
+    def worth(self, prior: NormalInverseGamma) -> float:
+        return prior.kappa
+
+    def prior_worth(self, average: Sequence[float], worth: float) -> NormalInverseGamma:
+        mean, variance = average
+        return NormalInverseGamma(mean, worth, 1 + worth / 2, variance * worth / 2)
+
+    def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
+        return random.normal(truth[0], math.sqrt(truth[1]), size)
 
     def likelihood_steps(self) -> list[Step]:
         n, mean, squares = plain(self.n), plain(self.mean), plain(self.squares)

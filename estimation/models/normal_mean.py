@@ -1,13 +1,16 @@
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Self
+
+import numpy as np
 
 from estimation.digits import plain
 from estimation.distributions import Improper, Normal
 from estimation.fields import positive
-from estimation.models.base import OneParameter, Step
+from estimation.models.base import OneParameter, Statistic, Step
 from estimation.models.measurements import Measurements
-from estimation.numerics import Interval
+from estimation.numerics import Array, Interval
 from estimation.numerics.special import HALF_LOG_TAU
 
 _SIGMA = positive("Known σ", "The standard deviation of one measurement, taken as known.")
@@ -27,6 +30,8 @@ class NormalMean(Measurements, OneParameter):
     conjugate = Normal
     settings = ("sigma",)
     confidence_method = "z"
+    statistic_name = "average"
+    statistic_kind = "location"
 
     @property
     def likelihood(self) -> Normal:
@@ -71,6 +76,28 @@ class NormalMean(Measurements, OneParameter):
     def log_overlap(self, prior: Normal, posterior: Normal) -> float:
         gap = Normal.unchecked(mean=0.0, sd=math.hypot(prior.sd, self.likelihood.sd))
         return float(gap.logpdf(self._gap_to(prior)))
+
+    def worth(self, prior: Normal) -> float:
+        return (self.sigma / prior.sd) ** 2
+
+    def prior_worth(self, average: float, worth: float) -> Normal:
+        return Normal(average, self.sigma / math.sqrt(worth))
+
+    def vague_prior(self, mean: float, sd: float) -> Normal:
+        return Normal(mean, max(self.sigma, 5 * sd))
+
+    @property
+    def statistic(self) -> Statistic:
+        return Statistic(self.mean, self.n, 1.0, self.likelihood)
+
+    def imagine(self, statistic: float, observations: float) -> Self:
+        return self.unchecked(n=observations, mean=statistic, sd=0.0, sigma=self.sigma)
+
+    def typical(self, parameter: float, observations: float) -> float:
+        return parameter
+
+    def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
+        return random.normal(truth[0], self.sigma, size)
 
     def likelihood_steps(self) -> list[Step]:
         mean, spread = plain(self.mean), f"2 × {plain(self.sigma)}²"

@@ -1,9 +1,12 @@
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
-from estimation.distributions import Improper
-from estimation.models.base import AMOUNT, COUNT
+import numpy as np
+
+from estimation.distributions import Gamma, Improper
+from estimation.models.base import AMOUNT, COUNT, Statistic
 from estimation.models.rate import RateModel, power_law
 from estimation.numerics import Array
 
@@ -14,6 +17,9 @@ class Poisson(RateModel):
 
     name = "poisson"
     title = "Counts of events"
+    unit = "unit of exposure", "units of exposure"
+    statistic_name = "events"
+    statistic_kind = "count"
     layouts = ({"value": COUNT}, {"value": COUNT, "exposure": AMOUNT})
 
     @classmethod
@@ -30,3 +36,19 @@ class Poisson(RateModel):
     @property
     def jeffreys(self) -> Improper:
         return power_law(-0.5)
+
+    def worth(self, prior: Gamma) -> float:
+        return prior.rate
+
+    def prior_worth(self, average: float, worth: float) -> Gamma:
+        return Gamma(average * worth, worth)
+
+    @property
+    def statistic(self) -> Statistic:
+        return Statistic(self.events, self.exposure, 1 / self.exposure, self.likelihood)
+
+    def imagine(self, statistic: float, observations: float) -> Self:
+        return self.unchecked(events=statistic, exposure=float(observations))
+
+    def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
+        return random.poisson(min(truth[0], 1e15), size).astype(float)

@@ -64,7 +64,10 @@ class RateModel(OneParameter):
 
     def update(self, prior: Gamma) -> Gamma | None:
         shape, rate = prior.shape + self.events, prior.rate + self.exposure
-        return Gamma.unchecked(shape=shape, rate=rate) if shape and rate else None
+        return Gamma.unchecked(shape=shape, rate=rate) if shape > 0 and rate else None
+
+    def vague_prior(self, mean: float, sd: float) -> Gamma:
+        return Gamma.matching(mean, max(mean, 2 * sd))
 
     def likelihood_steps(self) -> list[Step]:
         events, exposure = plain(self.events), plain(self.exposure)

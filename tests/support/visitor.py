@@ -109,9 +109,8 @@ class Visitor:
 
     @property
     def curves(self):
-        return self.view.evaluate(
-            "[...document.querySelectorAll('.scatterlayer path.js-line')].map(p => p.getAttribute('d'))"
-        )
+        paths = self.view.locator(".scatterlayer path.js-line")
+        return paths.evaluate_all("paths => paths.map(path => path.getAttribute('d'))")
 
     @property
     def linked_scenario(self):

@@ -1,0 +1,1 @@
+"""The further views under a page's main chart."""

@@ -1,0 +1,102 @@
+"""Whether the data are a surprise to the prior."""
+
+from typing import Any
+
+from scipy import special
+
+from estimation.digits import percent
+from estimation.distributions import Discrete, Improper
+from estimation.inference.fit import Fit
+from estimation.inference.predict import Forecast, one_parameter, predict
+
+_THRESHOLD = 0.05
+_MOST_CHECKED = 3  # of many categories, only those furthest from their priors
+
+
+def tail_probability(fit: Fit) -> float | None:
+    """The prior predictive probability of data at least this far out, on either side.
+
+    With several parameters it is the smallest, times their number. None under an improper prior,
+    or with no data.
+    """
+    if isinstance(fit.prior, Improper) or not fit.data.size:
+        return None
+    if fit.data.kind == "location_scale":
+        tails = _normal_tails(fit)
+        return min(1.0, 2 * len(tails) * min(tails))
+    tails = [_tail(fit, index) for index in _suspects(fit)[:_MOST_CHECKED]]
+    tests = len(fit.data.parameters) if len(fit.data.parameters) > 2 else 1
+    return min(1.0, 2 * tests * min(tails))
+
+
+def conflict(fit: Fit) -> str | None:
+    """A notice in plain words if prior and data conflict."""
+    if isinstance(fit.prior, Improper) or not fit.data.size:
+        return None
+    if fit.data.kind != "location_scale":
+        # Predictions spread wider than the prior, so an MLE well inside it settles the matter.
+        index = _suspects(fit)[0]
+        if _prior_tail(fit, index) > 0.1 or _as_likely_as_any(fit, index):
+            return None
+    tail = tail_probability(fit)
+    if tail is None or tail >= _THRESHOLD:
+        return None
+    return (
+        f"Prior and data conflict: this prior gave data so far out a chance of {percent(tail)}. "
+        "The posterior is a compromise that neither may support. Check both."
+    )
+
+
+def _prior_tail(fit: Fit, index: int) -> float:
+    prior, mle = fit.prior_marginal(index), fit.data.estimates[index]
+    assert prior is not None
+    below = float(prior.cdf(mle))
+    return min(below, 1 - below)
+
+
+def _suspects(fit: Fit) -> list[int]:
+    """The parameters, from the furthest from its prior to the nearest."""
+    if fit.data.kind == "number":
+        return [0]
+
+    def distance(index: int) -> float:
+        prior: Any = fit.prior_marginal(index)
+        noise = prior.mean * (1 - prior.mean) / fit.data.size
+        return float((fit.data.estimates[index] - prior.mean) ** 2 / (prior.sd**2 + noise))
+
+    return sorted(range(len(fit.data.parameters)), key=distance, reverse=True)
+
+
+def _forecast(fit: Fit, index: int) -> tuple[Forecast, float]:
+    """The prior's forecast of the statistic, and the value seen."""
+    model, prior = one_parameter(fit.data, index), fit.prior_marginal(index)
+    assert prior is not None
+    return Forecast(model, prior, model.statistic.observations or 1), model.statistic.value
+
+
+def _tail(fit: Fit, index: int) -> float:
+    forecast, seen = _forecast(fit, index)
+    at_most = forecast.cdf(seen)
+    at_least = 1 - (forecast.cdf(seen - 1) if forecast.kind == "count" else at_most)
+    # A wait that has not ended can only be surprisingly long.
+    return min(at_most, at_least) if forecast.model.statistic.observations else at_least
+
+
+def _as_likely_as_any(fit: Fit, index: int) -> bool:
+    """A flat prior is not surprised by 0 of 100, although that is the very end of its range."""
+    forecast, seen = _forecast(fit, index)
+    if forecast.kind != "count" or isinstance(forecast.belief, Discrete):
+        return False
+    middle = round(forecast.model.typical(forecast.belief.median, forecast.observations))
+    return bool(forecast.pdf(seen) > 0.5 * forecast.pdf(middle))
+
+
+def _normal_tails(fit: Fit) -> list[float]:
+    data: Any = fit.data
+    average = predict(fit, data.n).prior
+    assert average is not None
+    below = [float(average.cdf(data.mean))]
+    if data.n > 1:
+        ratio = data.squares / (data.n - 1) * fit.prior.shape / fit.prior.scale
+        below.append(float(special.fdtr(data.n - 1, 2 * fit.prior.shape, ratio)))
+    return [min(each, 1 - each) for each in below]

@@ -1,0 +1,70 @@
+"""The posterior after each observation, and made-up observations to watch it learn from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from estimation.errors import InputError
+from estimation.fields import Number
+from estimation.inference.fit import Fit
+from estimation.models import Model, OneParameter
+
+MAX_DRAWS = 100_000
+DRAWS = Number("The number of draws", low=0, high=MAX_DRAWS, whole=True)
+SEED = Number("Seed", "The same seed gives the same draws.", 0, 2**32, whole=True, span=(0, 100))
+
+
+class Updating:
+    """A fit's observations one at a time, followed by any `further` ones.
+
+    Data whose order is not known count as seen from the start.
+    """
+
+    def __init__(self, fit: Fit, further: Model | None = None) -> None:
+        self.fit = fit
+        known = [each.values for each in (fit.data, further) if each and each.values is not None]
+        self.values = np.concatenate([*known, []])
+        self._start = fit.data if fit.data.values is None and fit.data.size else None
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def after(self, step: int) -> Fit:
+        """The fit to the first `step` observations."""
+        step = int(Number("The step", low=0, high=len(self), whole=True).check(step))
+        data = self.fit.data.of_values(self.values[:step])
+        return self.fit.with_data(self._start.plus(data) if self._start else data)
+
+    def steps(self, most: int = 120) -> list[int]:
+        """Every step; or of a long sequence, steps spread evenly on a logarithmic scale."""
+        if len(self) <= most:
+            return list(range(len(self) + 1))
+        return [0, *np.unique(np.geomspace(1, len(self), most).round().astype(int)).tolist()]
+
+
+def simulate(like: Model, truth: float | Sequence[float], size: int, seed: int = 0) -> Model:
+    """Data of the same model and settings as `like`, drawn at true values of its parameters.
+
+    With the same seed, a longer run begins with the shorter one.
+    """
+    values = np.atleast_1d(truth).tolist()
+    if len(values) != len(like.parameters):
+        raise InputError(f"Give one true value for each of: {', '.join(like.parameters[:8])}.")
+    values = [field.check(value) for field, value in zip(truth_fields(like), values, strict=True)]
+    if like.kind == "simplex" and not any(values):
+        raise InputError("At least one true share must be greater than 0.")
+    random = np.random.default_rng(int(SEED.check(seed)))
+    return like.of_values(like.simulate(values, int(DRAWS.check(size)), random))
+
+
+def truth_fields(data: Model) -> list[Number]:
+    """What each parameter's true value can be. Shares of categories need not add up to 1."""
+    if data.kind == "simplex":
+        return [Number(name, low=0, high=1) for name in data.parameters]
+    if isinstance(data, OneParameter):
+        low, high = max(data.support[0], -1e40), min(data.support[1], 1e40)
+        return [Number(f"True {data.symbol}", low=low, high=high, scale="location")]
+    return [
+        Number("True μ", low=-1e40, high=1e40, scale="location"),
+        Number("True σ²", low=1e-80, high=1e80, scale="logarithmic", span=(0.1, 10)),
+    ]

@@ -1,0 +1,4 @@
+from estimation.dashboard.density.page import DensityPage
+from estimation.dashboard.live import show
+
+show(DensityPage)

@@ -21,7 +21,7 @@ from estimation.density.sample import ClassSample, Sample
 from estimation.density.shape import Indices, Shape, batches
 from estimation.digits import counted
 from estimation.errors import InputError, quoted
-from estimation.numerics import Array
+from estimation.numerics import Array, Interval
 
 _MOST_TESTED = 20_000
 
@@ -74,11 +74,17 @@ class Classifier:
         winners: Indices = self.probabilities(points, progress=progress).argmax(axis=1)
         return self.classes[winners]
 
-    def regions(self, columns: Sequence[int] = (0, 1), *, size: int = 100) -> Regions:
+    def regions(
+        self,
+        columns: Sequence[int] = (0, 1),
+        *,
+        size: int = 100,
+        spans: Sequence[Interval] | None = None,
+    ) -> Regions:
         """The decisions along one column or over a pair, with the other columns unknown."""
         if len(columns) not in (1, 2):
             raise InputError("Decision regions are drawn over one column or two.")
-        axes, crossings = self._columns.choose(columns).lattice(size)
+        axes, crossings = self._columns.choose(columns).lattice(size, spans)
         marginals = [shape.marginal(list(columns)) for shape in self._shapes]
         flat = _posterior(marginals, self.priors, crossings)
         probabilities = flat.reshape(*map(len, axes), len(self.classes))

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from estimation.density import checks
 from estimation.digits import counted, plain
 from estimation.errors import InputError, quoted
-from estimation.numerics import Array
+from estimation.numerics import Array, Interval
 
 MOST_COLUMNS = 50
 _FARTHEST = 1e50  # in standard deviations; keeps squared distances finite
@@ -56,11 +56,16 @@ class Columns:
             raise InputError("Choose two different columns.")
         return Columns(self.center[chosen], self.scale[chosen], self.low[chosen], self.high[chosen])
 
-    def lattice(self, size: int) -> tuple[list[Array], Array]:
-        """Axes a little wider than the data, and their crossings in standard units, x fastest."""
+    def lattice(self, size: int, spans: Sequence[Interval] | None) -> tuple[list[Array], Array]:
+        """Axes over `spans` or else the data, and their crossings in standard units, x fastest."""
         size = checks.whole("The size", size, 2, 100_000 if len(self) == 1 else 1000)
         margin = _MARGIN * (self.high - self.low)
-        axes = list(np.linspace(self.low - margin, self.high + margin, size).T)
+        ends = (
+            checks.numbers(spans).T if spans else np.array([self.low - margin, self.high + margin])
+        )
+        if ends.shape != (2, len(self)) or not (ends[0] < ends[1]).all():
+            raise InputError("Each column needs one span, from a lower value to a higher one.")
+        axes = list(np.linspace(ends[0], ends[1], size).T)
         crossings = np.column_stack([part.ravel() for part in np.meshgrid(*axes)])
         return axes, self.standardise(crossings)
 

@@ -26,7 +26,7 @@ from estimation.density.quantization import MOST_CENTERS, Quantization, quantize
 from estimation.density.sample import Sample
 from estimation.density.shape import Shape
 from estimation.errors import InputError
-from estimation.numerics import Array
+from estimation.numerics import Array, Interval
 
 
 class Curve(NamedTuple):
@@ -38,6 +38,12 @@ class Grid(NamedTuple):
     x: Array
     y: Array
     density: Array  # indexed [y, x], as contour plots expect
+
+    def height_holding(self, share: float) -> float:
+        """The height whose contour encloses `share` of the mass, or else the lowest here."""
+        heights = np.sort(self.density, axis=None)[::-1]
+        masses = np.cumsum(heights * (self.x[1] - self.x[0]) * (self.y[1] - self.y[0]))
+        return float(heights[np.searchsorted(masses[:-1], share * max(masses[-1], 1))])
 
 
 class Component(NamedTuple):
@@ -92,16 +98,22 @@ class Density:
         log_units = ~np.isnan(rows) @ np.log(self._columns.scale)
         return np.where(nonempty(rows), self._shape.logpdf(rows) - log_units, np.nan)
 
-    def curve(self, column: int = 0, *, size: int = 400) -> Curve:
-        """One column's marginal density, on an axis that depends on the data alone."""
-        (x,), density = self._marginal([column], size)
+    def curve(self, column: int = 0, *, size: int = 400, span: Interval | None = None) -> Curve:
+        """One column's marginal density, over `span` or a little more than the data."""
+        (x,), density = self._marginal([column], size, [span] if span else None)
         return Curve(x, density)
 
-    def grid(self, columns: Sequence[int] = (0, 1), *, size: int = 64) -> Grid:
-        """A pair of columns' marginal density, on axes that depend on the data alone."""
+    def grid(
+        self,
+        columns: Sequence[int] = (0, 1),
+        *,
+        size: int = 64,
+        spans: Sequence[Interval] | None = None,
+    ) -> Grid:
+        """A pair of columns' marginal density, over `spans` or a little more than the data."""
         if len(columns) != 2 or len(self._columns) < 2:
             raise InputError("A grid needs two columns.")
-        (x, y), density = self._marginal(columns, size)
+        (x, y), density = self._marginal(columns, size, spans)
         return Grid(x, y, density.reshape(size, size))
 
     def held_out(self, *, progress: Progress = silent) -> float | None:
@@ -141,9 +153,11 @@ class Density:
         progress(1)
         return replace(result, centers=result.centers[:, 0]) if self._flat else result
 
-    def _marginal(self, columns: Sequence[int], size: int) -> tuple[list[Array], Array]:
+    def _marginal(
+        self, columns: Sequence[int], size: int, spans: Sequence[Interval] | None
+    ) -> tuple[list[Array], Array]:
         chosen = self._columns.choose(columns)
-        axes, crossings = chosen.lattice(size)
+        axes, crossings = chosen.lattice(size, spans)
         logpdf = self._shape.marginal(list(columns)).logpdf(crossings)
         return axes, np.exp(logpdf - np.log(chosen.scale).sum())
 

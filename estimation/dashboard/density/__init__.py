@@ -1,0 +1,1 @@
+"""The Density page: a table, the densities fitted to it, and a view for each use of them."""

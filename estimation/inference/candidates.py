@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from estimation.distributions import Normal
-from estimation.models import Categorical, NormalMeanVariance
+from estimation.distributions import Discrete, Normal
+from estimation.inference.fit import Fit, fit
+from estimation.models import Binomial, Categorical, NormalMeanVariance, OneParameter
 from estimation.numerics import Array, Numbers
 
 
@@ -30,3 +31,15 @@ def running_scores(curve: Normal, values: Array) -> tuple[Array, Array]:
     """After each value: the product of the densities, as a double holds it, and their log sum."""
     with np.errstate(under="ignore"):
         return np.cumprod(curve.pdf(values), dtype=float), np.cumsum(curve.logpdf(values))
+
+
+def weights_by_successes(prior: Discrete, trials: int) -> Array:
+    """The posterior weights of the prior's values: one row for each number of successes."""
+    return np.array([fit(Binomial(count, trials), prior).weights for count in range(trials + 1)])
+
+
+def log_terms(result: Fit, parameter: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+    """The log prior, the log-likelihood, and their sum: the log posterior, up to a constant."""
+    assert isinstance(result.data, OneParameter)
+    prior, likelihood = result.prior.logpdf(parameter), result.data.log_likelihood(parameter)
+    return prior, likelihood, prior + likelihood

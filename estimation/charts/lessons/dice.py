@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from estimation.charts import parts
-from estimation.charts.parts import LIKELIHOOD, OTHER, POSTERIOR, Figure, Style, Trace
+from estimation.charts.lessons.styles import GHOST, MARGIN, YOURS, ghost_bars
+from estimation.charts.parts import LIKELIHOOD, Figure, Style, Trace
 from estimation.digits import plain
 from estimation.numerics import Array, Numbers
 
-GHOST = POSTERIOR._replace(colour=parts.faded(POSTERIOR.colour, 0.35))
 _FACES = np.arange(1, 7)
 
 Die = tuple[str, Style, Numbers]  # a name, a style and six chances
@@ -24,7 +24,7 @@ def dice(series: Sequence[Die]) -> Figure:
         _in_words(series),
         xaxis=_face_axis(),
         yaxis=parts.axis((0, max(0.45, 1.1 * tallest)), "chance"),
-        margin={"l": 56, "r": 16, "t": 10, "b": 44},
+        margin=MARGIN,
     )
 
 
@@ -32,10 +32,10 @@ def scored_die(
     shares: Array, score: float, tried: Array, scores: Sequence[float], *, whole: bool
 ) -> Figure:
     """A die beside its likelihood, on the `whole` curve of `scores` by the chance of a one."""
-    series = [("Your die", OTHER, shares)]
+    series = [("Your die", YOURS, shares)]
     curve = [parts.line(tried, scores, LIKELIHOOD, "Likelihood", 2)] if whole else []
-    stem = parts.line([shares[0]] * 2, [0, score], OTHER._replace(dash="solid"), "", 2)
-    point = parts.dots(shares[:1], [score], OTHER._replace(symbol="circle"), "", 2, 14)
+    stem = parts.line([shares[0]] * 2, [0, score], YOURS, "", 2)
+    point = parts.dots(shares[:1], [score], YOURS, "", 2, 14)
     return parts.figure(
         [*_bars(series), *curve, stem, point],
         f"{_in_words(series)} Its likelihood is {plain(score, 3)}.",
@@ -43,7 +43,7 @@ def scored_die(
         yaxis=parts.axis((0, max(0.6, 1.1 * shares.max())), "chance"),
         xaxis2=parts.axis((0, 1), "chance of a one", domain=[0.57, 1], anchor="y2"),
         yaxis2=parts.bare_axis((0, 1.15 * max(scores)), "likelihood", anchor="x2"),
-        margin={"l": 56, "r": 16, "t": 10, "b": 44},
+        margin=MARGIN,
     )
 
 
@@ -52,8 +52,11 @@ def _bars(series: Sequence[Die]) -> list[Trace]:
     traces, texts = [], []
     for place, (name, style, shares) in enumerate(series):
         x = _FACES + (place - (len(series) - 1) / 2) * width
-        filled = style._replace(dash="solid") if style is OTHER else style
-        traces.append(parts.bars(x, shares, filled, name, 0.92 * width))
+        traces.append(
+            ghost_bars(x, shares, name, 0.92 * width)
+            if style is GHOST
+            else parts.bars(x, shares, style, name, 0.92 * width)
+        )
         texts += [(at, y, _short(y), "top center") for at, y in zip(x, shares, strict=True)]
     return [*traces, parts.labels(texts)]
 

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from estimation.charts.lessons import dice
-from estimation.charts.parts import LIKELIHOOD, OTHER, POSTERIOR
+from estimation.charts.lessons.styles import GHOST, YOURS
+from estimation.charts.parts import LIKELIHOOD, POSTERIOR
 from estimation.dashboard import widgets
 from estimation.dashboard.elements import Element
 from estimation.dashboard.lessons.lesson import Lesson, Question, Scene, Slider, Step, scenario_of
@@ -106,7 +107,7 @@ class Beat(_SixRolls):
         return Scene(
             f"Give every face its share of the rolls: {_fractions(_DATA)}. This die is the MLE. "
             "Now build your own. The chances must add up to 1, so raising one lowers the rest.",
-            dice.dice([("MLE", LIKELIHOOD, _MLE), ("Your die", OTHER, self._shares)]),
+            dice.dice([("MLE", LIKELIHOOD, _MLE), ("Your die", YOURS, self._shares)]),
             [face.render() for face in self.faces],
             f"No die beats the MLE's score. Yours {standing if reached else 'scores 0'}. "
             "The next step shows why.",
@@ -183,7 +184,7 @@ class Impossible(Step):
         return Scene(
             f"In {data.size} rolls you have seen {counted(self.fours.value, 'four')}. "
             "The MLE knows the data and nothing else, not even what dice are usually like.",
-            dice.dice([("MLE", LIKELIHOOD, data.estimates), ("A fair die", OTHER, _FAIR)]),
+            dice.dice([("MLE", LIKELIHOOD, data.estimates), ("A fair die", YOURS, _FAIR)]),
             self.fours.render(),
             f"{verdict} Yet even a fair die shows no four in {data.size} rolls "
             f"{percent(missed)} of the time.",
@@ -210,10 +211,10 @@ class Mend(Step):
         [fit] = self.analysis().groups
         extra, four = self.alpha.value - 1, fit.estimate(_FOUR)
         series = [("MLE", LIKELIHOOD, fit.mle), ("MAP", POSTERIOR, fit.map)]
-        series += [("Pinned MAP", dice.GHOST, each.map) for each in self.canvas.pinned]
+        series += [("Pinned MAP", GHOST, each.map) for each in self.canvas.pinned]
         sums = f"{{0 + {plain(extra)}}}/{{{_DATA.size} + {len(_FACES)} × {plain(extra)}}}"
         return Scene(
-            "A Dirichlet prior says that dice tend to be nearly fair. For the MAP it works like "
+            "A Dirichlet prior can say that dice are mostly near fair. For the MAP it works like "
             f"α − 1 imagined rolls of every face, here {plain(extra)}, added to the real ones.",
             dice.dice(series),
             self.alpha.render(),

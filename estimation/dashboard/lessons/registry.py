@@ -1,5 +1,23 @@
 """The lessons, in the order in which they are taught."""
 
-from estimation.dashboard.lessons import die
+from estimation.dashboard.lessons import (
+    coin,
+    density_uses,
+    die,
+    flat,
+    gaussian,
+    out_of_reach,
+    repetition,
+    slots,
+)
 
-LESSONS = (die.LESSON,)
+LESSONS = (
+    die.LESSON,
+    coin.LESSON,
+    flat.LESSON,
+    gaussian.LESSON,
+    slots.LESSON,
+    repetition.LESSON,
+    density_uses.LESSON,
+    out_of_reach.LESSON,
+)

@@ -1,0 +1,103 @@
+"""Coins that land heads with one of a few probabilities."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from estimation.charts import parts
+from estimation.charts.lessons.styles import MARGIN, YOURS, ghost_bars
+from estimation.charts.panel import Canvas, parameter_panel
+from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Figure
+from estimation.digits import level_percent, percent, plain
+from estimation.distributions import Discrete
+from estimation.inference.fit import Fit
+from estimation.inference.words import sentence
+from estimation.models import Binomial
+from estimation.numerics import Array
+
+AXIS = "chance of heads θ"
+_BAG = (0.42, 0.76)
+
+
+def candidates(data: Binomial, coins: dict[str, float], *, scored: bool) -> Figure:
+    """Where the coins stand against the share of heads; if `scored`, on the likelihood's curve."""
+    x, values = np.linspace(0, 1, 151), np.array(list(coins.values()))
+    mle = data.successes / data.trials
+    curve, peak = np.exp(data.log_likelihood(x)), float(np.exp(data.log_likelihood(mle)))
+    heights = np.exp(data.log_likelihood(values)) * scored
+    stems = parts.segments((at, at, 0, y) for at, y in zip(values, heights, strict=True))
+    sides = np.where(values < mle, "top left", "top right").tolist()
+    texts = [
+        (at, y, f"{name}<br><b>{y:#.4g}</b>" if scored else name, side)
+        for name, at, y, side in zip(coins, values, heights, sides, strict=True)
+    ]
+    texts.append((mle, 1.12 * peak, f"MLE <b>{plain(mle)}</b>", _above(mle)))
+    return parts.figure(
+        [
+            parts.line(x[: len(x) * scored], curve[: len(x) * scored], LIKELIHOOD, "Likelihood"),
+            parts.line(*stems, YOURS),
+            parts.dots(values, heights, YOURS, "The two coins", size=12),
+            parts.line([mle, mle], [0, 1.12 * peak], LIKELIHOOD._replace(dash="solid", width=1)),
+            parts.dots([mle], [1.12 * peak], LIKELIHOOD),
+            parts.labels(texts),
+        ],
+        f"The likelihood of {data} peaks at {plain(mle)}. "
+        f"The coins stand at {' and '.join(map(plain, values))}.",
+        xaxis=parts.axis((0, 1), AXIS),
+        yaxis=parts.axis((0, max(0.4, 1.3 * peak)), "likelihood"),
+        margin=MARGIN,
+    )
+
+
+def _above(share: float) -> str:
+    return "top right" if share < 0.1 else "top left" if share > 0.9 else "top center"
+
+
+def bag(prior: Discrete, names: Sequence[str]) -> Figure:
+    """The prior alone."""
+    shares = list(zip(prior.values, prior.probabilities, names, strict=True))
+    return parts.figure(
+        [
+            parts.bars(prior.values, prior.probabilities, PRIOR, "Prior", 0.03),
+            parts.labels(
+                [(x, y, f"{name} <b>{level_percent(y)}</b>", "top center") for x, y, name in shares]
+            ),
+        ],
+        "Before any flip: "
+        + ", ".join(f"{name} {level_percent(y)}" for _, y, name in shares)
+        + ".",
+        xaxis=parts.axis(_BAG, AXIS),
+        yaxis=parts.bare_axis((0, 1.1), "probability"),
+    )
+
+
+def updated(fit: Fit, canvas: Canvas) -> Figure:
+    """Prior, likelihood and posterior, without the rows of intervals."""
+    panel = parameter_panel([fit], canvas, 0, (0, 1))
+    return parts.figure(
+        panel.traces,
+        sentence([fit], canvas.interval),
+        xaxis=parts.axis(_BAG, AXIS),
+        yaxis=parts.bare_axis((0, panel.top), "probability"),
+    )
+
+
+def verdicts(chances: Array, heads: int, *, whole: bool) -> Figure:
+    """The probability of the loaded coin after this many `heads`, or after every number."""
+    last = len(chances) - 1
+    others = [count for count in range(last + 1) if whole and count != heads]
+    shown = sorted([*others, heads])
+    texts = [(count, chances[count], f"{chances[count]:.0%}", "top center") for count in shown]
+    return parts.figure(
+        [
+            parts.bars([heads], [chances[heads]], POSTERIOR, "Posterior of the loaded coin", 0.8),
+            parts.line([-0.5, last + 0.5], [0.5, 0.5], PRIOR, "Above this, the MAP is loaded"),
+            ghost_bars(others, chances[others], "", 0.8),
+            parts.labels(texts),
+        ],
+        "The probability of the loaded coin, by heads: "
+        + ", ".join(f"{count}, {percent(chances[count])}" for count in shown),
+        xaxis=parts.axis((-0.5, last + 0.5), f"heads in {last} flips", dtick=1, showgrid=False),
+        yaxis=parts.axis((0, 1), tickformat=".0%"),
+        margin=MARGIN,
+    )

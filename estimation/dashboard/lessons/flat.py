@@ -1,0 +1,131 @@
+"""MLE is MAP with a flat prior."""
+
+from estimation.charts.lessons.logs import log_curves
+from estimation.dashboard import widgets
+from estimation.dashboard.elements import Element
+from estimation.dashboard.lessons.lesson import Lesson, Question, Scene, Slider, Step, scenario_of
+from estimation.digits import plain, resolved
+from estimation.distributions import Beta
+from estimation.inference.candidates import log_terms
+from estimation.inference.fit import Fit
+from estimation.models import Binomial
+from estimation.scenario import Scenario
+
+_SHARE_OF_HEADS = 0.8
+
+
+class _Flips(Step):
+    pinnable = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.alpha = Slider("prior.alpha", "Prior α = β", 6, 1, 50, hue="prior", logarithmic=True)
+        self.flips = Slider(
+            "groups.0.trials", "Flips", 10, 5, 2000, hue="likelihood", whole=True, logarithmic=True
+        )
+
+    @property
+    def heads(self) -> int:
+        return round(_SHARE_OF_HEADS * int(self.flips.value))
+
+    @property
+    def seen(self) -> str:
+        return f"{plain(self.heads)} heads in {plain(self.flips.value)} flips"
+
+    def scenario(self) -> Scenario:
+        prior = Beta(self.alpha.value, self.alpha.value)
+        return scenario_of(prior, Binomial(self.heads, self.flips.value))
+
+
+def _gap(fit: Fit) -> str:
+    return plain(abs(fit.mle - fit.map), 2)
+
+
+def _peaks(fit: Fit) -> Element:
+    return widgets.cards(
+        widgets.card("MLE", f"{fit.mle:.3f}", None, "likelihood", "mle"),
+        widgets.card("MAP", f"{fit.map:.3f}", None, "posterior", "map"),
+        widgets.card("Gap", _gap(fit), None, "", "gap"),
+    )
+
+
+class Add(_Flips):
+    title = "Logs turn Bayes' rule into a sum"
+    pinnable = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.at = Slider("at", "Read the curves at θ", 0.4, 0.05, 0.95, hue="yours")
+
+    def scene(self) -> Scene:
+        [fit] = self.analysis().groups
+        prior, likelihood, total = (resolved(y, 1) for y in log_terms(fit, self.at.value))
+        return Scene(
+            f"A coin shows {self.seen}, and your prior, {fit.prior}, leans toward fair. Take logs, "
+            "and the posterior is the prior plus the likelihood, give or take a constant.",
+            log_curves(fit, self.canvas, summed=self.revealed, at=self.at.value),
+            self.at.render(),
+            f"The sum peaks at {fit.map:.3f}, the MAP. The likelihood pulls it toward "
+            f"{plain(fit.mle)} and the prior toward {plain(fit.prior.mode)}. Slide along and "
+            "watch the two heights add up.",
+            Question(
+                "Add the two curves. Where will the sum peak?",
+                ("At the first peak", "In between", "At the second"),
+                1,
+            ),
+            widgets.cards(
+                widgets.card("Log prior", prior, None, "prior"),
+                widgets.card("+ Log-likelihood", likelihood, None, "likelihood"),
+                widgets.card("= Sum", total, "added before rounding", "posterior", "sum"),
+            ),
+        )
+
+
+class Flatten(_Flips):
+    title = "Flatten the prior"
+
+    def scene(self) -> Scene:
+        [fit] = self.analysis().groups
+        return Scene(
+            f"Still {self.seen}. The smaller α and β, the less the prior prefers any value. "
+            "At 1 it is flat.",
+            log_curves(fit, self.canvas),
+            self.alpha.render(),
+            "A flat prior adds the same amount everywhere, which cannot move a peak. "
+            + (
+                f"The curves coincide, and MAP = MLE = {plain(fit.map)}."
+                if self.alpha.value == 1
+                else f"Slide down to 1, and watch the gap of {_gap(fit)} close."
+            ),
+            Question(
+                "Where is the MAP when the prior is flat?",
+                ("At 0.5", "On the MLE", "There is none"),
+                1,
+            ),
+            _peaks(fit),
+        )
+
+
+class Outweigh(_Flips):
+    title = "Or add data"
+
+    def scene(self) -> Scene:
+        [fit] = self.analysis().groups
+        return Scene(
+            f"Keep the prior, {fit.prior}, and flip more, with heads about as common as before. "
+            f"You have {self.seen}.",
+            log_curves(fit, self.canvas),
+            self.flips.render(),
+            "Every flip adds a term to the log-likelihood, while the log prior stays one term. "
+            f"Beside a sharp peak it is as good as flat. The gap is now {_gap(fit)}, and it "
+            "shrinks toward 0 as the flips pile up.",
+            Question(
+                "With many more flips, what happens to the gap between MLE and MAP?",
+                ("It grows", "It stays", "It shrinks"),
+                2,
+            ),
+            _peaks(fit),
+        )
+
+
+LESSON = Lesson("flat", "MLE is MAP with a flat prior", (Add, Flatten, Outweigh))

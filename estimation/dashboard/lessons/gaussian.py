@@ -1,0 +1,239 @@
+"""Fitting a Gaussian to six points."""
+
+import math
+
+import numpy as np
+
+from estimation.charts.lessons import bells
+from estimation.charts.lessons.styles import GHOST, YOURS
+from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, group_style
+from estimation.dashboard import widgets
+from estimation.dashboard.elements import Element
+from estimation.dashboard.lessons.lesson import (
+    Lesson,
+    Question,
+    Scene,
+    Slider,
+    Step,
+    order,
+    scenario_of,
+)
+from estimation.digits import plain, resolved
+from estimation.distributions import Normal, NormalInverseGamma
+from estimation.inference.candidates import running_scores, slopes
+from estimation.models import NormalMeanVariance
+from estimation.scenario import Scenario
+
+_POINTS = np.array([4.1, 5.3, 4.8, 5.9, 5.2, 4.4])
+_DATA = NormalMeanVariance.from_values(_POINTS)
+_MEAN, _VARIANCE = map(float, np.array(_DATA.estimates))
+_MEANS, _VARIANCES = (4.0, 6.0), (0.1, 1.5)
+_MOST_POINTS = 1500
+
+
+def _bell(mean: float, variance: float) -> Normal:
+    return Normal(mean, math.sqrt(variance))
+
+
+def _score(title: str, log: float, hue: str, name: str) -> Element:
+    return widgets.card(
+        title, resolved(log, 0.1), f"likelihood {plain(math.exp(log), 3)}", hue, name
+    )
+
+
+class _SixPoints(Step):
+    def scenario(self) -> Scenario:
+        return scenario_of(_DATA.default_prior, _DATA)
+
+
+class Choose(_SixPoints):
+    title = "Which curve explains the points?"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.variance = Slider("variance", "Variance of A", 0.1, 0.05, 1.5, hue="yours")
+
+    def scene(self) -> Scene:
+        first, second = (5.0, self.variance.value), (5.4, 0.6)
+        scores = _DATA.log_likelihood(*first), _DATA.log_likelihood(*second)
+        better = int(scores[1] > scores[0])
+        curves = [
+            ("Curve A", YOURS._replace(width=3), _bell(*first)),
+            ("Curve B", group_style(2)._replace(dash="dash"), _bell(*second)),
+        ]
+        return Scene(
+            f"Here are {_DATA.n} measurements and two Gaussian curves that might have produced "
+            "them. A curve's likelihood is the product of its heights over the points.",
+            bells.bells(_POINTS, curves, self.canvas.frames, stems=self.revealed),
+            self.variance.render(),
+            f"Curve {'AB'[better]} does, by a factor of "
+            f"{plain(math.exp(abs(scores[0] - scores[1])), 3)}. One tiny height spoils a whole "
+            "product, so a curve must not be too narrow. Too wide, and every height is low.",
+            Question("Which explains the points better?", ("Curve A", "Curve B"), better),
+            working=widgets.cards(
+                _score("Log-likelihood of A", scores[0], "yours", "first"),
+                _score("Log-likelihood of B", scores[1], "below", "second"),
+            ),
+        )
+
+
+class _Tuning(_SixPoints):
+    def __init__(self) -> None:
+        super().__init__()
+        self.mean = Slider("mean", "Mean μ", 5.6, *_MEANS, hue="yours")
+        self.variance = Slider("variance", "Variance σ²", 1, *_VARIANCES, hue="yours")
+
+    @property
+    def point(self) -> tuple[float, float]:
+        return self.mean.value, self.variance.value
+
+
+class Climb(_Tuning):
+    title = "Find the best curve"
+
+    def scene(self) -> Scene:
+        score, best = _DATA.log_likelihood(*self.point), _DATA.log_likelihood(_MEAN, _VARIANCE)
+        curves = [("Your curve", YOURS._replace(width=3), _bell(*self.point))]
+        curves += [("MLE", LIKELIHOOD, _bell(_MEAN, _VARIANCE))] * self.revealed
+        standing = "You are there" if best - score < 5e-4 else f"You are {best - score:.3f} short"
+        return Scene(
+            "Move the mean and the variance, and push the log-likelihood as high as you can. "
+            "It is negative here, so higher is closer to 0.",
+            bells.bells(_POINTS, curves, self.canvas.frames, stems=True),
+            [self.mean.render(), self.variance.render()],
+            f"The best mean is always {plain(_MEAN)}. With variance {plain(_VARIANCE, 3)} it "
+            f"reaches the top, {resolved(best, 0.1)}. That curve is the MLE. {standing}.",
+            Question(
+                "Does the best mean depend on the variance that you choose?",
+                ("Yes", "No"),
+                1,
+            ),
+            widgets.cards(_score("Log-likelihood of your curve", score, "yours", "score")),
+        )
+
+
+class Vanish(_Tuning):
+    title = "At the top, the slopes vanish"
+
+    def _to_the_top(self) -> None:
+        self.mean.set(_MEAN)
+        self.variance.set(_VARIANCE)
+
+    def scene(self) -> Scene:
+        by_mean, by_variance = (resolved(each, 1) for each in slopes(_DATA, *self.point))
+        top = widgets.button("top", "Go to the top", self._to_the_top)
+        return Scene(
+            "These are two cuts through the log-likelihood ℓ, one along each slider. Follow the "
+            "slopes uphill until both are level.",
+            bells.hills(_DATA, *self.point, _MEANS, _VARIANCES),
+            [self.mean.render(), self.variance.render(), top if self.revealed else None],
+            f"Both slopes are 0 at the sample mean, {plain(_MEAN)}, and at the variance "
+            f"{plain(_DATA.squares)} / {_DATA.n} = {plain(_VARIANCE, 3)}. The MLE divides by n, "
+            "not by the n − 1 of the usual sample variance.",
+            Question(
+                "The best variance is the sum of squared distances from the mean, divided by what?",
+                ("n − 1", "n", "n + 1"),
+                1,
+            ),
+            working=widgets.steps(
+                [
+                    ("Slope along μ", f"{{Σ (xᵢ − μ)}}/{{σ²}} = {by_mean}"),
+                    ("Slope along σ²", f"{{Σ (xᵢ − μ)²}}/{{2σ⁴}} − {{n}}/{{2σ²}} = {by_variance}"),
+                ]
+            ),
+        )
+
+
+class Underflow(Step):
+    title = "Why logs?"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.count = Slider(
+            "groups.0.n", "Points", 600, 6, _MOST_POINTS, hue="likelihood", whole=True
+        )
+
+    def scenario(self) -> Scenario:
+        data = NormalMeanVariance.from_values(np.resize(_POINTS, self.count.value))
+        return scenario_of(data.default_prior, data)
+
+    def scene(self) -> Scene:
+        best = _bell(_MEAN, _VARIANCE)
+        products, sums = running_scores(best, np.resize(_POINTS, _MOST_POINTS))
+        count, first_zero = self.count.value, np.count_nonzero(products) + 1
+        return Scene(
+            "Keep the best curve and add points, the same six over and over. Each one multiplies "
+            f"the likelihood by another height of up to {plain(best.pdf(_POINTS).max(), 2)}.",
+            bells.underflow(products, sums, count),
+            self.count.render(),
+            f"At point {first_zero:,} the product becomes exactly 0. That is underflow: even the "
+            "best curve now scores nothing, so curves cannot be compared. The sum of logs peaks "
+            "at the same curve, and carries on.",
+            Question(
+                f"What does a computer get for the product of {_MOST_POINTS:,} heights?",
+                ("A tiny number", "Exactly 0", "An error"),
+                int(products[-1] == 0),
+            ),
+            widgets.cards(
+                widgets.card(
+                    "Product of heights",
+                    plain(products[count - 1], 3),
+                    None,
+                    "likelihood",
+                    "product",
+                ),
+                widgets.card("Sum of their logs", plain(sums[count - 1], 5), None, "yours", "sum"),
+            ),
+        )
+
+
+class Believe(Step):
+    title = "Add a prior"
+    pinnable = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.kappa = Slider(
+            "prior.kappa",
+            "Points the prior is worth, κ",
+            2,
+            0.1,
+            100,
+            hue="prior",
+            logarithmic=True,
+        )
+
+    def scenario(self) -> Scenario:
+        return scenario_of(NormalInverseGamma(3.5, self.kappa.value, 2, 1), _DATA)
+
+    def scene(self) -> Scene:
+        [fit] = self.analysis().groups
+        (mean, variance), prior, kappa = fit.map, fit.prior, plain(self.kappa.value)
+        curves = [
+            ("The prior's best guess", PRIOR, _bell(*prior.mode)),
+            ("MLE", LIKELIHOOD, _bell(*fit.mle)),
+            *[("MAP", POSTERIOR, _bell(*fit.map))] * self.revealed,
+            *(("Pinned MAP", GHOST, _bell(*each.map)) for each in self.canvas.pinned),
+        ]
+        total = f"{kappa} × {plain(prior.mean)} + {_DATA.n} × {plain(_MEAN)}"
+        return Scene(
+            f"Before measuring, you expected a mean near {plain(prior.mean)} and a variance near "
+            f"{plain(prior.mode[1], 2)}. Your prior counts that guess at the mean as κ = {kappa} "
+            f"points, against {_DATA.n} real ones.",
+            bells.bells(_POINTS, curves, self.canvas.frames, stems=False),
+            self.kappa.render(),
+            f"The MAP has mean {mean:.2f}: your guess and the data's, weighted by their points. "
+            f"Its variance is {variance:.2f}. The harder the prior pulls the curve away, the wider "
+            "it must be to reach the points.",
+            Question(
+                "Which will the centre of the MAP's curve be nearer to?",
+                ("Your guess", "The MLE", "Neither"),
+                order(self.kappa.value, _DATA.n),
+            ),
+            working=widgets.steps(
+                [("MAP of μ", f"{{{total}}}/{{{kappa} + {_DATA.n}}} = {mean:.2f}")]
+            ),
+        )
+
+
+LESSON = Lesson("gaussian", "Fitting a Gaussian", (Choose, Climb, Vanish, Underflow, Believe))

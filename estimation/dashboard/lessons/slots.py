@@ -1,0 +1,160 @@
+"""The lucky slot machine: the same MAP, but not the same knowledge."""
+
+from dataclasses import replace
+
+from estimation.charts.lessons import machines
+from estimation.dashboard import widgets
+from estimation.dashboard.lessons.lesson import (
+    Lesson,
+    Question,
+    Scene,
+    Slider,
+    Step,
+    order,
+    scenario_of,
+)
+from estimation.digits import level_percent, percent, plain
+from estimation.distributions import Beta
+from estimation.inference.fit import fit
+from estimation.inference.special import special_group
+from estimation.models import Binomial
+from estimation.scenario import Scenario, View
+
+_ORDINARY, _LUCKY = 0.5, 0.67
+_RATES = {"ordinary": _ORDINARY, "lucky": _LUCKY}
+_A, _B = Binomial(3, 4), Binomial(81, 121)
+_CHOICES = ("A", "B", "A tie")
+
+
+def _scenario(first: Binomial = _A, second: Binomial = _B, alpha: float = 2) -> Scenario:
+    scenario = scenario_of(Beta(alpha, alpha), first, second)
+    return replace(scenario, view=View(ordinary=_ORDINARY, special=_LUCKY))
+
+
+def _record(first: Binomial = _A, second: Binomial = _B) -> str:
+    return (
+        f"A won {first.successes} of {first.trials} plays, "
+        f"and B won {second.successes} of {second.trials}."
+    )
+
+
+class Tie(Step):
+    title = "Two machines, one number each"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.alpha = Slider("prior.alpha", "Prior α = β", 2, 1, 20, hue="prior", logarithmic=True)
+
+    def scenario(self) -> Scenario:
+        return _scenario(alpha=self.alpha.value)
+
+    def scene(self) -> Scene:
+        first, second = fits = self.analysis().groups
+        higher = order(first.map, second.map)
+        verdict = (
+            f"Both MAPs are {first.map:.3f}. By this number the machines are the same."
+            if higher == 2
+            else f"The MAP is {first.map:.3f} for A and {second.map:.3f} for B."
+        )
+        return Scene(
+            f"A casino's machines pay {level_percent(_ORDINARY)} of the time, but a lucky one pays "
+            f"{level_percent(_LUCKY)}. {_record()} You give each the prior {first.prior}.",
+            machines.points(fits, _RATES, peaks=self.revealed),
+            self.alpha.render(),
+            f"{verdict} But change the prior: A's estimate swings, while B's moves far less. "
+            "One number hides how much is known.",
+            Question("Which machine has the higher MAP?", _CHOICES, higher),
+        )
+
+
+class Apart(Step):
+    title = "The posteriors tell them apart"
+    pinnable = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.wins = Slider(
+            "groups.1.successes", "Wins of B", _B.successes, 50, 100, hue="above", whole=True
+        )
+
+    def scenario(self) -> Scenario:
+        return _scenario(second=Binomial(self.wins.value, _B.trials))
+
+    def scene(self) -> Scene:
+        first, second = fits = self.analysis().groups
+        chances = special_group(fits, _ORDINARY, _LUCKY)
+        luckier = order(*chances)
+        return Scene(
+            f"{_record(second=Binomial(self.wins.value, _B.trials))} A MAP is only the peak of a "
+            "posterior. Suppose that exactly one of these two is the lucky machine.",
+            machines.posteriors(fits, _RATES, self.canvas)
+            if self.revealed
+            else machines.points(fits, _RATES, peaks=True),
+            self.wins.render(),
+            f"A's posterior, {first.posterior}, is wide: it fits either kind of machine. B's, "
+            f"{second.posterior}, is narrow. The lucky one is {_CHOICES[luckier]}, with "
+            f"probability {percent(chances[luckier])}.",
+            Question("Which is more probably the lucky one?", _CHOICES, luckier),
+            working=widgets.cards(
+                widgets.card(
+                    f"{each.name}: {level_percent(each.level)} HDI",
+                    each.estimate().show_hdi(),
+                    f"lucky with probability {percent(chance)}",
+                    hue,
+                )
+                for each, chance, hue in zip(fits, chances, ("posterior", "above"), strict=True)
+            ),
+        )
+
+
+class Narrow(Step):
+    title = "Certainty has to be earned"
+    pinnable = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.plays = Slider(
+            "groups.0.trials",
+            "Plays of A",
+            24,
+            4,
+            500,
+            hue="posterior",
+            whole=True,
+            logarithmic=True,
+        )
+
+    @staticmethod
+    def _played(plays: int) -> Binomial:
+        return Binomial(round(_LUCKY * plays), plays)
+
+    def scenario(self) -> Scenario:
+        return _scenario(first=self._played(self.plays.value))
+
+    def scene(self) -> Scene:
+        fits, plays = self.analysis().groups, self.plays.value
+        now, later = (
+            high - low
+            for count in (plays, 4 * plays)
+            for low, high in fit(self._played(count), fits[0].prior).estimate().hdi or []
+        )
+        shares = {"As wide": 1, "Half, or a bit more": 0.5, "A quarter": 0.25}
+        misses = [abs(share - later / now) for share in shares.values()]
+        return Scene(
+            f"Keep playing A, and say it wins about {level_percent(_LUCKY)} of the time. "
+            f"{_record(first=self._played(plays))} The shading is each machine's "
+            f"{level_percent(fits[0].level)} HDI.",
+            machines.posteriors(fits, _RATES, self.canvas),
+            self.plays.render(),
+            f"A's interval is {now:.3f} wide after {plays} plays, and would be {later:.3f} wide "
+            f"after {plain(4 * plays)}. The peak says little about that, so report an interval "
+            "with every estimate.",
+            Question(
+                "After four times as many plays, how wide will A's interval be?",
+                tuple(shares),
+                misses.index(min(misses)),
+            ),
+        )
+
+
+LESSON = Lesson("slots", "The lucky slot machine", (Tie, Apart, Narrow))

@@ -26,6 +26,10 @@ class Event(msgspec.Struct):
     value: str = ""
     dragging: bool = False
 
+    def __post_init__(self) -> None:
+        # Half a surrogate pair, which a browser can send, could not be sent back.
+        self.value = self.value.encode(errors="replace").decode()
+
 
 class Request(msgspec.Struct):
     token: str = ""

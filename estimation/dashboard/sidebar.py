@@ -66,7 +66,7 @@ class Sidebar:
         """The group being edited, unless another has a problem to show."""
         parts = self.context.error.path.split(".") if self.context.error else []
         if len(parts) > 1 and parts[0] == "groups":
-            return int(parts[1])
+            self.draft.opened = int(parts[1])
         return min(self.draft.opened, len(self.draft.groups) - 1)
 
     def _labels(self) -> Element:

@@ -93,9 +93,10 @@ def worth(data: Model, prior: Any) -> float:
         return data.worth(prior)
     if isinstance(prior, Improper) or not math.isfinite(prior.sd):
         return 0.0
-    if not prior.sd:
-        return math.inf
-    return data.worth(data.conjugate.matching(prior.mean, prior.sd))
+    try:
+        return data.worth(data.conjugate.matching(prior.mean, prior.sd))
+    except (InputError, ZeroDivisionError):  # beyond any conjugate prior, one way or the other
+        return 0.0 if prior.sd > abs(prior.mean) else math.inf
 
 
 def _family(data: Model, like: Any) -> type[Family]:

@@ -44,6 +44,8 @@ def in_effect(prior: Any, data: Model) -> Any:
     """What `prior` stands for in this model: spelled out, and cut to the parameter's range."""
     if isinstance(prior, Flat | Jeffreys):
         return data.flat if isinstance(prior, Flat) else data.jeffreys
+    if isinstance(prior, Improper):
+        return prior
     if isinstance(prior, Updated) and isinstance(data, OneParameter):
         return _after_earlier_data(prior, data)
     if isinstance(prior, data.conjugate):

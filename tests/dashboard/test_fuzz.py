@@ -44,7 +44,7 @@ def poke(tab, chance):
     else:
         value = attributes.get("value", "")
     tab.send(attributes["name"], value, dragging=dragging)
-    if tab.problems and chance.random() < 0.8 and tag in ("input", "textarea"):
+    if tab.problems and chance.random() < 0.8 and tab.named(attributes["name"]):
         tab.send(attributes["name"], attributes.get("value") or "")
     return dragging
 

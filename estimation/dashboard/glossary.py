@@ -19,6 +19,8 @@ MEANINGS = {
     "plug-in": "A prediction that treats one estimate as if it were the truth.",
     "log-likelihood": "The logarithm of the likelihood. It peaks at the same place.",
     "Lagrange multiplier": "An extra unknown that makes a maximum obey a constraint.",
+    "Bayes' rule": "The posterior is proportional to the prior times the likelihood.",
+    "Beta": "A distribution of one chance. α pulls it toward 1, and β toward 0.",
     "Dirichlet": "A distribution over sets of chances that add up to 1.",
     "Gaussian": "The bell curve, or normal distribution, set by a mean and a variance.",
     "variance": "The average squared distance from the mean: the SD squared.",

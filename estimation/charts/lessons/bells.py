@@ -90,7 +90,7 @@ def underflow(products: Array, sums: Array, count: int) -> Figure:
             parts.dots([count], [sums[count - 1]], YOURS),
             parts.dots(dead, last, LIKELIHOOD._replace(symbol="x"), size=16),
             parts.labels(
-                [(alive, y, "\u2002the product is <b>0</b> from here", "top right") for y in last]
+                [(alive, y, "\u2003the product is <b>0</b> from here", "top right") for y in last]
             ),
         ],
         f"The sum of logs falls steadily to {plain(sums[count - 1], 4)}."

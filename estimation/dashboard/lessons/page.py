@@ -97,6 +97,7 @@ class Lessons(Screen):
             "a",
             element("b", str(LESSONS.index(lesson) + 1)),
             element("span", f" {lesson.title}"),
+            title=lesson.title,
             href=f"{PAGE.address}?lesson={lesson.key}",
             name=Action(f"lesson:{lesson.key}", lambda _: self._go(lesson)),
             aria_current="true" if lesson is self.lesson else None,

@@ -33,7 +33,7 @@ class _Experiment(Step):
 
     def __init__(self) -> None:
         super().__init__()
-        self.truth = Slider("truth", "True chance of heads", 0.6, 0, 1, hue="yours")
+        self.truth = Slider("truth", "True chance of heads", 0.6, 0.02, 0.98, hue="yours")
         self.peak = Slider("peak", "Peak of the prior", self.first_guess, 0, 1, hue="prior")
 
     @property

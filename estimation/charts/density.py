@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import contourpy
 import numpy as np
@@ -11,14 +11,23 @@ import numpy as np
 from estimation.charts import parts
 from estimation.charts.frames import padded
 from estimation.charts.parts import LIKELIHOOD, PRIOR, Figure, Style, Trace
-from estimation.density import Curve, Density, Grid, Imputation, Quantization, Regions
+from estimation.density import Curve, Density, Imputation, Quantization, Regions
 from estimation.numerics import Array, Interval
 
 SHARES = (0.25, 0.6, 0.9)  # of the mass, inside each contour
 _MOST_DOTS = 500
 _RUG = -0.04  # where one column's rows are drawn, as a share of the chart's height
+_MARGIN = {"l": 64, "r": 16, "t": 10, "b": 44}  # fixed, as Plotly fits one by drawing twice
 _ROWS = Style(PRIOR.colour)
 _MARKED = Style("#e5484d", symbol="diamond")
+
+
+class Contours(NamedTuple):
+    lines: list[tuple[Array, Array]]  # one for each of SHARES
+    inside: tuple[Array, Array]  # the area within the last
+
+
+Outline: TypeAlias = Curve | Contours
 
 
 class Plane:
@@ -37,10 +46,15 @@ class Plane:
         self.visible = ((self.rows >= low) & (self.rows <= high)).all(axis=1)
         self.drawn = _thinned(np.flatnonzero(self.visible))
 
-    def shape_of(self, density: Density) -> Curve | Grid:
+    def shape_of(self, density: Density) -> Outline:
         if self.flat:
-            return density.curve(self.columns[0], span=self.spans[0])
-        return density.grid(self.columns, size=72, spans=self.spans)
+            return density.curve(self.columns[0], size=300, span=self.spans[0])
+        # Lines worked out here are kept between drawings, which Plotly's contour trace cannot do.
+        grid = density.grid(self.columns, size=64, spans=self.spans)
+        heights = density.contour_heights(self.columns, SHARES)
+        contours: Any = contourpy.contour_generator(*grid)
+        lines = [parts.joined(ring.T for ring in contours.lines(each)) for each in heights]
+        return Contours(lines, _above(*grid, heights[-1]))
 
     @cached_property
     def histogram(self) -> tuple[Array, Array]:
@@ -75,13 +89,14 @@ class Plane:
         """With `chances`, one column's chart shows probabilities in place of densities."""
         titles = [parts.literal(name, 48) for name in self.names]
         if not self.flat:
-            upright = parts.axis(self.spans[1], titles[1], automargin=True)
+            upright = parts.axis(self.spans[1], titles[1])
         elif chances:
-            upright = parts.axis((2 * _RUG, 1.05), "probability of each class", automargin=True)
+            upright = parts.axis((2 * _RUG, 1.05), "probability of each class")
         else:
             upright = parts.bare_axis((2 * _RUG * self.top, self.top), "density")
         across = parts.axis(self.spans[0], titles[0])
-        return parts.figure(traces, description, xaxis=across, yaxis=upright)
+        margin = _MARGIN | ({"l": 28} if self.flat and not chances else {})
+        return parts.figure(traces, description, xaxis=across, yaxis=upright, margin=margin)
 
 
 def _span(values: Array, whole: bool) -> Interval:
@@ -100,14 +115,9 @@ def _thinned(rows: Any, most: int = _MOST_DOTS) -> Any:
     return rows[np.sort(np.random.default_rng(0).choice(len(rows), most, replace=False))]
 
 
-def _outline(shape: Curve | Grid, style: Style, name: str, shares: Sequence[float]) -> Trace:
-    if isinstance(shape, Curve):
-        return parts.line(*shape, style, name)
-    # Lines worked out here redraw several times faster than Plotly's own contour trace.
-    contours: Any = contourpy.contour_generator(*shape)
-    heights = [height for height in map(shape.height_holding, shares) if height]
-    rings = [ring.T for height in heights for ring in contours.lines(height)]
-    return parts.line(*parts.joined(rings), style, name)
+def _outline(shape: Outline, style: Style, name: str, *, inner: bool = True) -> Trace:
+    x, y = shape if isinstance(shape, Curve) else parts.joined(shape.lines[0 if inner else -1 :])
+    return parts.line(x, y, style, name)
 
 
 def _above(x: Array, y: Array, heights: Array, floor: float) -> tuple[Array, Array]:
@@ -122,27 +132,25 @@ def _above(x: Array, y: Array, heights: Array, floor: float) -> tuple[Array, Arr
 
 
 def fits_chart(
-    plane: Plane, fits: Sequence[tuple[str, Style, Curve | Grid]], chosen: str, description: str
+    plane: Plane, fits: Sequence[tuple[str, Style, Outline]], chosen: str, description: str
 ) -> Figure:
     """Over a pair, the `chosen` fit has all its contours and the others their outermost."""
     traces = [plane.backdrop()]
     for name, style, shape in fits:
-        if name == chosen and isinstance(shape, Grid):
-            shade = _above(*shape, shape.height_holding(SHARES[-1]))
-            traces.insert(0, parts.area(*shade, style.colour, opacity=0.1))
-        shares = SHARES if name == chosen else SHARES[-1:]
-        traces.append(_outline(shape, style._replace(width=2.5), name, shares))
+        if name == chosen and isinstance(shape, Contours):
+            traces.insert(0, parts.area(*shape.inside, style.colour, opacity=0.1))
+        traces.append(_outline(shape, style._replace(width=2.5), name, inner=name == chosen))
     return plane.figure(traces, description)
 
 
-def _setting(plane: Plane, shape: Curve | Grid, style: Style) -> list[Trace]:
+def _setting(plane: Plane, shape: Outline, style: Style) -> list[Trace]:
     """The rows and the density that a use rests on."""
-    outline = _outline(shape, style._replace(width=2 if plane.flat else 1), "Density", SHARES)
+    outline = _outline(shape, Style(style.colour, width=2 if plane.flat else 1.2), "Density")
     return [plane.backdrop(), outline]
 
 
 def outliers_chart(
-    plane: Plane, shape: Curve | Grid, style: Style, flagged: Any, description: str
+    plane: Plane, shape: Outline, style: Style, flagged: Any, description: str
 ) -> Figure:
     """`flagged` are the places of rows, strangest first."""
     traces = _setting(plane, shape, style)
@@ -152,10 +160,10 @@ def outliers_chart(
 
 
 def missing_chart(
-    plane: Plane, shape: Curve | Grid, style: Style, result: Imputation, description: str
+    plane: Plane, shape: Outline, style: Style, result: Imputation, description: str
 ) -> Figure:
     traces = _setting(plane, shape, style)
-    rows = _thinned(np.flatnonzero(result.filled[:, plane.columns].any(axis=1)), 100)
+    rows = _thinned(np.flatnonzero(result.filled[:, plane.columns].any(axis=1)), 70)
     values, low, high = (
         each[np.ix_(rows, plane.columns)] for each in (result.values, result.low, result.high)
     )
@@ -180,7 +188,7 @@ def _groups(plane: Plane, codes: Any, names: Sequence[str], top: float = 0) -> l
 
 
 def quantisation_chart(
-    plane: Plane, shape: Curve | Grid, result: Quantization, description: str
+    plane: Plane, shape: Outline, result: Quantization, description: str
 ) -> Figure:
     backdrop, outline = _setting(plane, shape, _ROWS)
     centers = result.centers[:, plane.columns]
@@ -212,6 +220,12 @@ def classes_chart(
     return plane.figure(traces, description, chances=True)
 
 
+def probed(figure: Figure, x: float, name: str) -> Figure:
+    """The figure with one value marked on its x axis."""
+    mark = parts.line([x, x], figure["layout"]["yaxis"]["range"], _MARKED, name)
+    return figure | {"data": [*figure["data"], mark]}
+
+
 def bandwidth_chart(
     bandwidths: Array, scores: Array, current: tuple[float, float], style: Style
 ) -> Figure:
@@ -231,5 +245,6 @@ def bandwidth_chart(
         xaxis=parts.axis(
             (x[0], x[-1]), "bandwidth", tickvals=np.log10(ticks), ticktext=list(map(str, ticks))
         ),
-        yaxis=parts.axis((best - depth, best + depth / 8), "held out", automargin=True, nticks=4),
+        yaxis=parts.axis((best - depth, best + depth / 8), "held out", nticks=4),
+        margin=_MARGIN,
     )

@@ -21,12 +21,15 @@ from estimation.density.folds import HeldOut
 from estimation.density.gaussians import Gaussians
 from estimation.density.holes import nonempty
 from estimation.density.imputation import Imputation, fill
+from estimation.density.kernels import Kernels
 from estimation.density.progress import Progress, silent, stage
 from estimation.density.quantization import MOST_CENTERS, Quantization, quantize
 from estimation.density.sample import Sample
 from estimation.density.shape import Shape
 from estimation.errors import InputError
 from estimation.numerics import Array, Interval
+
+_DRAWS = 1500
 
 
 class Curve(NamedTuple):
@@ -38,12 +41,6 @@ class Grid(NamedTuple):
     x: Array
     y: Array
     density: Array  # indexed [y, x], as contour plots expect
-
-    def height_holding(self, share: float) -> float:
-        """The height whose contour encloses `share` of the mass, or else the lowest here."""
-        heights = np.sort(self.density, axis=None)[::-1]
-        masses = np.cumsum(heights * (self.x[1] - self.x[0]) * (self.y[1] - self.y[0]))
-        return float(heights[np.searchsorted(masses[:-1], share * max(masses[-1], 1))])
 
 
 class Component(NamedTuple):
@@ -115,6 +112,16 @@ class Density:
             raise InputError("A grid needs two columns.")
         (x, y), density = self._marginal(columns, size, spans)
         return Grid(x, y, density.reshape(size, size))
+
+    def contour_heights(self, columns: Sequence[int], shares: Sequence[float]) -> Array:
+        """The heights of a pair's marginal whose contours hold these shares of it, to about 1%."""
+        scale = self._columns.choose(columns).scale
+        marginal = self._shape.marginal(list(columns))
+        if not isinstance(marginal, Gaussians | Kernels) or len(scale) != 2:
+            raise InputError("Contours need two columns.")
+        heights = marginal.logpdf(marginal.draw(_DRAWS, np.random.default_rng(0)))
+        tails = [1 - checks.within("A share", share, 0, 1) for share in shares]
+        return np.asarray(np.exp(np.quantile(heights, tails) - np.log(scale).sum()))
 
     def held_out(self, *, progress: Progress = silent) -> float | None:
         """The mean log-likelihood of rows left out of the fit, in standard units.

@@ -96,6 +96,13 @@ class Gaussians:
         covariances = self.covariances[:, columns][:, :, columns]
         return replace(self, means=self.means[:, columns], covariances=covariances)
 
+    def draw(self, count: int, random: np.random.Generator) -> Array:
+        chosen = random.choice(len(self.means), count, p=self.weights)
+        noise = random.standard_normal((count, self.means.shape[1], 1))
+        return np.asarray(
+            self.means[chosen] + (np.linalg.cholesky(self.covariances)[chosen] @ noise)[..., 0]
+        )
+
     def conditionals(self, rows: Array) -> Iterator[Conditional]:
         for block in blocks(rows):
             offsets, uncertainty, _, shares, _ = self.complete(block)

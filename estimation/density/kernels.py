@@ -43,6 +43,11 @@ class Kernels:
     def marginal(self, columns: Sequence[int]) -> "Kernels":
         return Kernels(self.centers[:, columns], self.covariance[np.ix_(columns, columns)])
 
+    def draw(self, count: int, random: np.random.Generator) -> Array:
+        centers = random.choice(self.centers, count)
+        noise = random.standard_normal(centers.shape)
+        return np.asarray(centers + noise @ np.linalg.cholesky(self.covariance).T)
+
     def conditionals(self, rows: Array) -> Iterator[Conditional]:
         for group, present, absent in by_pattern(rows):
             slopes, residuals, covariance = self._regression(present, absent)

@@ -7,7 +7,7 @@ import numpy as np
 
 from estimation.charts.density import SHARES, bandwidth_chart, fits_chart
 from estimation.dashboard import widgets
-from estimation.dashboard.density.methods import BANDWIDTH, METHODS, Method
+from estimation.dashboard.density.methods import BANDWIDTH, KERNEL, METHODS, Method
 from estimation.dashboard.density.study import Study
 from estimation.dashboard.density.view import Finding, View
 from estimation.dashboard.elements import Child, element
@@ -16,9 +16,9 @@ from estimation.digits import MISSING, counted, plain, resolved
 from estimation.errors import InputError
 from estimation.numerics import Array
 
-_KERNEL = METHODS["kde"]
 _BANDWIDTHS = np.geomspace(*BANDWIDTH.span, 13)
 _CLEAR_LOSS = 0.05  # in held-out log-likelihood a row
+_SWAMPED = -2.5  # a column; in standard units, a Gaussian scores about −1.42 at worst
 _TIE = 0.005
 
 
@@ -39,11 +39,13 @@ class Fits(View):
         scored = {key: score for key, score in scores.items() if score is not None}
         best = max(scored, key=scored.__getitem__, default=None)
         sentence, chart = _verdict(study, scored, best), None
-        if "kde" in scored:
+        if scored.get("mle", 0) < _SWAMPED * len(study.names):
+            sentence += " A few far rows dominate these scores: look at them under Outliers."
+        elif "kde" in scored:
             curve = study.keep("Trying bandwidths", None, lambda done: _by_bandwidth(study, done))
-            current = study.tuning(_KERNEL)["bandwidth"], scored["kde"]
+            current = study.tuning(KERNEL)["bandwidth"], scored["kde"]
             sentence += _bandwidth_advice(curve, *current)
-            chart = widgets.chart(bandwidth_chart(_BANDWIDTHS, curve, current, _KERNEL.style), 170)
+            chart = widgets.chart(bandwidth_chart(_BANDWIDTHS, curve, current, KERNEL.style), 170)
         if not plane.flat:
             shares = ", ".join(f"{share:.0%}" for share in SHARES)
             notes.append(
@@ -72,7 +74,7 @@ def _held_out(study: Study, method: Method) -> float | None:
 def _by_bandwidth(study: Study, progress: Progress) -> Array:
     scores: list[float | None] = []
     for bandwidth in _BANDWIDTHS:
-        scores.append(study.fitted(_KERNEL).tuned(bandwidth=bandwidth).held_out())
+        scores.append(study.fitted(KERNEL).tuned(bandwidth=bandwidth).held_out())
         progress(len(scores) / len(_BANDWIDTHS))
     return np.array(scores)
 

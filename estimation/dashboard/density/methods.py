@@ -20,6 +20,8 @@ METHODS = {
     "kde": Method("Kernel estimate", "kde", Style("#c85aa5", "dashdot"), "bandwidth"),
 }
 
+KERNEL = METHODS["kde"]
+
 BANDWIDTH = Number(
     "Bandwidth",
     "The width of the kernel on each row, as a multiple of Scott's rule.",

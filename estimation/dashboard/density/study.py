@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from estimation.charts.density import Plane
+from estimation.charts.density import Outline, Plane
 from estimation.dashboard.density.methods import Method
 from estimation.dashboard.entries import Entry
 from estimation.dashboard.screen import Screen
-from estimation.density import Curve, Density, Grid, fit_density
+from estimation.density import Density, fit_density
 from estimation.density.columns import read_table
 from estimation.density.holes import nonempty
 from estimation.density.progress import Progress
@@ -49,7 +49,7 @@ class Study:
             "If it stands for a missing value, enter it as “Missing” under Table."
             for name in names
             if (value := table.placeholder(name))
-        ][:2]
+        ][:1]
         self.shown = list(range(min(len(names), 2)))  # the columns on the chart's axes
         self.behind = False  # whether a result is waiting for a slider's release
         self._kept: dict[str, _Kept] = {}
@@ -104,7 +104,7 @@ class Study:
             lambda _: Plane(self.points, self.names, self.shown, whole=whole),
         )
 
-    def shape(self, method: Method, plane: Plane) -> Curve | Grid:
+    def shape(self, method: Method, plane: Plane) -> Outline:
         density = self.density(method)
         return self.keep(
             f"Drawing the {method.title}",

@@ -28,6 +28,7 @@ from estimation.inference.predict import predict
 from estimation.inference.revise import next_prior, robust
 from estimation.inference.sensitivity import compare_priors, sweep
 from estimation.inference.sequence import Updating, simulate
+from estimation.inference.variational import approximate
 from estimation.models import (
     Binomial,
     Categorical,
@@ -67,6 +68,7 @@ __all__ = [
     "Uniform",
     "Updating",
     "analyze",
+    "approximate",
     "compare_priors",
     "expected_width",
     "fit",

@@ -12,6 +12,7 @@ from estimation import links
 from estimation.analysis import Analysis, analyze
 from estimation.distributions import Family
 from estimation.errors import InputError, inside
+from estimation.inference.sheet import Sheet
 from estimation.models import MODELS
 from estimation.scenario import Scenario
 from estimation.typed import read_prior_call
@@ -112,10 +113,11 @@ def fit(file: Path, as_json: bool, report: Path | None, learn_prior: bool, **opt
     if as_json:
         result = analysis.to_dict() | ({"table": account} if account else {})
         click.echo(msgspec.json.format(msgspec.json.encode(result)))
-    else:
-        click.echo(
-            "\n\n".join([*["\n".join(account.get("notes", []))] * bool(account), repr(analysis)])
-        )
+        return
+    how_read = Sheet(file.name, [], [], account["notes"]).to_text() + "\n\n" if account else ""
+    # A plain minus can be pasted anywhere, and shown on a console that lacks other signs.
+    text = (how_read + repr(analysis)).replace("−", "-")
+    click.echo(text.encode(sys.stdout.encoding, errors="replace").decode(sys.stdout.encoding))
 
 
 def _write_report(analysis: Analysis, file: Path, *, from_table: bool) -> None:
@@ -132,7 +134,7 @@ def _from_scenario(file: Path, given: dict[str, Any]) -> Scenario:
         raise InputError(f"To read a table, say which --model it holds: {', '.join(MODELS)}.")
     if file.stat().st_size > _LIMIT:
         raise InputError("A file can be at most 500 MB.")
-    return Scenario.from_json(file.read_bytes())
+    return Scenario.from_json(file.read_text(encoding="utf-8-sig", errors="replace"))
 
 
 def _from_table(file: Path, given: dict[str, Any]) -> tuple[Scenario, dict[str, Any]]:

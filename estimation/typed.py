@@ -2,8 +2,8 @@
 
 import ast
 import csv
-import io
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -54,7 +54,7 @@ def _without_commas(text: str, field: Number) -> str:
 
 def read_numbers(text: str, field: Number) -> Pasted:
     """A list of numbers, or of outcomes such as HTTHH, parted in any of the usual ways."""
-    lines = _lines(text)
+    lines = _lines(text.strip().strip("[]()"))
     heading = ""
     if len(lines) > 1 and not _looks_like_data(lines[0], field):
         heading = lines.pop(0)
@@ -70,8 +70,7 @@ def read_numbers(text: str, field: Number) -> Pasted:
     ):
         cells = [part for cell in cells for part in cell.split(",") if part]
     elif any(_DECIMAL_COMMA.fullmatch(cell) and not _THOUSANDS.fullmatch(cell) for cell in cells):
-        cells = [cell.replace(",", " " if field.whole else ".") for cell in cells]
-        cells = " ".join(cells).split()
+        cells = [cell.replace(",", ".") for cell in cells]
     values: list[float] = []
     try:
         values.extend(read_number(cell, field) for cell in cells)
@@ -91,38 +90,42 @@ def _lone_cell(cell: str, field: Number) -> list[str]:
 
 
 def read_labels(text: str, known: Sequence[str] = ()) -> tuple[list[str], str]:
-    """A list of category names, and the heading above them if they had one."""
+    """A list of category names, and the heading above them if they had one.
+
+    A name takes the spelling of a `known` one that differs from it only in letter case.
+    """
     lines = _lines(text)
-    spelling = {label.casefold(): label for label in known}
-    delimiter = next((mark for mark in "\t;," if mark in text), " " if len(lines) == 1 else "\n")
-    if delimiter == "\n" or (len(lines) == 1 and lines[0].casefold() in spelling):
-        cells = lines
-    else:
+    folded = Counter(label.casefold() for label in known)
+    spelling = {label.casefold(): label for label in known if folded[label.casefold()] == 1}
+
+    def spelled(cell: str) -> str:
+        return spelling.get(cell.casefold(), cell)
+
+    unquoted = re.sub(r'"[^"]*"', "", text)
+    delimiter = next((mark for mark in "\t;," if mark in unquoted), " " if len(lines) == 1 else "")
+    cells = lines
+    if delimiter and not (len(lines) == 1 and spelled(lines[0]) in known):
         try:
             rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
         except csv.Error as error:
             raise InputError(f"This list cannot be read: {error}.") from None
         cells = [cell.strip() for row in rows for cell in row if cell.strip()]
-    lone = cells[0].casefold() if len(cells) == 1 else ""
-    if lone not in spelling and lone and (lone.isdecimal() or set(lone) <= spelling.keys()):
-        cells = list(cells[0])
-    heading = ""
-    if len(lines) > 2 and cells[0].casefold() not in spelling:
-        rest = {cell.casefold() for cell in cells[1:]}
-        if rest <= spelling.keys() or (not cells[0].isdecimal() and all(map(str.isdecimal, rest))):
-            heading = cells.pop(0)
-    return [spelling.setdefault(cell.casefold(), cell) for cell in cells], heading
+    names, heading = list(map(spelled, cells)), ""
+    if len(names) == 1 and names[0] not in known:
+        letters = list(map(spelled, names[0]))
+        names = letters if names[0].isdecimal() or set(letters) <= set(known) else names
+    elif len(lines) > 2 and names and names[0] not in known:
+        numbered = not names[0].isdecimal() and all(map(str.isdecimal, names[1:]))
+        heading = names.pop(0) if numbered or set(names[1:]) <= set(known) else ""
+    return names, heading
 
 
 def write_labels(labels: Sequence[str]) -> str:
     """The text that `read_labels` reads back."""
-
-    def cell(label: str) -> str:
-        output = io.StringIO()
-        csv.writer(output, lineterminator="").writerow([label])
-        return output.getvalue()
-
-    return ", ".join(map(cell, labels))
+    return ", ".join(
+        '"' + label.replace('"', '""') + '"' if set(label) & set('",;\t') else label
+        for label in labels
+    )
 
 
 def _lines(text: str) -> list[str]:
@@ -130,7 +133,7 @@ def _lines(text: str) -> list[str]:
         raise InputError(
             "At most 2 million characters can be pasted here. Open the data as a file."
         )
-    lines = [line for raw in text.strip().strip("[]()").splitlines() if (line := raw.strip())]
+    lines = [line for raw in text.splitlines() if (line := raw.strip())]
     if len(lines) > 1 and any("\t" in line for line in lines):
         raise InputError("These cells have several columns. Paste one, or use “Open a table”.")
     return lines
@@ -141,8 +144,8 @@ def _cells(lines: Sequence[str]) -> list[str]:
 
 
 def _looks_like_data(line: str, field: Number) -> bool:
-    if field is not OUTCOME:
-        return bool(re.match(r"[+−-]?[.,]?\d", line))
+    if (numeric := bool(re.match(r"[+−-]?[.,]?\d", line))) or field is not OUTCOME:
+        return numeric
     try:
         _outcomes(_cells([line]) * 2 if line.casefold() != "t" else ["h"])
     except InputError:

@@ -68,7 +68,7 @@ def parameter_panel(
     drawing = _Drawing(frame, panel)
     alone = len(fits) == 1
     for ghost in ghosts:
-        drawing.add(ghost, POSTERIOR._replace(colour=parts.faded(POSTERIOR.colour, 0.35)), "Pinned")
+        drawing.add(ghost, parts.GHOST, "Pinned")
     if any(isinstance(each, Discrete) for each in posteriors):
         drawing.add_discrete(fits, [prior for prior in priors if isinstance(prior, Discrete)])
         likelihoods = []

@@ -38,6 +38,9 @@ def faded(colour: str, opacity: float) -> str:
     return "rgba({}, {}, {}, {})".format(*bytes.fromhex(colour[1:]), opacity)
 
 
+GHOST = POSTERIOR._replace(colour=faded(POSTERIOR.colour, 0.35))  # a pinned posterior
+
+
 def literal(text: str, longest: int = 28) -> str:
     """A user's text as Plotly must get it to show it as it is."""
     short = text if len(text) <= longest else text[: longest - 1] + "…"
@@ -79,8 +82,10 @@ def labels(entries: Sequence[tuple[float, float, str, str]], panel: int = 1) -> 
 
 def bars(x: Any, y: Any, style: Style, name: str, width: float, panel: int = 1) -> Trace:
     hatch = {"solid": "", "dash": "/", "dot": "."}.get(style.dash, "x")
-    pattern = {"shape": hatch, "bgcolor": faded(style.colour, 0.45), "fgcolor": style.colour}
-    marker = {"color": style.colour, **({"pattern": pattern} if hatch else {})}
+    marker: dict[str, Any] = {"color": style.colour}
+    if hatch:
+        paper = faded(style.colour, 0.45)
+        marker["pattern"] = {"shape": hatch, "bgcolor": paper, "fgcolor": style.colour}
     return _scatter(x, y, name, panel, marker=marker, width=width) | {"type": "bar"}
 
 

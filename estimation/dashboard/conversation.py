@@ -9,6 +9,7 @@ import base64
 import secrets
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
+from urllib.parse import urlencode
 
 import msgspec
 import numpy as np
@@ -40,7 +41,7 @@ class Conversation:
     def __init__(self) -> None:
         self._screens: dict[type[Screen], Any] = {}
         self._handlers: dict[str, Callable[[str], object]] = {}
-        self._downloads: dict[int, Download] = {}
+        self._effects: dict[int, dict[str, Any]] = {}  # what the browser is to do, by event
         self._acknowledged = 0
         self._token = secrets.token_hex(4)
         self._addresses: dict[type[Screen], dict[str, str]] = {}
@@ -57,8 +58,8 @@ class Conversation:
             self._token, self._acknowledged = secrets.token_hex(4), 0
         return screen
 
-    def receive(self, screen: Screen, sent: Any) -> Visit | Dialog | None:
-        """Apply the events that are new."""
+    def receive(self, screen: Screen, sent: Any) -> object:
+        """Apply the events that are new, and give what the last one's handler returned."""
         try:
             request = msgspec.convert(sent, Request)
         except msgspec.ValidationError:
@@ -66,7 +67,7 @@ class Conversation:
         if request.token != self._token:
             return None
         waiting = {event.number for event in request.events}
-        self._downloads = {n: file for n, file in self._downloads.items() if n in waiting}
+        self._effects = {n: effect for n, effect in self._effects.items() if n in waiting}
         outcome: object = None
         fresh = [event for event in request.events if event.number > self._acknowledged]
         for place, event in enumerate(fresh):
@@ -77,12 +78,14 @@ class Conversation:
             handle = self._handlers.get(event.name)
             outcome = handle(event.value) if handle else None
             if isinstance(outcome, Download):
-                self._downloads[event.number] = outcome
-            elif isinstance(outcome, Visit | Dialog):
-                return outcome
-        return None
+                self._effects[event.number] = {"save": outcome}
+            elif isinstance(outcome, Visit):
+                self._effects[event.number] = {"visit": self._link_to(outcome)}
+            elif isinstance(outcome, Dialog):
+                break
+        return outcome
 
-    def reply(self, screen: Screen, **extras: Any) -> bytes:
+    def reply(self, screen: Screen) -> bytes:
         handlers: dict[str, Callable[[str], object]] = {}
 
         def encode(value: Any) -> Any:
@@ -98,9 +101,9 @@ class Conversation:
             "token": self._token,
             "acknowledged": self._acknowledged,
             "view": shell(screen),
-            "downloads": list(self._downloads.items()),
+            "effects": list(self._effects.items()),
         }
-        encoded = msgspec.json.encode(reply | extras, enc_hook=encode)
+        encoded = msgspec.json.encode(reply, enc_hook=encode)
         self._handlers = handlers
         return encoded
 
@@ -110,5 +113,6 @@ class Conversation:
             self._addresses[type(screen)] = screen.address()
         return self._addresses[type(screen)]
 
-    def address_of(self, page: object) -> dict[str, str]:
-        return next((held for kind, held in self._addresses.items() if kind.page is page), {})
+    def _link_to(self, visit: Visit) -> str:
+        left = (held for kind, held in self._addresses.items() if kind.page is visit.page)
+        return f"{visit.page.address}?{urlencode(visit.address or next(left, {}))}"

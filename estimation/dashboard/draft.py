@@ -122,7 +122,9 @@ class Draft:
             data.problem = error.message
 
     def _places_of_labels(self, data: DataDraft, text: str) -> tuple[list[float], str]:
-        names, heading = read_labels(text, self.labels)
+        names, heading = read_labels(
+            text, [each for each in self.labels if each not in self._pasted_labels]
+        )
         others = [group.data for group in self.groups if group.data is not data]
         used = {
             label

@@ -2,6 +2,12 @@
 
 MEANINGS = {
     "joint MAP": "The most probable combination of all the parameters at once.",
+    "mean-field": "An approximation that treats the parameters as independent of each other.",
+    "ELBO": "Evidence lower bound: the log evidence less the KL divergence of the approximation.",
+    "KL": "Kullback–Leibler divergence: how far one distribution is from another; 0 if equal.",
+    "Laplace approximation": "The Gaussian with the posterior's peak and its curvature there.",
+    "bandwidth": "How widely a kernel estimate smears each point.",
+    "held-out": "Scored on rows that the fit did not see.",
     "MLE": "Maximum likelihood estimate: the value that makes the data most probable.",
     "MAP": "Maximum a posteriori: the most probable value, given both prior and data.",
     "HDI": "Highest-density interval: the shortest range that holds this much of the posterior.",

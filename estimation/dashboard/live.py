@@ -11,7 +11,7 @@ from streamlit.components import v1, v2
 from streamlit.components.v2.types import ComponentRenderer
 
 from estimation.dashboard.conversation import Conversation
-from estimation.dashboard.screen import Dialog, Screen, Visit
+from estimation.dashboard.screen import Dialog, Screen
 
 _BROWSER = Path(__file__).parent / "browser"
 _PLOTLY = Path(plotly.__file__).parent / "package_data"
@@ -46,9 +46,6 @@ def _exchange(conversation: Conversation, screen: Screen, mount: ComponentRender
     screen.url, screen.progress = st.context.url or "", show_progress
     request = st.session_state.get(_KEY, {}).get("request")
     outcome = conversation.receive(screen, request)
-    if isinstance(outcome, Visit):
-        address = outcome.address or conversation.address_of(outcome.page)
-        st.switch_page(outcome.page.script, query_params=address)
     reply = conversation.reply(screen)
     address = conversation.address(screen)
     if not screen.frames.dragging and address != st.query_params.to_dict():

@@ -182,7 +182,7 @@ class Workspace(Screen):
     def source(self) -> tuple[Child, Child]:
         """Where the data came from, and the way to bring one's own."""
         open_table = widgets.button(
-            "table:open", "Open a table…", lambda: ask_for_table(self._take_table), "quiet"
+            "table:open", "Open a table…", lambda: ask_for_table(self.take_table), "quiet"
         )
         account = self.draft.account
         change = widgets.button(
@@ -190,7 +190,7 @@ class Workspace(Screen):
         )
         return open_table, widgets.hint([account, " ", change]) if account else None
 
-    def _take_table(self, content: bytes, name: str) -> None:
+    def take_table(self, content: bytes, name: str) -> None:
         from estimation.dashboard.intake import Intake  # slow to import, and seldom needed
 
         self._intake, self._choosing_columns = Intake(content, name, self.draft.model, self), True

@@ -42,6 +42,7 @@ def new_page(browser):
             browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
         )
         page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", watch)
         return page

@@ -32,7 +32,7 @@ class Tab:
 
     def download(self, name):
         self.send(name)
-        return self.reply["downloads"][-1][1]["text"]
+        return self.reply["effects"][-1][1]["save"]["text"]
 
     def elements(self, node=None):
         node = node or self.reply["view"]

@@ -50,6 +50,11 @@ class Visitor:
         self.control(name).click()
         self.settle()
 
+    def go(self, page):
+        self.click(f"page.{page}")
+        self.view.wait_for_selector(f'[name="page.{page}"][aria-current]')
+        self.arrive()
+
     def choose(self, name, value):
         self.control(name).select_option(value)
         self.settle()

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from estimation.charts import parts
-from estimation.charts.lessons.styles import MARGIN, YOURS, ghost_bars
+from estimation.charts.lessons.styles import MARGIN, YOURS
 from estimation.charts.panel import Canvas, parameter_panel
-from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Figure
+from estimation.charts.parts import GHOST, LIKELIHOOD, POSTERIOR, PRIOR, Figure
 from estimation.digits import level_percent, percent, plain
 from estimation.distributions import Discrete
 from estimation.inference.fit import Fit
@@ -92,7 +92,7 @@ def verdicts(chances: Array, heads: int, *, whole: bool) -> Figure:
         [
             parts.bars([heads], [chances[heads]], POSTERIOR, "Posterior of the loaded coin", 0.8),
             parts.line([-0.5, last + 0.5], [0.5, 0.5], PRIOR, "Above this, the MAP is loaded"),
-            ghost_bars(others, chances[others], "", 0.8),
+            parts.bars(others, chances[others], GHOST, "", 0.8),
             parts.labels(texts),
         ],
         "The probability of the loaded coin, by heads: "

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from estimation.charts import parts
-from estimation.charts.lessons.styles import GHOST, MARGIN, YOURS, ghost_bars
+from estimation.charts.lessons.styles import MARGIN, YOURS
 from estimation.charts.parts import LIKELIHOOD, Figure, Style, Trace
 from estimation.digits import plain
 from estimation.numerics import Array, Numbers
@@ -52,11 +52,7 @@ def _bars(series: Sequence[Die]) -> list[Trace]:
     traces, texts = [], []
     for place, (name, style, shares) in enumerate(series):
         x = _FACES + (place - (len(series) - 1) / 2) * width
-        traces.append(
-            ghost_bars(x, shares, name, 0.92 * width)
-            if style is GHOST
-            else parts.bars(x, shares, style, name, 0.92 * width)
-        )
+        traces.append(parts.bars(x, shares, style, name, 0.92 * width))
         texts += [(at, y, _short(y), "top center") for at, y in zip(x, shares, strict=True)]
     return [*traces, parts.labels(texts)]
 

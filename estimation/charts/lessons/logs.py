@@ -4,9 +4,9 @@ import numpy as np
 
 from estimation.charts import parts
 from estimation.charts.lessons.coins import AXIS
-from estimation.charts.lessons.styles import GHOST, MARGIN, YOURS
+from estimation.charts.lessons.styles import MARGIN, YOURS
 from estimation.charts.panel import Canvas
-from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Figure
+from estimation.charts.parts import GHOST, LIKELIHOOD, POSTERIOR, PRIOR, Figure
 from estimation.inference.candidates import log_terms
 from estimation.inference.fit import Fit
 

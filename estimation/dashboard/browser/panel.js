@@ -53,8 +53,9 @@ class Panel {
     const restarted = reply.token !== this.token;
     if (!restarted && reply.acknowledged < this.acknowledged) return;
     const answered = this.pending.filter((event) => event.number <= reply.acknowledged);
-    for (const [number, file] of reply.downloads)
-      if (answered.some((event) => event.number === number)) save(file);
+    for (const [number, effect] of reply.effects)
+      if (answered.some((event) => event.number === number))
+        effect.save ? save(effect.save) : visit(effect.visit);
     if (answered.length || restarted || reply.acknowledged > this.acknowledged)
       this.heard = performance.now();
     ({ token: this.token, acknowledged: this.acknowledged } = reply);
@@ -81,6 +82,15 @@ function save({ name, mime, text }) {
   const href = URL.createObjectURL(new Blob([text], { type: mime }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+// Streamlit follows the history. Its own switch_page would leave stray entries in it.
+function visit(link) {
+  const address = new URL(link, location.href);
+  for (const [name, value] of new URLSearchParams(location.search))
+    if (name.startsWith("embed")) address.searchParams.append(name, value);
+  history.pushState({}, "", address);
+  dispatchEvent(new PopStateEvent("popstate"));
 }
 
 const panel = new Panel(); // one for all pages

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from estimation.charts.lessons import dice
-from estimation.charts.lessons.styles import GHOST, YOURS
-from estimation.charts.parts import LIKELIHOOD, POSTERIOR
+from estimation.charts.lessons.styles import YOURS
+from estimation.charts.parts import GHOST, LIKELIHOOD, POSTERIOR
 from estimation.dashboard import widgets
 from estimation.dashboard.elements import Element
 from estimation.dashboard.lessons.lesson import Lesson, Question, Scene, Slider, Step, scenario_of

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from estimation.charts.lessons import bells
-from estimation.charts.lessons.styles import GHOST, YOURS
-from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, group_style
+from estimation.charts.lessons.styles import YOURS
+from estimation.charts.parts import GHOST, LIKELIHOOD, POSTERIOR, PRIOR, group_style
 from estimation.dashboard import widgets
 from estimation.dashboard.elements import Element
 from estimation.dashboard.lessons.lesson import (

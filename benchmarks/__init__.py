@@ -1,0 +1,1 @@
+"""Timings. `python -m benchmarks [SECTION ...]` prints them; docs/performance.md explains them."""

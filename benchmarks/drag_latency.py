@@ -1,0 +1,227 @@
+"""Measure how quickly a Plotly SVG chart follows a slider, in a real browser.
+
+    python drag_latency.py http://127.0.0.1:8600 '.st-key-alpha'        # st.slider
+    python drag_latency.py http://127.0.0.1:8603 'input[name=alpha]'    # range input
+
+The selector is a Playwright selector (CSS pierces open shadow roots) for a
+horizontal slider, or an element containing one. Prints JSON:
+
+latency_ms     From the event that commits a value (`input` on a range input,
+               `pointerup` on st.slider, which sends nothing earlier) to the end of
+               the first rendered frame in which a curve's SVG path differs. This is
+               main-thread paint; compositing and the display are not included.
+updates_per_s  Rendered frames showing new curves, per second, while the button is
+               held during a continuous drag (mouse events at 60 Hz).
+blank_frames   Frames in that drag with no curves at all (a remount flicker).
+settle_ms      From releasing that drag to the last curve change (0 if none followed).
+missed         Changes that painted nothing within the timeout; the exit status is 1.
+"""
+
+import argparse
+import asyncio
+import json
+import math
+import random
+import shutil
+import sys
+import time
+
+from playwright.async_api import TimeoutError as BrowserTimeout
+from playwright.async_api import async_playwright
+
+CHROMIUM_ARGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+VIEWPORT = {"width": 1400, "height": 900}
+CURVES = ".js-plotly-plot .scatterlayer path.js-line"
+TIMEOUT_MS = 5000
+
+# The curves are compared in a ResizeObserver callback: it runs after every
+# requestAnimationFrame callback and just before paint, so it sees what the frame shows.
+PROBE = """(curves) => {
+  const probe = window.__probe = {paints: [], blanks: [], input: [], pointerup: [], onpaint: null};
+  const roots = [document];
+  for (const root of roots)
+    for (const el of root.querySelectorAll('*')) if (el.shadowRoot) roots.push(el.shadowRoot);
+  const shape = () =>
+    roots.flatMap(r => [...r.querySelectorAll(curves)]).map(p => p.getAttribute('d')).join('');
+  for (const type of ['input', 'pointerup'])
+    addEventListener(type, () => probe[type].push(performance.now()), true);
+
+  const afterPaint = new MessageChannel();
+  afterPaint.port1.onmessage = () => { probe.paints.push(performance.now()); probe.onpaint?.(); };
+  const tick = document.body.appendChild(document.createElement('div'));
+  tick.style.cssText = 'position:fixed;visibility:hidden;contain:strict;height:1px;width:1px';
+  let last = shape();
+  new ResizeObserver(() => {
+    const now = shape();
+    if (!now) probe.blanks.push(performance.now());
+    else if (now !== last) { last = now; afterPaint.port2.postMessage(0); }
+  }).observe(tick);
+  (function frame() {
+    tick.style.width = tick.style.width === '1px' ? '2px' : '1px';
+    requestAnimationFrame(frame);
+  })();
+}"""
+CLEAR = "() => { for (const k of ['paints', 'blanks', 'input', 'pointerup']) __probe[k] = []; }"
+NEXT_PAINT = """([event, timeout]) => new Promise(done => {
+  __probe.onpaint = () => {
+    const start = __probe[event][0], end = __probe.paints.find(t => t > start);
+    if (end) done({start, end});
+  };
+  __probe.onpaint();
+  setTimeout(() => done(null), timeout);
+})"""
+
+
+def percentile(values, q):
+    """Nearest-rank percentile, or None for no values."""
+    return round(sorted(values)[math.ceil(q * len(values)) - 1], 1) if values else None
+
+
+class Slider:
+    """Drives one slider with real mouse events.
+
+    They go over CDP: Playwright's own mouse runs extra page scripts on every dragged move.
+    """
+
+    def __init__(self, page, cdp, track, native):
+        self.page, self.cdp, self.track, self.native = page, cdp, track, native
+        self.x, self.y, self.held = track["x"], track["y"] + track["height"] / 2, False
+
+    @classmethod
+    async def attach(cls, page, selector, curves=CURVES):
+        await page.locator(curves).first.wait_for(state="attached")
+        target = page.locator(selector).first
+        is_input = await target.evaluate("el => el.matches('input[type=range]')")
+        field = target if is_input else target.locator("input[type=range]").first
+        # st.slider hides a range input inside its thumb; the track is the first wide ancestor.
+        native = await field.evaluate("el => !!el.closest('[data-testid=stSlider]')")
+        track = await field.evaluate(
+            """(el, native) => {
+              el.scrollIntoView({block: 'nearest'});
+              if (native) el = el.parentElement;
+              while (el.getBoundingClientRect().width < 60) el = el.parentElement;
+              return el.getBoundingClientRect().toJSON();
+            }""",
+            native,
+        )
+        await page.evaluate(PROBE, curves)
+        return cls(page, await page.context.new_cdp_session(page), track, native)
+
+    async def _mouse(self, kind, **extra):
+        button = "left" if self.held or extra else "none"
+        event = {
+            "type": kind,
+            "x": self.x,
+            "y": self.y,
+            "button": button,
+            "buttons": int(self.held),
+        }
+        await self.cdp.send("Input.dispatchMouseEvent", event | extra)
+
+    async def move(self, fraction):
+        self.x = self.track["x"] + fraction * self.track["width"]
+        await self._mouse("mouseMoved")
+
+    async def press(self):
+        self.held = True
+        await self._mouse("mousePressed", clickCount=1)
+
+    async def release(self):
+        self.held = False
+        await self._mouse("mouseReleased", clickCount=1)
+
+    async def grab(self, fraction, rest=1.0):
+        """Click the thumb to `fraction`, let the app settle, then press on it."""
+        await self.move(fraction)
+        await self.press()
+        await self.release()
+        await asyncio.sleep(rest)
+        await self.press()
+
+    async def changes(self, count, pause=0.3):
+        """Make isolated changes; return {start, end} in page time, or None, for each."""
+        rng, spans = random.Random(0), []
+        event = "pointerup" if self.native else "input"
+        await self.grab(0.5)
+        for i in range(count):
+            await self.page.evaluate(CLEAR)
+            await self.move(rng.uniform(0.1, 0.45) + 0.45 * (i % 2))
+            if self.native:
+                await self.release()
+            spans.append(await self.page.evaluate(NEXT_PAINT, [event, TIMEOUT_MS]))
+            await asyncio.sleep(pause + rng.uniform(0, 0.017))  # do not lock on to the frame clock
+            if self.native:
+                await self.press()
+        await self.release()
+        return spans
+
+    async def drag(self, seconds=2.0, rest=1.0):
+        """Sweep from 10% to 90% without waiting for the page, as a hand would."""
+        await self.grab(0.1, rest)
+        await self.page.evaluate(CLEAR)
+        start = await self.page.evaluate("performance.now()")
+        steps, began, moves = round(seconds * 60), time.perf_counter(), []
+        for i in range(1, steps + 1):
+            moves.append(asyncio.create_task(self.move(0.1 + 0.8 * i / steps)))
+            await asyncio.sleep(max(0, began + i / 60 - time.perf_counter()))
+        await asyncio.gather(*moves)
+        await self.release()
+        await asyncio.sleep(1.0)
+        log = await self.page.evaluate("({...__probe, onpaint: null})")
+        end = log["pointerup"][-1]
+        return {
+            "updates_per_s": round(1000 * sum(t <= end for t in log["paints"]) / (end - start), 1),
+            "blank_frames": sum(t <= end for t in log["blanks"]),
+            "settle_ms": round(max([end, *log["paints"]]) - end, 1),
+        }
+
+
+async def measure(args):
+    async with async_playwright() as p:
+        browser = await p.chromium.launch(executable_path=args.chromium, args=CHROMIUM_ARGS)
+        page = await browser.new_page(viewport=VIEWPORT)
+        await page.goto(args.url)
+        slider = await Slider.attach(page, args.selector, args.curves)
+        await slider.changes(3)  # warm-up
+        spans = await slider.changes(args.changes, args.pause)
+        drag = await slider.drag(args.drag_seconds)
+        await browser.close()
+    times = [s["end"] - s["start"] for s in spans if s]
+    return {
+        "url": args.url,
+        "slider": "st.slider" if slider.native else "input[type=range]",
+        "changes": len(spans),
+        "missed": len(spans) - len(times),
+        "latency_ms": {"p50": percentile(times, 0.5), "p95": percentile(times, 0.95)},
+        **drag,
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("url")
+    parser.add_argument("selector", help="the slider, or an element containing it")
+    parser.add_argument("--changes", type=int, default=30)
+    parser.add_argument("--pause", type=float, default=0.3, help="seconds between changes")
+    parser.add_argument("--drag-seconds", type=float, default=2.0)
+    parser.add_argument("--curves", default=CURVES, help="CSS for the SVG paths to watch")
+    parser.add_argument("--chromium", default=shutil.which("chromium"))
+    try:
+        result = asyncio.run(measure(parser.parse_args()))
+    except BrowserTimeout as error:
+        sys.exit(f"slider or chart not found: {error}")
+    print(json.dumps(result, indent=2))
+    sys.exit(1 if result["missed"] else 0)
+
+
+if __name__ == "__main__":
+    main()

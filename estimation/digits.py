@@ -30,10 +30,13 @@ def resolved(value: float | None, width: float) -> str:
 
 def exponential(log: float, digits: int = 4) -> str:
     """e to this power, which may be far beyond what a double holds."""
+    if log == math.inf:
+        return "∞"
     if abs(log) < 700 or log == -math.inf:
         return plain(math.exp(log), digits)
     exponent, fraction = divmod(log / math.log(10), 1)
-    return _signed(f"{10**fraction:.{digits - 1}f}e{exponent:.0f}")
+    mantissa, _, carry = f"{10**fraction:.{digits - 1}e}".partition("e")
+    return _signed(f"{mantissa}e{exponent + int(carry):.0f}")
 
 
 def percent(probability: float) -> str:

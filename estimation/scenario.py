@@ -24,7 +24,9 @@ from estimation.fields import (
     positive,
     refuse_unknown,
 )
+from estimation.inference.load import check_load
 from estimation.inference.sequence import DRAWS, SEED
+from estimation.inference.special import check_value
 from estimation.models import MODELS, Model
 
 VERSION = 1
@@ -104,6 +106,11 @@ class Scenario:
             if (group.data.name, group.data.parameters) != (first.name, first.parameters):
                 message = "Every group must have the same model and the same categories."
                 raise InputError(message, f"groups.{index}")
+        for name in ("ordinary", "special"):
+            if (value := getattr(self.view, name)) is not None:
+                with inside(f"view.{name}"):
+                    check_value(first, name, value)
+        check_load((group.data, group.prior or self.prior) for group in self.groups)
 
     @property
     def model(self) -> type[Model]:

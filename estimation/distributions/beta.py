@@ -1,11 +1,13 @@
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Self
 
+import numpy as np
 from scipy import special
 
 from estimation.distributions.base import Family
-from estimation.distributions.continuous import Skewed
+from estimation.distributions.continuous import GammaLike
 from estimation.fields import shape
 from estimation.numerics import Interval, Numbers
 from estimation.numerics.edges import step
@@ -13,7 +15,7 @@ from estimation.numerics.special import beta_tail, log_ratio, stirling_error
 
 
 @dataclass(frozen=True)
-class Beta(Family, Skewed):
+class Beta(Family, GammaLike):
     """Density proportional to x^(alpha − 1) (1 − x)^(beta − 1) on [0, 1]."""
 
     alpha: Annotated[float, shape("α", "Pulls toward 1, like successes seen beforehand.")]
@@ -21,7 +23,6 @@ class Beta(Family, Skewed):
 
     family = "beta"
     title = "Beta"
-    rungs = 22
 
     @property
     def support(self) -> Interval:
@@ -30,6 +31,10 @@ class Beta(Family, Skewed):
     @property
     def end_powers(self) -> tuple[float, float]:
         return self.alpha, self.beta
+
+    @property
+    def least_shape(self) -> float:
+        return min(self.alpha, self.beta)
 
     @property
     def mean(self) -> float:
@@ -61,14 +66,20 @@ class Beta(Family, Skewed):
     def raised(self, power: float) -> Self:
         return self.unchecked(alpha=1 + power * (self.alpha - 1), beta=1 + power * (self.beta - 1))
 
-    def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
-        # Taken relative to the mean: the usual terms grow with the shapes, and cancel.
+    @cached_property
+    def _at_mean(self) -> tuple[complex, float]:
+        """The mean, and the log density there."""
         alpha, beta = self.alpha, self.beta
         total = alpha + beta
         mean, rest = alpha / total, beta / total
         height = 0.5 * math.log(total / (math.tau * mean * rest)) + stirling_error(total)
         height -= stirling_error(alpha) + stirling_error(beta)
-        return height + self._rise(x, origin, mean if alpha <= beta else complex(1, -rest))
+        return mean if alpha <= beta else complex(1, -rest), height
+
+    def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
+        # Taken relative to the mean: the usual terms grow with the shapes, and cancel.
+        mean, height = self._at_mean
+        return height + self._rise(x, origin, mean)
 
     def _rise(self, x: Numbers, origin: Numbers, base: complex) -> Numbers:
         change = step(x, origin, base)
@@ -84,7 +95,13 @@ class Beta(Family, Skewed):
         return (self.alpha - 1) / (origin + x) - (self.beta - 1) / ((1 - origin) - x)
 
     def _cdf(self, x: Numbers, origin: Numbers) -> Numbers:
-        return beta_tail(self.alpha, self.beta, origin + x)
+        below = beta_tail(self.alpha, self.beta, origin + x)
+        if type(origin) is float and not origin:
+            return below
+        rest = (1 - origin) - x  # which keeps the digits that origin + x loses just below 1
+        if not np.any(close := rest < 1e-4):
+            return below
+        return np.where(close, 1 - beta_tail(self.beta, self.alpha, rest), below)
 
     def _quantile(self, probability: float) -> float:
         guess = float(special.betaincinv(self.alpha, self.beta, probability))

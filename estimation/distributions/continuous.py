@@ -3,7 +3,7 @@
 import math
 from abc import abstractmethod
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -83,7 +83,14 @@ class Continuous(Distribution):
         return masses
 
     @property
+    def quick(self) -> Any:
+        """Its `pdf`, `cdf`, `masses` and `edges` in the form that is cheapest to call often."""
+        return self
+
+    @property
     def lumps(self) -> tuple[Lump, ...]:
+        if min(self.end_powers) >= 1:
+            return ()
         return tuple(
             Lump(end, float(self.pdf(side * SLIVER, end)) * SLIVER / power, side, power)
             for end, side, power in zip(self.support, (1, -1), self.end_powers, strict=True)
@@ -97,7 +104,7 @@ class Continuous(Distribution):
         if self.bends:
             parts.append(edges.points(np.array(self.bends)))
         for end, side, power in zip(self.support, (1, -1), self.end_powers, strict=True):
-            if power == math.inf or (power < 30 and power % 1):
+            if _is_rough(power):
                 parts.append(edges.toward_end(end, side, max(abs(center - end), 2 * width)))
         return parts
 
@@ -105,6 +112,23 @@ class Continuous(Distribution):
     def edges(self) -> Edges:
         """The landmarks among the mass: what a mesh needs to integrate against this density."""
         return edges.trim(edges.within(self.support, self.landmarks()), self.logpdf, *self.bulk)
+
+    def beyond(self, edge: float, reach: float, order: int) -> float:
+        """The part of a moment that lies past `edge`, which is `reach` from its center.
+
+        Only a power law has any to speak of.
+        """
+        if abs(reach) < 1e12 * self.bulk[1] or math.isfinite(self.support[reach > 0]):
+            return 0.0
+        log_size = float(self.logpdf(edge)) + (order + 1) * math.log(abs(reach))
+        if log_size < -700:
+            return 0.0
+        power, further = (-float(self.slope(edge + n * reach)) * (n + 1) * reach for n in (0, 1))
+        if not math.isclose(power, further, rel_tol=1e-3):
+            return 0.0
+        decay = power - (order + 1)
+        size = math.exp(log_size) / decay if decay > 1e-13 else math.inf
+        return math.copysign(size, reach) if order % 2 else size
 
     @cached_property
     def _between_edges(self) -> Array:
@@ -210,3 +234,24 @@ class Skewed(Continuous):
         ):
             return [(first, high)]
         return super()._hdi(level)
+
+
+class GammaLike(Skewed):
+    """A family whose tails are no heavier than those of a gamma with its `least_shape`."""
+
+    rungs = 22
+
+    @property
+    @abstractmethod
+    def least_shape(self) -> float: ...
+
+    @cached_property
+    def edges(self) -> Edges:
+        if any(map(_is_rough, self.end_powers)):
+            return super().edges
+        return edges.gamma_ladder(*self.bulk, self.least_shape, self.support)
+
+
+def _is_rough(power: float) -> bool:
+    """Whether no polynomial fits the density beside an end with this power."""
+    return power == math.inf or (power < 30 and power % 1 != 0)

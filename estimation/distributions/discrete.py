@@ -1,7 +1,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Annotated
 
 import numpy as np
 
@@ -45,7 +45,7 @@ class Discrete(Family, Distribution):
         return np.asarray(np.divide(self.weights, math.fsum(self.weights)))
 
     @cached_property
-    def _possible(self) -> tuple[Array, Array]:
+    def possible(self) -> tuple[Array, Array]:
         """The values with any weight, in increasing order, and their probabilities."""
         order = np.argsort(self.values)
         order = order[self.probabilities[order] > 0]
@@ -53,52 +53,48 @@ class Discrete(Family, Distribution):
 
     @property
     def support(self) -> Interval:
-        values, _ = self._possible
+        values, _ = self.possible
         return float(values[0]), float(values[-1])
 
     @property
     def mean(self) -> float:
-        values, probabilities = self._possible
+        values, probabilities = self.possible
         return self.modes[0] + float(probabilities @ (values - self.modes[0]))
 
     @property
     def sd(self) -> float:
-        values, probabilities = self._possible
+        values, probabilities = self.possible
         offsets = values - self.modes[0]
         return math.sqrt(probabilities @ (offsets - probabilities @ offsets) ** 2)
 
     @cached_property
     def modes(self) -> tuple[float, ...]:
-        values, probabilities = self._possible
+        values, probabilities = self.possible
         return tuple(values[probabilities >= probabilities.max() * (1 - 100 * _TIE)].tolist())
 
     @property
     def lumps(self) -> tuple[Lump, ...]:
-        return tuple(map(Lump, *(column.tolist() for column in self._possible)))
+        return tuple(map(Lump, *(column.tolist() for column in self.possible)))
 
     def cdf(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
-        values, probabilities = self._possible
+        values, probabilities = self.possible
         running = np.append(0, np.cumsum(probabilities))
         return running[np.searchsorted(values, np.add(origin, x), side="right")] / running[-1]
 
     def probability(self, low: float = -math.inf, high: float = math.inf) -> float:
-        values, probabilities = self._possible
+        values, probabilities = self.possible
         return float(probabilities[(values >= low) & (values <= high)].sum())
 
-    def raised(self, power: float) -> Self:
-        weights = (self.probabilities / self.probabilities.max()) ** power
-        return self.unchecked(values=self.values, weights=tuple(weights.tolist()))
-
     def mass_of(self, chosen: list[float]) -> float:
-        values, probabilities = self._possible
+        values, probabilities = self.possible
         return min(1.0, float(probabilities[np.isin(values, chosen)].sum()))
 
     def _quantile(self, probability: float) -> float:
-        values, probabilities = self._possible
+        values, probabilities = self.possible
         return float(values[_first_to_reach(probabilities, probability)])
 
     def _hdi(self, level: float) -> list[Interval] | None:
-        values, probabilities = self._possible
+        values, probabilities = self.possible
         order = np.argsort(-probabilities)
         ranked = probabilities[order]
         size = _first_to_reach(ranked, level) + 1

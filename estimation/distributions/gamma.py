@@ -6,14 +6,14 @@ from scipy import special
 
 from estimation import fields
 from estimation.distributions.base import Family
-from estimation.distributions.continuous import Skewed
+from estimation.distributions.continuous import GammaLike
 from estimation.numerics import Interval, Numbers
 from estimation.numerics.edges import step
 from estimation.numerics.special import gamma_tail, log_ratio, stirling_error
 
 
 @dataclass(frozen=True)
-class Gamma(Family, Skewed):
+class Gamma(Family, GammaLike):
     """Density proportional to x^(shape − 1) exp(−rate · x) for x ≥ 0."""
 
     shape: Annotated[float, fields.shape("Shape", "Like a number of events seen beforehand.")]
@@ -21,7 +21,6 @@ class Gamma(Family, Skewed):
 
     family = "gamma"
     title = "Gamma"
-    rungs = 22
 
     @property
     def support(self) -> Interval:
@@ -30,6 +29,10 @@ class Gamma(Family, Skewed):
     @property
     def end_powers(self) -> tuple[float, float]:
         return self.shape, 1.0
+
+    @property
+    def least_shape(self) -> float:
+        return self.shape
 
     @property
     def mean(self) -> float:

@@ -10,6 +10,7 @@ from estimation.distributions.base import Family, Lump
 from estimation.distributions.continuous import Continuous
 from estimation.distributions.discrete import WEIGHT, check_weights
 from estimation.distributions.irregular import Irregular
+from estimation.distributions.tabulated import Tabulated
 from estimation.errors import InputError
 from estimation.fields import Field, Several
 from estimation.numerics import Array, Interval, Numbers, edges
@@ -126,6 +127,26 @@ class Mixture(Family, Irregular):
 
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
         return np.logaddexp.reduce(self._log_terms(x, origin))
+
+    def _rise(self, x: Numbers, origin: Numbers, base: complex) -> Numbers:
+        # Near `base` it is built from the components' own rises, to survive a power of 10^12.
+        x, start = np.asarray(x, dtype=float), self._log_terms(base.imag, base.real)
+        height = np.logaddexp.reduce(start)
+        terms, shares = self._log_terms(x, origin) - height, np.exp(start - height)
+        change = 0.0
+        with np.errstate(all="ignore"):
+            for (part, _), term, share in zip(self._parts, terms, shares, strict=True):
+                gain = np.exp(term) - share
+                if share:
+                    gain = np.where(
+                        abs(gain) < share / 2, share * np.expm1(part._rise(x, origin, base)), gain
+                    )
+                change = change + gain
+            return np.where(abs(change) < 0.5, np.log1p(change), np.logaddexp.reduce(terms))
+
+    @cached_property
+    def quick(self) -> Continuous | Tabulated:
+        return Tabulated(self) if len(self._parts) > 4 else self
 
     def _relief(self, x: Array) -> Array:
         # A flat component under all the others changes no order, but would drown their tails.

@@ -101,7 +101,8 @@ class Product(Irregular):
         heights = self.logpdf(candidates.imag[:-1] + gaps / 2, candidates.real[:-1])
         self._scale = float(np.max(heights + np.log(gaps)))
         candidates = edges.trim(candidates, self.logpdf, *self.bulk)
-        self._mesh, masses = resolve(candidates, self.masses, tails=True)
+        with np.errstate(invalid="ignore"):  # a peak lost to rounding is refused below
+            self._mesh, masses = resolve(candidates, self.masses, tails=True)
         total = masses.sum() + sum(lump.mass for lump in self.lumps)
         if not 0 < total < math.inf:
             raise InputError(_TOO_FAR)
@@ -155,19 +156,9 @@ class Product(Irregular):
         offsets = edges.step(self._mesh.offsets, self._mesh.origins, center)
         total = float((self._masses * offsets**order).sum())
         total += sum(at.mass * edges.distance(center, at.place) ** order for at in self._lumps)
-        for end, edge in zip(self.support, self.edges.real[[0, -1]].tolist(), strict=True):
-            if math.isinf(end):
-                total += self._beyond(edge, edges.distance(center, edge), order)
+        for edge in self.edges.real[[0, -1]].tolist():
+            total += self.beyond(edge, float(edges.distance(center, edge)), order)
         return total
-
-    def _beyond(self, edge: float, reach: float, order: int) -> float:
-        """The part of a moment that lies past the mesh. Only a power law has any to speak of."""
-        if abs(reach) < 1e12 * self._width:
-            return 0.0
-        log_size = float(self.logpdf(edge)) + (order + 1) * math.log(abs(reach))
-        decay = -float(self.slope(edge)) * reach - (order + 1)
-        size = math.exp(log_size) / decay if decay > 1e-13 else math.inf
-        return math.copysign(size, reach) if order % 2 else size
 
     @cached_property
     def _mean(self) -> complex:

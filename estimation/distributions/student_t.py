@@ -1,5 +1,6 @@
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Self
 
 import numpy as np
@@ -9,6 +10,7 @@ from estimation import fields
 from estimation.distributions.base import Family
 from estimation.distributions.continuous import Symmetric
 from estimation.numerics import Numbers
+from estimation.numerics.edges import Edges, trim
 from estimation.numerics.special import log_ratio, log_rising
 
 _DEGREES = fields.Number(
@@ -39,6 +41,13 @@ class StudentT(Family, Symmetric):
     @property
     def sd(self) -> float:
         return self.scale * math.sqrt(self.df / (self.df - 2)) if self.df > 2 else math.inf
+
+    @cached_property
+    def edges(self) -> Edges:
+        # Further out lies less than 10^-18 of the mass, and `beyond` gives the moments there.
+        reach = self.scale * 10 ** min(max(19 / self.df, 14), 110) + 2 * math.ulp(self.location)
+        [ladder] = self.landmarks()
+        return trim(ladder[abs(ladder.real - self.location) <= reach], self.logpdf, *self.bulk)
 
     @classmethod
     def matching(cls, mean: float, sd: float) -> Self:

@@ -8,11 +8,15 @@ import numpy as np
 
 from estimation.distributions import Continuous, Distribution
 from estimation.numerics import Array
-from estimation.numerics.edges import SLIVER
+from estimation.numerics.edges import SLIVER, merged
 from estimation.numerics.mesh import Mesh, resolve, running
 
-_MOST_NUMBERS = 20_000_000  # in one array over the mesh
+_MOST_NUMBERS = 16_000_000  # densities times nodes, over all passes; a third of it in one
 _CHUNK = 1_000_000
+
+
+class _TooIntricateError(Exception):
+    pass
 
 
 class Ranking(NamedTuple):
@@ -27,28 +31,29 @@ def rank(posteriors: Sequence[Distribution], sign: int) -> Ranking | None:
     contenders = [index for index, (_, high) in enumerate(spans) if high >= floor]
     means = [sign * posterior.mean_from(sign * floor) for posterior in posteriors]
     leader = max(contenders, key=means.__getitem__)
-    chances, loss = np.zeros(len(posteriors)), 0.0
-    if len(contenders) == 1:
-        chances[leader] = 1
-    else:
+    shares, loss = {leader: 1.0}, 0.0
+    if len(contenders) > 1:
         try:
             contest = _Contest([posteriors[index] for index in contenders], sign)
-        except MemoryError:
+        except _TooIntricateError:
             return None
-        chances[contenders], loss = contest.chances, contest.loss(contenders.index(leader))
-    if not abs(chances.sum() - 1) < 1e-7:
+        shares = dict(zip(contenders, contest.chances.tolist(), strict=True))
+        loss = contest.loss(contenders.index(leader))
+    if not abs((total := sum(shares.values())) - 1) < 1e-7:
         return None
+    chances = [max(shares.get(index, 0), 0) / total for index in range(len(posteriors))]
     # Every loss is the leader's plus a gap between means: two terms that cannot cancel.
     losses = [loss + max(means[leader] - mean, 0) for mean in means]
     finite = all(map(math.isfinite, means))
-    return Ranking((np.maximum(chances, 0) / chances.sum()).tolist(), losses if finite else None)
+    return Ranking(chances, losses if finite else None)
 
 
 def _span(posterior: Distribution, sign: int) -> tuple[float, float]:
-    low, high = (
-        posterior.edges.real[[0, -1]] if isinstance(posterior, Continuous) else posterior.support
-    )
-    return (float(low), float(high)) if sign > 0 else (-float(high), -float(low))
+    if isinstance(posterior, Continuous):
+        low, high = float(posterior.edges[0].real), float(posterior.edges[-1].real)
+    else:
+        low, high = posterior.support
+    return (low, high) if sign > 0 else (-high, -low)
 
 
 class _Contest:
@@ -59,16 +64,18 @@ class _Contest:
 
     def __init__(self, posteriors: Sequence[Distribution], sign: int) -> None:
         self._posteriors, self._order = posteriors, slice(None, None, sign)
+        self._budget = _MOST_NUMBERS
         self._smooth = np.array([isinstance(each, Continuous) for each in posteriors])
         self._densities = [each for each in posteriors if isinstance(each, Continuous)]
         self._lumps = np.array(
             [(i, *lump) for i, each in enumerate(posteriors) for lump in each.lumps]
         )
-        edges = [each.edges for each in self._densities]
+        corners = [x for each in self._densities for x in (*each.bends, *each.support)]
+        edges: Any = merged([each.edges for each in self._densities], corners) if corners else []
         if len(self._lumps):
             _, places, _, sides, _ = self._lumps.T
-            edges += [places + 0j, places + sides * SLIVER * 1j]
-        self._mesh, wins = resolve(np.unique(np.concatenate(edges)), self._integrands)
+            edges = np.unique(np.concatenate([edges, places + 0j, places + sides * SLIVER * 1j]))
+        self._mesh, wins = resolve(np.asarray(edges), self._integrands)
         self.chances: Array = np.zeros(len(posteriors))
         self.chances[self._smooth] = wins[: len(self._densities)].sum(axis=(1, 2))
         if len(self._lumps):
@@ -77,8 +84,10 @@ class _Contest:
     def _integrands(self, mesh: Mesh) -> Array:
         """The mass with which each density wins at each node, then the densities themselves."""
         order = self._order
-        if len(self._densities) * mesh.offsets.size > _MOST_NUMBERS:
-            raise MemoryError
+        size = len(self._densities) * mesh.offsets.size + len(self._posteriors) * len(mesh.edges)
+        self._budget -= size
+        if self._budget < 0 or size > _MOST_NUMBERS / 3:
+            raise _TooIntricateError
         masses = np.reshape(
             [each.masses(mesh) for each in self._densities],
             (len(self._densities), *mesh.offsets.shape),
@@ -94,7 +103,8 @@ class _Contest:
             self._worse += passed[self._smooth]
             others = passed[~self._smooth].prod(axis=0)
         wins = self._masses * others * _product_of_others(self._worse)
-        return np.concatenate([wins[:, order, order], masses])
+        # The densities count only through their integrals, which need less of a fit.
+        return np.concatenate([wins[:, order, order], masses * 1e-3])
 
     def _slots(self, mesh: Mesh) -> tuple[Any, Any]:
         owners, places, _, sides, _ = self._lumps.T
@@ -107,10 +117,8 @@ class _Contest:
         power 1, which splits their ties equally.
         """
         _, _, masses, sides, powers = self._lumps.T
-        rates, deeper_wins = (
-            np.zeros_like(self._lumped),
-            np.zeros(self._lumped.shape[1], dtype=bool),
-        )
+        rates = np.zeros_like(self._lumped)
+        deeper_wins = np.zeros(rates.shape[1], dtype=bool)
         owners, slots = self._slots(self._mesh)
         np.add.at(rates, (owners, slots), masses * powers)
         deeper_wins[slots] = sides * sign < 0
@@ -120,11 +128,12 @@ class _Contest:
         every[self._smooth, 1::2] += self._masses.sum(axis=2)
         reached = np.cumsum(every, axis=1)
         worse = np.maximum(reached - every, 0)
-        at_stake = np.flatnonzero((lumped * _product_of_others(reached)).max(axis=0) > 1e-18)
+        stakes, tied = lumped * _product_of_others(reached), (lumped > 0).sum(axis=0) > 1
+        wins: Array = stakes[:, ~tied].sum(axis=1)
+        at_stake = np.flatnonzero(tied & (stakes.max(axis=0) > 1e-18))
         shallow, deep = 4 / (len(lumped) * powers.max()), 40 / powers.min()
         steps = math.ceil(math.log(deep / shallow, 4)) + 1
         depths = Mesh(np.append(0, np.geomspace(shallow, deep, steps)) + 0j)
-        wins = np.zeros(len(lumped))
         chunks = max(1, len(at_stake) * len(lumped) * depths.offsets.size // _CHUNK)
         for chosen in np.array_split(at_stake, chunks):
             rate = rates[:, chosen, None]
@@ -136,23 +145,25 @@ class _Contest:
 
     def loss(self, chosen: int) -> float:
         """The integral of P(the chosen one is worse than x, and another is better)."""
-        better = running(self._masses[:, ::-1, ::-1])[:, ::-1, ::-1]
-        to_come = np.zeros((len(self._posteriors), 1, 1))
+        rivals = np.arange(len(self._posteriors)) != chosen
+        better = running(self._masses[rivals[self._smooth], ::-1, ::-1])[:, ::-1, ::-1]
+        parts = [better]
         if len(self._lumps):
             to_come = np.cumsum(self._lumped[:, ::-1], axis=1)[:, -2::-2, None]
-        others = np.arange(len(self._posteriors)) != chosen
-        parts = [
-            (better + to_come[self._smooth])[others[self._smooth]],
-            to_come[others & ~self._smooth],
-        ]
+            parts = [better + to_come[rivals & self._smooth], to_come[rivals & ~self._smooth]]
         # Summed from the far end and in logs, so that a long tail keeps its small probabilities.
         none_better = sum(np.log1p(-np.minimum(part, 1 - 1e-16)).sum(axis=0) for part in parts)
         if self._smooth[chosen]:
-            worse = self._worse[self._smooth[:chosen].sum()]
+            worse = self._worse[np.count_nonzero(self._smooth[:chosen])]
         else:
             worse = np.cumsum(self._lumped[chosen])[1::2, None]
-        weights = self._mesh.weights[self._order]
-        return max(float((worse * -np.expm1(none_better) * weights).sum()), 0)
+        total = -float((worse * np.expm1(none_better) * self._mesh.weights[self._order]).sum())
+        worst, best = self._mesh.edges.real[[0, -1]][self._order].tolist()
+        for index, each in enumerate(self._posteriors):
+            if isinstance(each, Continuous):
+                edge = worst if index == chosen else best
+                total += abs(each.beyond(edge, edge - each.bulk[0], 1))
+        return max(0.0, total)
 
 
 def _product_of_others(factors: Array) -> Array:

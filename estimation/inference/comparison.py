@@ -5,13 +5,15 @@ from functools import cached_property
 from typing import Any
 
 from estimation.digits import MISSING, level_percent, percent, plain, resolved
-from estimation.distributions import Distribution
+from estimation.distributions import Discrete, Distribution
 from estimation.errors import InputError, quoted
 from estimation.inference.best import Ranking, rank
 from estimation.inference.contrast import Contrast, Sides
 from estimation.inference.fit import Fit
 from estimation.inference.sheet import Sheet, Tabular
 from estimation.inference.special import special_group
+
+_LEAST_SURE = 0.8  # a narrow interval is no reason to call a near toss-up
 
 
 class Comparison(Tabular):
@@ -26,13 +28,8 @@ class Comparison(Tabular):
         pair: tuple[int, int] | None = None,
         special: tuple[float, float] | None = None,
     ) -> None:
-        self.fits, self.goal, self.margin, self._pair, self._special = (
-            fits,
-            goal,
-            margin,
-            pair,
-            special,
-        )
+        self.fits, self.goal, self.margin = fits, goal, margin
+        self._pair, self._special = pair, special
         self.level = fits[0].level
 
     @cached_property
@@ -100,8 +97,12 @@ class Comparison(Tabular):
         return f"{'highest' if self.goal == 'max' else 'lowest'} {self.fits[0].data.parameters[0]}"
 
     @property
+    def _bar(self) -> float:
+        return max(self.level, _LEAST_SURE)
+
+    @property
     def decided(self) -> bool:
-        return bool(self.prob_best and max(self.prob_best) >= self.level)
+        return bool(self.prob_best and max(self.prob_best) >= self._bar)
 
     @property
     def verdict(self) -> str:
@@ -117,24 +118,31 @@ class Comparison(Tabular):
             level = f"{name} and {self.fits[second].name} are level"
             text = f"It is too early to tell: {level}, at {chance} each."
         else:
+            short = "just short" if self._bar - self.prob_best[first] < 1e-3 else "short"
             text = (
                 f"It is too early to tell. {name} leads, with a {chance} chance of having the "
-                f"{self.superlative}, short of {level_percent(self.level)}."
+                f"{self.superlative}, {short} of {level_percent(self._bar)}."
             )
+        if sum(isinstance(fit.posterior, Discrete) for fit in self.fits) > 1:
+            text += " Ties count as shared."
         if self.expected_loss:
-            text += f" The expected loss of choosing it is {plain(self.expected_loss[first], 2)}."
+            loss = self.expected_loss[first]
+            # So small a loss comes from tails that the integral leaves out.
+            tiny = loss <= 1e-12 * self.fits[first].estimate().width
+            size = "negligible" if tiny else plain(loss, 2)
+            text += f" The expected loss of choosing {name} is {size}."
         return text
 
     @property
     def notes(self) -> list[str]:
         if waiting := [fit.name for fit in self.fits if fit.posterior is None]:
-            return [
-                f"The groups cannot be compared until {', '.join(waiting[:5])} has a posterior."
-            ]
+            names = ", ".join(waiting[:5]) + (" and others" if len(waiting) > 5 else "")
+            have = "have posteriors" if len(waiting) > 1 else "has a posterior"
+            return [f"The groups cannot be compared until {names} {have}."]
         if not self._ranking:
-            return ["These posteriors are too spread out or too intricate to be compared exactly."]
+            return ["These posteriors are too wide, narrow or intricate to be compared exactly."]
         if not self.expected_loss:
-            return ["A posterior has no finite mean, so the expected losses are not finite."]
+            return ["A posterior has no finite mean, so no expected losses are given."]
         return []
 
     @cached_property
@@ -156,6 +164,14 @@ class Comparison(Tabular):
             found["notes"].append(error.message)
         return found
 
+    @cached_property
+    def _about_special(self) -> tuple[list[float] | None, str]:
+        assert self._special
+        try:
+            return self.special(*self._special), special_question(*self._special)
+        except InputError as error:
+            return None, error.message
+
     def to_dict(self) -> dict[str, Any]:
         unknown = [None] * len(self.fits)
         result: dict[str, Any] = {
@@ -167,21 +183,23 @@ class Comparison(Tabular):
         if self.margin is not None:
             result["pair"] = self._about_pair
         if self._special:
-            result["prob_special"] = self.special(*self._special)
+            chances, note = self._about_special
+            result["prob_special"] = chances or unknown
+            result["notes"] += [] if chances else [note]
         return result
 
     def sheets(self) -> list[Sheet]:
         header = ["Group", "Probability best", "Expected loss"]
-        columns = [[fit.name for fit in self.fits]]
-        for values in (self.prob_best, self.expected_loss):
-            columns.append(
-                [plain(value) for value in values] if values else [MISSING] * len(self.fits)
-            )
+        numbers = [self.prob_best, self.expected_loss]
         notes = list(dict.fromkeys([self.verdict, *self.notes]))
         if self._special:
             header.append("Probability special")
-            columns.append([plain(value) for value in self.special(*self._special)])
-            notes.append(special_question(*self._special))
+            numbers.append(self._about_special[0])
+            notes.append(self._about_special[1])
+        columns = [[fit.name for fit in self.fits]]
+        columns += [
+            list(map(plain, each)) if each else [MISSING] * len(self.fits) for each in numbers
+        ]
         rows = list(zip(*columns, strict=True))
         ranking = Sheet(
             f"Which has the {self.superlative}?", header, [rows[i] for i in self.order], notes

@@ -1,16 +1,18 @@
 """Whether the data are a surprise to the prior."""
 
+from contextlib import suppress
 from typing import Any
 
 from scipy import special
 
 from estimation.digits import percent
 from estimation.distributions import Discrete, Improper
+from estimation.errors import InputError
 from estimation.inference.fit import Fit
 from estimation.inference.predict import Forecast, one_parameter, predict
 
 _THRESHOLD = 0.05
-_MOST_CHECKED = 3  # of many categories, only those furthest from their priors
+_MOST_CHECKED = 8  # of many categories, only those furthest from their priors
 
 
 def tail_probability(fit: Fit) -> float | None:
@@ -24,27 +26,34 @@ def tail_probability(fit: Fit) -> float | None:
     if fit.data.kind == "location_scale":
         tails = _normal_tails(fit)
         return min(1.0, 2 * len(tails) * min(tails))
-    tails = [_tail(fit, index) for index in _suspects(fit)[:_MOST_CHECKED]]
-    tests = len(fit.data.parameters) if len(fit.data.parameters) > 2 else 1
-    return min(1.0, 2 * tests * min(tails))
+    return _combined(fit, _suspects(fit))
 
 
 def conflict(fit: Fit) -> str | None:
     """A notice in plain words if prior and data conflict."""
-    if isinstance(fit.prior, Improper) or not fit.data.size:
+    # The flat and Jeffreys priors make no claim that data could contradict.
+    if not fit.data.size or fit.prior in (fit.data.flat, fit.data.jeffreys):
         return None
-    if fit.data.kind != "location_scale":
-        # Predictions spread wider than the prior, so an MLE well inside it settles the matter.
-        index = _suspects(fit)[0]
-        if _prior_tail(fit, index) > 0.1 or _as_likely_as_any(fit, index):
-            return None
-    tail = tail_probability(fit)
+    tail = None
+    with suppress(InputError):  # no notice is better than no result
+        tail = tail_probability(fit) if fit.data.kind == "location_scale" else _surprise(fit)
     if tail is None or tail >= _THRESHOLD:
         return None
     return (
         f"Prior and data conflict: this prior gave data so far out a chance of {percent(tail)}. "
-        "The posterior is a compromise that neither may support. Check both."
+        "The posterior may be a compromise that neither supports. Check both."
     )
+
+
+def _surprise(fit: Fit) -> float:
+    # Predictions spread wider than the prior, so an MLE well inside it settles the matter.
+    far = [index for index in _suspects(fit) if _prior_tail(fit, index) <= 0.1]
+    return _combined(fit, [index for index in far if not _as_likely_as_any(fit, index)])
+
+
+def _combined(fit: Fit, indices: list[int]) -> float:
+    tests = len(fit.data.parameters) if len(fit.data.parameters) > 2 else 1
+    return min([1.0, *(2 * tests * _tail(fit, index) for index in indices)])
 
 
 def _prior_tail(fit: Fit, index: int) -> float:
@@ -55,8 +64,8 @@ def _prior_tail(fit: Fit, index: int) -> float:
 
 
 def _suspects(fit: Fit) -> list[int]:
-    """The parameters, from the furthest from its prior to the nearest."""
-    if fit.data.kind == "number":
+    """The parameters that lie furthest from their priors."""
+    if len(fit.data.parameters) <= 2:
         return [0]
 
     def distance(index: int) -> float:
@@ -64,7 +73,7 @@ def _suspects(fit: Fit) -> list[int]:
         noise = prior.mean * (1 - prior.mean) / fit.data.size
         return float((fit.data.estimates[index] - prior.mean) ** 2 / (prior.sd**2 + noise))
 
-    return sorted(range(len(fit.data.parameters)), key=distance, reverse=True)
+    return sorted(range(len(fit.data.parameters)), key=distance, reverse=True)[:_MOST_CHECKED]
 
 
 def _forecast(fit: Fit, index: int) -> tuple[Forecast, float]:
@@ -83,7 +92,7 @@ def _tail(fit: Fit, index: int) -> float:
 
 
 def _as_likely_as_any(fit: Fit, index: int) -> bool:
-    """A flat prior is not surprised by 0 of 100, although that is the very end of its range."""
+    """Beta(1, 3) is not surprised by 0 of 100, although that is the very end of its range."""
     forecast, seen = _forecast(fit, index)
     if forecast.kind != "count" or isinstance(forecast.belief, Discrete):
         return False

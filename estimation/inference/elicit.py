@@ -141,9 +141,10 @@ def _search(
         return found if found is not None and np.isfinite(found).all() else [1e3, 1e3]
 
     # The search starts from ones, not zeros, as the solver sizes its steps by where it stands.
-    precision: dict[str, Any] = {"diff_step": 1e-6, "xtol": 1e-13, "ftol": 1e-13, "max_nfev": 150}
-    found = least_squares(residuals, np.ones(2), method="lm", **precision)
-    if np.abs(found.fun).max() > 1e-7:
-        raise impossible
-    prior: Family = member(found.x - 1)
-    return prior
+    precision: dict[str, Any] = {"diff_step": 1e-6, "xtol": 1e-13, "ftol": 1e-13, "max_nfev": 100}
+    for starting_point in ((1, 1), (1, 0.1), (0.1, 1), (3, 3), (-2, -2)):
+        found = least_squares(residuals, starting_point, method="lm", **precision)
+        if np.abs(found.fun).max() <= 1e-7:
+            prior: Family = member(found.x - 1)
+            return prior
+    raise impossible

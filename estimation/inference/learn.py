@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -98,7 +100,9 @@ def can_learn(model: type[Model]) -> bool:
 
 def learn_prior(groups: Sequence[Model]) -> Family:
     """The conjugate prior under which these groups' data are most probable."""
-    if not can_learn(type(groups[0])):
+    if len({type(each) for each in groups}) > 1:
+        raise InputError("Every group must have the same model.")
+    if groups and not can_learn(type(groups[0])):
         raise InputError("A prior can be learned for the binomial, poisson and exponential models.")
     likelihoods = [
         each.likelihood for each in groups if isinstance(each, OneParameter) and each.size
@@ -109,27 +113,19 @@ def learn_prior(groups: Sequence[Model]) -> Family:
 
     def profile(log_strength: float) -> tuple[float, float]:
         strength = math.exp(log_strength)
-        reach = next(
-            (
-                r
-                for r in (1, 8, 64)
-                if pool.place_score(strength, pool.pooled - r)
-                > 0
-                > pool.place_score(strength, pool.pooled + r)
-            ),
-            300,
-        )
-        place = solve(
-            lambda x: pool.place_score(strength, x), pool.pooled - reach, pool.pooled + reach, 1e-13
-        )
-        return strength, place
+        place_score = partial(pool.place_score, strength)
+        for reach in (1, 8, 64, 300):
+            low, high = pool.pooled - reach, pool.pooled + reach
+            if place_score(low) > 0 > place_score(high):
+                break
+        return strength, solve(place_score, low, high, 1e-13)
 
     def score(log_strength: float) -> float:
         return float(pool.strength_score(*profile(log_strength)))
 
     # Past this a prior is so much narrower than any group's likelihood that it is one value.
     strongest = math.log(min(1e4 * pool.sizes.sum(), 1e13))
-    grid = np.linspace(-9, strongest, 20).tolist()
+    grid = np.linspace(-12, strongest, 22).tolist()
     scores = list(map(score, grid))
     peaks = [
         solve(score, low, high, 1e-10)
@@ -140,14 +136,14 @@ def learn_prior(groups: Sequence[Model]) -> Family:
     best = max(candidates, key=lambda each: pool.log_evidence(*profile(each)))
     if best == strongest:
         raise InputError(_TOO_ALIKE)
-    prior: Family = pool.prior(*profile(best))
+    prior: Family = replace(pool.prior(*profile(best)))  # which checks it against the limits
     return prior
 
 
 def describe(prior: Family) -> str:
     return (
         f"{prior} makes these groups' data most probable. It comes from the same data that it is "
-        "applied to, so with few groups the intervals are somewhat too narrow."
+        "applied to, so the intervals are too narrow, the more so the fewer the groups."
     )
 
 

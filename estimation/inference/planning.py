@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import legendre
 
-from estimation.distributions import Continuous, Distribution, StudentT
+from estimation.distributions import Continuous, Distribution, Mixture, StudentT
 from estimation.errors import InputError
-from estimation.fields import MAX_COUNT, positive
+from estimation.fields import MAX_COUNT, SMALLEST, Choice, positive
 from estimation.inference.fit import Fit
 from estimation.inference.predict import Forecast, observations_field, one_parameter
 from estimation.inference.update import update
@@ -18,6 +18,9 @@ from estimation.numerics.special import log_rising
 
 _NODES, _WEIGHTS = legendre.leggauss(32)
 _LEFT_OUT = 1e-6  # of the predictive, on each side
+_PRECISION = 1e-3  # of the number needed
+_MOST_COMPONENTS = 4
+_INTERVAL = Choice("The interval", options=("hdi", "equal_tailed"))
 
 
 def expected_width(fit: Fit, observations: float, interval: str = "hdi", index: int = 0) -> float:
@@ -25,8 +28,12 @@ def expected_width(fit: Fit, observations: float, interval: str = "hdi", index: 
     posterior = fit.marginal(index)
     if not isinstance(posterior, Continuous):
         raise InputError("Planning needs a posterior with a density, not a list of values or none.")
+    _INTERVAL.check(interval)
     if not observations:
         return _width(posterior, fit.level, interval)
+    observations = observations_field(fit.data).check(observations)
+    if isinstance(posterior, Mixture) and len(posterior.components) > _MOST_COMPONENTS:
+        raise InputError(f"Planning takes a mixture of at most {_MOST_COMPONENTS} components.")
     if fit.data.kind == "location_scale":
         if index:
             raise InputError("Planning is for the mean.")
@@ -54,17 +61,24 @@ def observations_needed(fit: Fit, width: float, interval: str = "hdi", index: in
     if progress(0) >= 1:
         return 0
     tidy = math.ceil if field.whole else float
-    low, high = 0.0, tidy(min((_seen(fit) or 1) * (1 / max(progress(0), 1e-4) - 1), field.high))
-    while progress(high) < 1:
-        if high * (1 if field.whole else fit.posterior.mean) >= MAX_COUNT or high >= field.high:
+    most = field.high
+    if not field.whole:
+        most = min(most, MAX_COUNT / max(fit.posterior.quantile(0.99), SMALLEST))
+    low, high = 0.0, (_seen(fit) or 1) * (1 / max(progress(0), 1e-4) - 1)
+    while progress(high := tidy(min(max(high, field.low), most))) < 1:
+        if high >= most:
             raise InputError("That would take more than 10^12 observations.")
-        low, high = high, tidy(min(high * min(1.1 / max(progress(high), 1e-4), 1e3), field.high))
-    # Aim along the line between the two, then just to the other side of that point.
-    while high - low > max(field.whole, 1e-4 * high):
-        share = (1 - progress(low)) / (progress(high) - progress(low))
-        least = max(field.whole, 5e-5 * high)
-        aim = low + (high - low) * (share if progress(low) and progress(high) < 1e3 else 0.5)
-        aim = tidy(min(max(aim, low + least), high - least))
+        rise = max(progress(high) - progress(0), 1e-9)
+        low, high = high, high * max(1.1 * (1 - progress(0)) / rise, 2 if low else 1)
+    # Aim along the line between the two, and halve instead whenever that stops paying.
+    gaps = [math.inf, math.inf]
+    while (gap := high - low) > max(field.low, _PRECISION * high):
+        aim = low + gap * (1 - progress(low)) / (progress(high) - progress(low))
+        if gap > gaps[-2] / 2:
+            aim = math.sqrt(low * high) or high / 30
+        gaps.append(gap)
+        least = max(field.low, _PRECISION * aim / 2)
+        aim = tidy(max(min(aim, high - least), low + least))
         low, high = (aim, high) if progress(aim) < 1 else (low, aim)
     return high
 
@@ -84,22 +98,26 @@ def _width(posterior: Distribution, level: float, interval: str) -> float:
 def _outcomes(forecast: Forecast, most: int) -> tuple[list[float], Any]:
     """Values of the statistic with weights: all of them if they are few, or else Gauss's nodes."""
     low, high = forecast.equal_tailed(1 - 2 * _LEFT_OUT)
-    weights: Any = _WEIGHTS
+    weights: Any = 1
     if forecast.kind == "count" and high - low < most:
-        outcomes, weights = np.arange(low, high + 1), 1
+        outcomes = np.arange(low, high + 1)
     else:
         # Nodes spread evenly in this scale are dense where the mass is, and still reach the tails.
-        quartiles = forecast.equal_tailed(0.5)
-        bend, unbend = (np.log, np.exp) if forecast.kind == "duration" else (np.asarray, np.asarray)
-        first, third, start, end = bend([*quartiles, low, high])
-        center, scale = (first + third) / 2, max(third - first, forecast.kind == "count")
+        duration = forecast.kind == "duration"
+        bend, unbend = (np.log, np.exp) if duration else (np.asarray, np.asarray)
+        first, third, start, end = bend([*forecast.equal_tailed(0.5), low, high]).tolist()
+        center, scale = (first + third) / 2, max(third - first, float(forecast.kind == "count"))
+        if not (scale > 0 and end - start < 1e150):
+            raise InputError("What further data may be is too uncertain, or too fine, to plan for.")
         start, end = np.arcsinh((np.array([start, end]) - center) / scale)
         angles = start + (end - start) * (_NODES + 1) / 2
         outcomes = unbend(center + scale * np.sinh(angles))
-        weights = weights * np.cosh(angles) * (outcomes if forecast.kind == "duration" else 1)
+        weights = _WEIGHTS * (end - start) / 2 * scale * np.cosh(angles) * outcomes**duration
         outcomes = np.rint(outcomes) if forecast.kind == "count" else outcomes
     weights = weights * forecast.pdf(outcomes)
-    counts = weights > 1e-9 * weights.max()
+    if abs(weights.sum() - 1) > 0.01:  # the nodes missed a peak, which quantiles cannot
+        return [forecast.quantile(share) for share in (_NODES + 1) / 2], _WEIGHTS
+    counts = weights > 1e-9
     return outcomes[counts].tolist(), weights[counts]
 
 

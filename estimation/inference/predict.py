@@ -1,16 +1,16 @@
 """What new data to expect."""
 
 import math
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from estimation.distributions import Continuous, Discrete, Distribution, Improper, Normal, StudentT
-from estimation.distributions.base import LEVEL
+from estimation.distributions.base import LEVEL, PROBABILITY
 from estimation.errors import InputError
 from estimation.fields import MAX_COUNT, SMALLEST, Number
-from estimation.inference.contrast import Contrast
+from estimation.inference.contrast import Contrast, lumps_of
 from estimation.inference.fit import Fit
 from estimation.models import Categorical, Model, OneParameter
 from estimation.numerics import Interval, Numbers
@@ -28,8 +28,7 @@ class Forecast:
     @cached_property
     def _values(self) -> tuple[Any, Any]:
         """The places and masses of the belief's lumps."""
-        places, masses = np.reshape([lump[:2] for lump in self.belief.lumps], (-1, 2)).T
-        return places, masses
+        return self.belief.possible if isinstance(self.belief, Discrete) else lumps_of(self.belief)
 
     def _imagine(self, statistic: float) -> OneParameter | None:
         """None for a value that the statistic cannot take."""
@@ -43,7 +42,7 @@ class Forecast:
 
     def _pdf(self, statistic: float) -> float:
         data, belief = self._imagine(float(statistic)), self.belief
-        if data is None or (taken := data.statistic).value != statistic:
+        if data is None or math.isinf(statistic) or (taken := data.statistic).value != statistic:
             return 0.0
         if self.kind == "count" and statistic % 1:
             return 0.0
@@ -53,12 +52,15 @@ class Forecast:
         likelihood = data.likelihood
         total = masses @ likelihood.pdf(places) if len(places) else 0.0
         if isinstance(belief, Continuous):
-            edges = np.union1d(belief.edges, likelihood.landmarks()[0])
-            mesh = Mesh(edges[(edges >= belief.edges[0]) & (edges <= belief.edges[-1])])
-            total += (belief.masses(mesh) * likelihood.pdf(mesh.offsets, mesh.origins)).sum()
+            density = belief.quick
+            edges = np.union1d(density.edges, likelihood.landmarks()[0])
+            mesh = Mesh(edges[(edges >= density.edges[0]) & (edges <= density.edges[-1])])
+            total += (density.masses(mesh) * likelihood.pdf(mesh.offsets, mesh.origins)).sum()
         return taken.area * float(total)
 
     def cdf(self, statistic: float) -> float:
+        if math.isinf(statistic):
+            return float(statistic > 0)
         data = self._imagine(math.floor(statistic) if self.kind == "count" else statistic)
         if data is None or (threshold := data.statistic.threshold) is None:
             return float(data is not None)
@@ -71,19 +73,26 @@ class Forecast:
 
     def quantile(self, probability: float) -> float:
         """For a count, the least one whose CDF reaches `probability`."""
+        if PROBABILITY.check(probability) in (0, 1):
+            raise InputError("The probability must lie strictly between 0 and 1.")
         duration = self.kind == "duration"
         parameter = self.belief.quantile(1 - probability if duration else probability)
         guess = self.model.typical(parameter, self.observations)
         if self.kind == "count":
+            if guess > 1e15:  # doubles soon skip whole numbers
+                raise InputError("A prediction can reach counts of 10^15 at most.")
             start, step = float(round(guess)), float(math.ceil(math.sqrt(guess + 1)))
         elif duration:
             start, step = math.log(guess), 1 / math.sqrt(self.observations)
         else:
             start, step = guess, self.model.imagine(guess, self.observations).likelihood.sd
 
+        @cache
         def miss(x: float) -> float:
             return self.cdf(math.exp(min(max(x, -300), 300)) if duration else x) - probability
 
+        if duration and parameter < 1e-90:  # at a rate of all but 0, the wait has no end
+            return math.inf
         direction = 1 if miss(start) < -1e-14 else -1
         for _ in range(200):
             if (miss(start + direction * step) < -1e-14) != (direction > 0):

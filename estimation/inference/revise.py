@@ -3,11 +3,13 @@
 import math
 from typing import Any
 
-from estimation.distributions import Discrete, Family, Improper, Mixture, Updated
+import numpy as np
+
+from estimation.distributions import Discrete, Distribution, Family, Improper, Mixture, Updated
 from estimation.errors import InputError
 from estimation.fields import Number
 from estimation.inference.fit import Fit
-from estimation.inference.update import in_effect
+from estimation.inference.update import in_effect, truncated
 from estimation.models import Model, OneParameter
 
 _SHARE = Number("The vague share", low=0, high=1)
@@ -21,7 +23,9 @@ def robust(data: Model, prior: Any, share: float = 0.2) -> Family:
     if isinstance(effective, Improper):
         raise InputError("An improper prior is as vague as can be already.")
     if isinstance(prior, Discrete):
-        weights = (1 - share) * prior.probabilities + share / len(prior.values)
+        low, high = data.support
+        allowed = np.array([low <= value <= high for value in prior.values])
+        weights = (1 - share) * effective.probabilities + share * allowed / allowed.sum()
         return Discrete(prior.values, tuple(weights))
     if math.isfinite(effective.sd):
         vague = data.vague_prior(effective.mean, effective.sd)
@@ -31,7 +35,13 @@ def robust(data: Model, prior: Any, share: float = 0.2) -> Family:
     parts, shares = (
         (prior.components, prior.probabilities) if isinstance(prior, Mixture) else ((prior,), [1])
     )
-    return Mixture((*parts, vague), (*((1 - share) * each for each in shares), share))
+    # A mixture is cut to the parameter's range as a whole, so what the cut takes is made up for.
+    kept = math.exp(truncated(prior, data)[1]) if isinstance(prior, Distribution) else 1
+    if kept < 1e-280:
+        raise InputError("The prior lies too far outside the possible values to be mixed.")
+    total = 1 - share + share * kept
+    weights = [(1 - share) * each for each in shares] + [share * kept]
+    return Mixture((*parts, vague), tuple(weight / total for weight in weights))
 
 
 def next_prior(fit: Fit) -> Family:

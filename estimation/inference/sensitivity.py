@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from estimation.digits import MISSING, exponential, plain
-from estimation.distributions import Discrete, Distribution, Improper, Joint, Product
+from estimation.distributions import Discrete, Distribution, Improper, Joint, Mixture, Product
 from estimation.errors import InputError
 from estimation.fields import positive
 from estimation.inference.estimate import Estimate
 from estimation.inference.fit import Fit, fit
 from estimation.inference.sheet import Sheet, Tabular
-from estimation.inference.update import update
+from estimation.inference.update import update_values
 from estimation.inference.words import INTERVAL_NAMES, show_credible
 from estimation.models import Model, OneParameter
 
@@ -28,7 +28,7 @@ class PriorComparison(Tabular):
     def log_bayes_factor(self, first: int, second: int) -> float | None:
         """How much better the first prior predicted the data. None if either has no evidence."""
         one, two = (self._log_evidence(self.fits[place]) for place in (first, second))
-        return None if one is None or two is None else one - two
+        return None if one is None or two is None or one == two == -math.inf else one - two
 
     def bayes_factor(self, first: int, second: int) -> float | None:
         log = self.log_bayes_factor(first, second)
@@ -37,6 +37,8 @@ class PriorComparison(Tabular):
     @staticmethod
     def _log_evidence(result: Fit) -> float | None:
         data = result.data
+        if result.posterior is None and isinstance(result.prior, Discrete):
+            return -math.inf  # it gave these data no chance
         if isinstance(data, OneParameter) and data.size and data.log_area is None:
             # What a missing sd hides is the same under every prior, so any value cancels.
             return result.with_data(data.with_fields(sd=0)).log_evidence
@@ -68,6 +70,8 @@ class PriorComparison(Tabular):
 
 def compare_priors(data: Model, priors: Sequence[Any], *, level: float = 0.95) -> PriorComparison:
     """The priors are named 1, 2, … in their order."""
+    if not len(priors):
+        raise InputError("Give at least one prior.")
     return PriorComparison(
         [fit(data, each, level=level, name=str(n)) for n, each in enumerate(priors, 1)]
     )
@@ -85,8 +89,9 @@ def sweep(result: Fit, powers: Sequence[float] | None = None, index: int = 0) ->
         raise InputError("With no data there is no MLE for the sweep to start from.")
     points = []
     for power in sweep_powers(result, index) if powers is None else powers:
+        power = positive("A power").check(power)
         with suppress(InputError):
-            if posterior := _tempered(result, positive("A power").check(power)):
+            if posterior := _tempered(result, power):
                 mode = posterior.mode
                 if isinstance(posterior, Joint):
                     mode, posterior = mode and mode[index], posterior.marginals[index]
@@ -99,10 +104,12 @@ def sweep_powers(result: Fit, index: int = 0, count: int = 41) -> list[float]:
     prior = result.prior_marginal(index)
     estimate: Estimate = result.estimate(index)
     balance = 1.0
+    if isinstance(result.prior, Mixture):  # each power is an integral over all the components
+        count = min(count, max(3, 100 // len(result.prior.components)))
     if prior and estimate.confidence:
         low, high = prior.equal_tailed(result.level)
-        balance = ((high - low) / (estimate.confidence[1] - estimate.confidence[0] or 1)) ** 2
-    middle = round(math.log10(min(max(balance, 1e-9), 1e9)))
+        balance = (high - low) / (estimate.confidence[1] - estimate.confidence[0] or 1)
+    middle = round(2 * math.log10(min(max(balance, 3e-5), 3e4)))
     exponents = np.linspace(min(middle - 2, -1), max(middle + 3, 1), count)
     exponents[np.abs(exponents).argmin()] = 0
     return list((10.0**exponents).tolist())
@@ -111,12 +118,12 @@ def sweep_powers(result: Fit, index: int = 0, count: int = 41) -> list[float]:
 def _tempered(result: Fit, power: float) -> Any:
     data = result.data
     prior: Any = result.prior.limit if isinstance(result.prior, Improper) else result.prior
-    if isinstance(prior, Discrete):
-        return update(prior.raised(power), data).posterior
     if isinstance(prior, data.conjugate):
         posterior = data.update(prior.raised(power))
         # A prior that is infinite at an end becomes more so, until the data no longer cancel it.
         shapes = np.hstack([getattr(posterior, name, 1) for name in ("alpha", "beta")])
         return posterior if shapes.min() > 0 else None
     assert isinstance(data, OneParameter)
+    if isinstance(prior, Discrete):
+        return update_values(prior, data.likelihood, power)[0]
     return Product([(prior, power), (data.likelihood, 1.0)], prior.support)

@@ -21,6 +21,8 @@ class Updating:
     """
 
     def __init__(self, fit: Fit, further: Model | None = None) -> None:
+        if further and (type(further) is not type(fit.data) or further.values is None):
+            raise InputError("Further data must be single observations of the same model.")
         self.fit = fit
         known = [each.values for each in (fit.data, further) if each and each.values is not None]
         self.values = np.concatenate([*known, []])
@@ -63,6 +65,7 @@ def truth_fields(data: Model) -> list[Number]:
         return [Number(name, low=0, high=1) for name in data.parameters]
     if isinstance(data, OneParameter):
         low, high = max(data.support[0], -1e40), min(data.support[1], 1e40)
+        low = 1e-40 if data.statistic_kind == "duration" else low  # or no wait would end
         return [Number(f"True {data.symbol}", low=low, high=high, scale="location")]
     return [
         Number("True μ", low=-1e40, high=1e40, scale="location"),

@@ -8,9 +8,9 @@ from scipy.special import softmax
 
 from estimation.distributions import Continuous
 from estimation.errors import InputError
-from estimation.fields import Number
+from estimation.fields import LARGEST, Number
 from estimation.inference.fit import Fit
-from estimation.models import OneParameter
+from estimation.models import Model, OneParameter
 
 
 def special_group(fits: Sequence[Fit], ordinary: float, special: float) -> list[float]:
@@ -19,9 +19,10 @@ def special_group(fits: Sequence[Fit], ordinary: float, special: float) -> list[
     Every group starts out equally likely to be the one.
     """
     data = fits[0].data
-    low, high = data.support if isinstance(data, OneParameter) else (-math.inf, math.inf)
-    for name, value in (("ordinary", ordinary), ("special", special)):
-        Number(f"The {name} value", low=max(low, -1e50), high=min(high, 1e50)).check(value)
+    ordinary, special = (
+        check_value(data, "ordinary", ordinary),
+        check_value(data, "special", special),
+    )
     usual, unusual = np.transpose([_log_likelihood(fit, [ordinary, special]) for fit in fits])
     ruled_out = usual == -np.inf
     with np.errstate(invalid="ignore"):
@@ -30,6 +31,11 @@ def special_group(fits: Sequence[Fit], ordinary: float, special: float) -> list[
     if ruled_out.sum() > 1 or scores.max() == -np.inf:
         raise InputError("These data are impossible with one special group and the rest ordinary.")
     return list(softmax(scores).tolist())
+
+
+def check_value(data: Model, name: str, value: float) -> float:
+    low, high = data.support if isinstance(data, OneParameter) else (-math.inf, math.inf)
+    return Number(f"The {name} value", low=max(low, -LARGEST), high=min(high, LARGEST)).check(value)
 
 
 def _log_likelihood(fit: Fit, values: list[float]) -> list[float]:

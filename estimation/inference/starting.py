@@ -39,15 +39,17 @@ def starting_prior(family: type[Family], data: Model, current: Family | None) ->
         like = in_effect(current or data.suggested_prior(), data)
     except InputError:
         like = None
+    if like is not None and isinstance(current, family):
+        return current
+    if family is Mixture:
+        first = current if like and isinstance(current, Continuous) else data.suggested_prior()
+        return Mixture((first, data.suggested_prior()), (0.5, 0.5))
     if isinstance(like, family):
         return like
     if like is None or isinstance(like, Improper) or not 0 < getattr(like, "sd", 0) < math.inf:
         like = data.suggested_prior()
     if isinstance(like, family):
         return like
-    if family is Mixture:
-        first = current if isinstance(current, Continuous) else data.suggested_prior()
-        return Mixture((first, data.suggested_prior()), (0.5, 0.5))
     if family is Discrete:
         values = np.unique([_rounded(like.quantile(share), like.sd) for share in (0.2, 0.5, 0.8)])
         return Discrete(tuple(values), (1,) * len(values))

@@ -57,7 +57,7 @@ def in_effect(prior: Any, data: Model) -> Any:
         suitable = ", ".join(family.family for family in families_for(type(data)))
         name = getattr(prior, "family", type(prior).__name__)
         raise InputError(f"The {data.name} model takes these priors: {suitable}; not {name}.")
-    return _truncated(prior, data)[0]
+    return truncated(prior, data)[0]
 
 
 def update(prior: Any, data: Model) -> Update:
@@ -80,18 +80,19 @@ def _after_earlier_data(prior: Updated, data: OneParameter) -> Any:
         first = in_effect(prior.prior, data)
     if isinstance(first, Improper):
         raise InputError("The earlier prior must be proper.", "prior")
-    factors = [(first, 1.0)]
+    pooled = None  # a likelihood is of the conjugate family, so later data can update it
     for index, fields in enumerate(prior.data):
         with inside(f"data.{index}"):
             earlier = data.from_dict(fields)
-        factors += [(earlier.likelihood, 1.0)] if earlier.size else []
-    return Product(factors, data.support)
+        if earlier.size:
+            pooled = earlier.update(pooled) if pooled else earlier.likelihood
+    return Product([(each, 1.0) for each in (first, pooled) if each], data.support)
 
 
 def _multiplied(prior: Any, data: OneParameter) -> tuple[Any, float]:
     """The posterior, and the log integral of the prior times the likelihood of unit area."""
     if isinstance(prior, Discrete):
-        return _reweighted_values(prior, data.likelihood)
+        return update_values(prior, data.likelihood)
     if isinstance(prior, Mixture):
         pairs = zip(prior.components, prior.weights, strict=True)
         parts = [_multiplied(part, data) if weight else (part, 0.0) for part, weight in pairs]
@@ -103,8 +104,13 @@ def _multiplied(prior: Any, data: OneParameter) -> tuple[Any, float]:
     return product, product.log_area
 
 
-def _reweighted_values(prior: Discrete, likelihood: Continuous) -> tuple[Discrete | None, float]:
+def update_values(
+    prior: Discrete, likelihood: Continuous, power: float = 1.0
+) -> tuple[Discrete | None, float]:
+    """The posterior from a discrete prior raised to `power`, and the log of what scaled it."""
     values = np.array(prior.values)
+    with np.errstate(divide="ignore"):
+        logs = power * np.log(prior.probabilities / prior.probabilities.max())
     heights = np.where(prior.probabilities > 0, likelihood.logpdf(values), -np.inf)
     best, top = float(values[heights.argmax()]), float(heights.max())
     if top == -np.inf:
@@ -112,11 +118,11 @@ def _reweighted_values(prior: Discrete, likelihood: Continuous) -> tuple[Discret
     # Values close together and far from the data differ only in the last digits of their heights.
     close = np.abs(values - best) < abs(likelihood.mean - best) / 2
     rises = np.where(close, likelihood.rise(values, best), heights - top)
-    weights, total = _reweighted(prior.probabilities, rises)
+    weights, total = _reweighted(prior.probabilities.max() * (logs > -np.inf), logs + rises)
     return Discrete.unchecked(values=prior.values, weights=weights), top + total
 
 
-def _truncated(prior: Any, data: OneParameter) -> tuple[Any, float]:
+def truncated(prior: Any, data: OneParameter) -> tuple[Any, float]:
     """`prior` cut to the parameter's range, and the log of the probability that it had there."""
     low, high = data.support
     cut: Any
@@ -146,7 +152,7 @@ def _truncated_component(part: Any, data: OneParameter) -> tuple[Any, float]:
         raise InputError("This component has no finite area, so it cannot be given a weight.")
     if part.support[1] <= data.support[0] or part.support[0] >= data.support[1]:
         return part, -math.inf
-    return _truncated(part, data)
+    return truncated(part, data)
 
 
 def _mixed(prior: Mixture, parts: list[tuple[Any, float]]) -> tuple[Any, float]:

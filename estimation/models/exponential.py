@@ -58,4 +58,4 @@ class Exponential(RateModel):
         return observations / max(parameter, 1e-100)
 
     def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
-        return random.standard_exponential(size) / max(truth[0], 1e-40)
+        return random.standard_exponential(size) / truth[0]

@@ -5,8 +5,9 @@ there. So a point is an origin plus a small offset, and functions take the two a
 the pair as the real and imaginary part of a complex number, which NumPy sorts in that order.
 """
 
+import bisect
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -49,11 +50,22 @@ def ladder(center: complex, width: float, rungs: int = len(_OUTWARD)) -> Edges:
 
     They sit on binary grids, so that similar peaks share them and 200 cost little more than one.
     """
+    width = max(width, abs(center.imag) * 1e-15)  # or all would round to one point
     chosen = slice(len(_OUTWARD) - rungs, len(_OUTWARD) + rungs + 1)
     grid = _GRID[chosen] * 2.0 ** math.floor(math.log2(width))
     excess = np.fmod(center.real, grid)
     offsets = np.rint((excess + (center.imag + _RUNGS[chosen] * width)) / grid) * grid
     return points(center.real - excess, offsets)
+
+
+def gamma_ladder(center: float, width: float, shape: float, support: Interval) -> Edges:
+    """A ladder over all but 10^-18 of a density whose tails are no heavier than a gamma's."""
+    reach = 9.2 + 42 / math.sqrt(shape)  # Bernstein's bound, in standard deviations
+    rungs = ladder(center, width, bisect.bisect(_OUTWARD, reach, hi=10) + 1)
+    low, high = support
+    first, last = rungs.searchsorted(low, "right"), rungs.searchsorted(high)
+    rungs[:first], rungs[last:] = low, high
+    return rungs[max(first - 1, 0) : last + 1]
 
 
 def toward_end(end: float, side: int, reach: float) -> Edges:
@@ -77,7 +89,26 @@ def trim(edges: Edges, log_density: LogDensity, center: float, width: float) -> 
     keep = np.zeros(len(edges), dtype=bool)
     keep[:-1] = matters
     keep[1:] |= matters
-    return edges[keep]
+    return edges[keep] if keep.any() else edges
+
+
+def merged(parts: Sequence[Edges], corners: Sequence[float]) -> Edges:
+    """Edges about as fine everywhere as the finest of `parts` there, with all the `corners`."""
+    every = np.unique(np.concatenate(parts))
+    if len(every) < 100:
+        return every
+    widths, shares = distance(every[:-1], every[1:]), np.zeros(len(every) - 1)
+    for part in parts:
+        places = np.searchsorted(every, part)
+        own = np.repeat(distance(part[:-1], part[1:]), np.diff(places))
+        covered = slice(places[0], places[-1])
+        shares[covered] = np.maximum(shares[covered], widths[covered] / own)
+    whole = (shares > 0.99) | (shares == 0)
+    keep = np.isin(every, corners)
+    keep[1:] |= whole | (np.diff(np.floor(1.5 * shares.cumsum()), prepend=0) > 0)
+    keep[:-1] |= whole
+    keep[[0, -1]] = True
+    return every[keep]
 
 
 def subdivide(x: Array, parts: int) -> Array:

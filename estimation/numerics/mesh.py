@@ -16,6 +16,7 @@ NODES, WEIGHTS = (_ROOTS + 1) / 2, _DOUBLE_WEIGHTS / 2
 _TO_SERIES = np.linalg.inv(chebyshev.chebvander(_ROOTS, ORDER - 1)) / WEIGHTS
 _TO_INTEGRAL_SERIES = chebyshev.chebint(_TO_SERIES, lbnd=-1, scl=0.5).T
 _TO_RUNNING = _TO_INTEGRAL_SERIES @ chebyshev.chebvander(_ROOTS, ORDER).T
+_TO_DERIVATIVE = chebyshev.chebder(np.eye(ORDER + 1), scl=2).T
 _TO_LAST_TERMS = np.ascontiguousarray(_TO_SERIES[-2:].T)
 
 _DEGREES = np.arange(ORDER + 1.0)
@@ -65,6 +66,8 @@ def resolve(
             before = totals.cumsum(axis=-2) - totals
             beyond = np.minimum(before, totals.sum(axis=-2, keepdims=True) - before - totals)
             last_terms /= np.minimum(1e3 * beyond + 1e-5, 1)
+        if last_terms.max(initial=0) <= tolerance:
+            break
         worst = last_terms.max(axis=tuple(range(masses.ndim - 2)), initial=0).max(axis=-1)
         rough = (worst > tolerance) & (mesh.widths > 2 * SLIVER)
         if not rough.any() or len(mesh.edges) > _MOST_PANELS:
@@ -76,10 +79,10 @@ def resolve(
 
 def running(masses: Array) -> Array:
     """The integral from the first edge up to each node."""
-    totals = masses.sum(axis=-1, keepdims=True)
-    before = np.zeros_like(totals)
-    np.cumsum(totals[..., :-1, :], axis=-2, out=before[..., 1:, :])
-    return np.asarray(before + masses @ _TO_RUNNING)
+    totals = masses.sum(axis=-1)
+    integrals: Array = masses @ _TO_RUNNING
+    integrals[..., 1:, :] += totals[..., :-1, None].cumsum(axis=-2)
+    return integrals
 
 
 class Antiderivative:
@@ -94,10 +97,24 @@ class Antiderivative:
         self._starts: Array = np.where(before < after, start + before, end - after)
 
     def __call__(self, offset: Numbers, origin: Numbers) -> Numbers:
+        panel, basis = self._locate(points(origin, offset))
+        within = (basis * self._series[panel]).sum(axis=-1)
+        return (self._starts[panel] + within).reshape(np.shape(origin + offset))
+
+    def slope(self, offset: Numbers, origin: Numbers) -> Numbers:
+        """The integrand itself; 0 beyond the mesh."""
+        mesh, where = self._mesh, points(origin, offset)
+        panel, basis = self._locate(where)
+        heights = (basis[..., :-1] * (self._series @ _TO_DERIVATIVE)[panel]).sum(axis=-1)
+        heights *= (where >= mesh.edges[0]) & (where <= mesh.edges[-1])
+        return (heights / mesh.widths[panel]).reshape(np.shape(origin + offset))
+
+    def _locate(self, where: Edges) -> tuple[Numbers, Array]:
+        """The panel of each point, and the Chebyshev polynomials at its place there."""
         mesh = self._mesh
-        where = points(origin, offset)
         panel = np.searchsorted(mesh.edges[1:-1], where)
         fraction = distance(mesh.edges[panel], where) / mesh.widths[panel]
-        angle = np.arccos(np.minimum(np.maximum(2 * fraction - 1, -1), 1))
-        terms = np.cos(angle[..., None] * _DEGREES) * self._series[panel]
-        return (self._starts[panel] + terms.sum(axis=-1)).reshape(np.shape(origin + offset))
+        place = np.minimum(np.maximum(2 * fraction - 1, -1), 1)
+        if place.size > 200:  # the recurrence is slower to start, but takes no cosines
+            return panel, chebyshev.chebvander(place, ORDER)
+        return panel, np.cos(np.arccos(place)[..., None] * _DEGREES)

@@ -10,6 +10,7 @@ from estimation.numerics.edges import SLIVER, Edges, LogDensity, distance, point
 from estimation.numerics.roots import solve
 
 _STEPS = np.exp2(np.arange(-333.0, 400))
+_EIGHTHS = np.arange(1, 8) / 8
 
 
 def turning_points(
@@ -23,7 +24,10 @@ def turning_points(
     with np.errstate(all="ignore"):
         rising = slope(probes.imag, probes.real) > 0
         turns = np.flatnonzero(rising[:-1] != rising[1:])
-        roots = [_root(slope, complex(probes[i]), complex(probes[i + 1])) for i in turns]
+        if len(turns) > 4:
+            roots = _roots_together(slope, probes[turns], probes[turns + 1], rising[turns])
+        else:
+            roots = [_root(slope, complex(probes[i]), complex(probes[i + 1])) for i in turns]
     peaks = [root for root, i in zip(roots, turns, strict=True) if rising[i]]
     dips = [root for root, i in zip(roots, turns, strict=True) if not rising[i]]
     if not rising[0] and math.isfinite(support[0]):
@@ -42,6 +46,26 @@ def peak_width(slope: LogDensity, peak: complex, support: Interval) -> float:
             steep = abs(slope(peak.imag + side * steps, peak.real)) * steps > 1
         widths.extend(steps[steep][:1])
     return float(min(*widths, _STEPS[-1]))
+
+
+def _roots_together(slope: LogDensity, lows: Edges, highs: Edges, rising: Numbers) -> list[complex]:
+    """Many roots for the price of a few: every bracket is cut to an eighth in one call."""
+    active = np.arange(len(lows))
+    for passes in range(150):
+        active = active[distance(lows[active], highs[active]) > 2 * SLIVER]
+        if not len(active):
+            break
+        low, high = lows[active, None], highs[active, None]
+        widths = distance(low, high)
+        inner = points(low.real, low.imag + widths * _EIGHTHS)
+        slopes = slope(inner.imag, inner.real)
+        passed = ((slopes > 0) == rising[active, None]).cumprod(axis=1).sum(axis=1)
+        cuts, rows = np.hstack([low, inner, high]), np.arange(len(active))
+        lows[active], highs[active] = cuts[rows, passed], cuts[rows, passed + 1]
+        if passes >= 9:  # until the log density is level across the bracket
+            active = active[(abs(slopes) * widths).max(axis=1) > 1e-16]
+    on_a_bend = (lows.imag == -SLIVER) & (highs.imag == SLIVER)
+    return list(np.where(on_a_bend, lows.real, lows).tolist())
 
 
 def _root(slope: LogDensity, low: complex, high: complex) -> complex:

@@ -215,6 +215,14 @@ class Symmetric(Continuous):
 class Skewed(Continuous):
     """A family whose members, when they have a single mode, fall away smoothly from it."""
 
+    def equal_tailed(self, level: float = 0.95) -> Interval:
+        # Kept, as the search for the HDI starts from it.
+        last = self.__dict__.get("_last_interval")
+        if last is None or last[0] != level:
+            last = self.__dict__["_last_interval"] = level, super().equal_tailed(level)
+        ends: Interval = last[1]
+        return ends
+
     def _hdi(self, level: float) -> list[Interval] | None:
         low, high = self.support
         mode = self.mode

@@ -58,8 +58,11 @@ class Discrete(Family, Distribution):
 
     @property
     def mean(self) -> float:
+        return self.modes[0] + self.mean_from(self.modes[0])
+
+    def mean_from(self, origin: float) -> float:
         values, probabilities = self.possible
-        return self.modes[0] + float(probabilities @ (values - self.modes[0]))
+        return (self.modes[0] - origin) + float(probabilities @ (values - self.modes[0]))
 
     @property
     def sd(self) -> float:

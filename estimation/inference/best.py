@@ -29,7 +29,9 @@ def rank(posteriors: Sequence[Distribution], sign: int) -> Ranking | None:
     spans = [_span(posterior, sign) for posterior in posteriors]
     floor = max(low for low, _ in spans)
     contenders = [index for index, (_, high) in enumerate(spans) if high >= floor]
-    means = [sign * posterior.mean_from(sign * floor) for posterior in posteriors]
+    # Measured from the best of them, close means keep the digits in which they differ.
+    origin = sign * max(sign * posterior.mean for posterior in posteriors)
+    means = [sign * posterior.mean_from(origin) for posterior in posteriors]
     leader = max(contenders, key=means.__getitem__)
     shares, loss = {leader: 1.0}, 0.0
     if len(contenders) > 1:

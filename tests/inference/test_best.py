@@ -111,3 +111,22 @@ def test_200_groups_with_heavy_tails():
         spans = itertools.pairwise([0, 50, 100, 200, np.inf])
         expected = sum(integrate.quad(wins, *span, epsabs=1e-13)[0] for span in spans)
         assert chances[index] == pytest.approx(expected, rel=1e-7)
+
+
+@pytest.mark.parametrize("df", [1.2, 2, 2.5, 4])
+def test_heavy_tails_do_not_blur_the_gap_between_means(df):
+    def density(x):  # of |θ − 0.3|, times its size
+        return abs(x - 0.3) * stats.t.pdf(x, df)
+
+    inner = integrate.quad(density, -1, 1, points=[0.3])[0]
+    outer = 2 * (df + 1) / (df - 1) * stats.t.pdf(1, df)
+    losses = rank([StudentT(df, 0, 1), Discrete([0.3], [1])], 1).losses
+    assert sum(losses) == pytest.approx(inner + outer, rel=1e-7)
+    losses = rank([StudentT(df, 0, 1), StudentT(df, 0.3, 2)], 1).losses
+    assert losses[0] - losses[1] == pytest.approx(0.3, rel=1e-12)
+
+
+def test_discrete_losses_at_a_large_offset():
+    values = [2**40, 2**40 + 2**-10]
+    losses = rank([Discrete(values, [2, 1]), Discrete(values, [1, 4])], 1).losses
+    assert losses == pytest.approx([8 / 15 / 1024, 1 / 15 / 1024], rel=1e-9)

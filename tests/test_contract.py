@@ -137,7 +137,8 @@ def cubature(model):
 
 def test_every_model_and_family_has_a_row():
     assert {row.model for row in MODEL_ROWS} == set(MODELS.values())
-    assert {type(prior) for prior in FAMILY_ROWS} == set(FAMILIES.values())
+    # An `updated` prior holds one model's data, so inference/test_revise.py checks it instead.
+    assert {prior.family for prior in FAMILY_ROWS} == set(FAMILIES) - {"updated"}
     assert {pair.values[1] for pair in PAIRS} == set(FAMILY_ROWS)
 
 

@@ -82,7 +82,7 @@ def contrast_chart(
         ]
         traces.append(parts.line(x, y, POSTERIOR, "Posterior"))
     top = canvas.frames.top(f"contrast top {contrast.relative}", float(y.max()), 1.1)
-    zero = parts.line([0, 0], [0, top], PRIOR._replace(dash="solid", width=1))
+    zero = parts.line([0, 0], [0, top], parts.RULE)
     ticks = {"tickformat": "~%"} if contrast.relative else {}
     return parts.figure(
         [*traces, zero],
@@ -101,7 +101,7 @@ def shrinkage(fits: Sequence[Fit], canvas: Canvas) -> Figure:
     paths = parts.segments((start, end, 1, 0) for start, end in zip(starts, ends, strict=True))
     return parts.figure(
         [
-            parts.line(*paths, PRIOR._replace(dash="solid", width=1)),
+            parts.line(*paths, parts.RULE),
             parts.dots(starts, np.ones(len(moved)), LIKELIHOOD, "MLE, each group alone") | named,
             parts.dots(ends, np.zeros(len(moved)), POSTERIOR, "MAP, under the learned prior")
             | named,

@@ -28,14 +28,13 @@ def curves(fits: Sequence[Fit], canvas: Canvas) -> Figure:
     names, rows = _interval_rows(fits, canvas.interval, panel.frame)
     captions = [(panel.frame[0], row - 0.12, name, "top right") for row, name in enumerate(names)]
     rows.append(parts.labels(captions) | {"textfont": {"size": 11}})
+    # The rows hang below zero on the curves' own axis: a second axis would be slow to draw.
     share = min(0.075 * len(names), 0.42)
-    return parts.figure(
-        panel.traces + [trace | {"yaxis": "y2"} for trace in rows],
-        description,
-        xaxis=across | {"anchor": "y2"},
-        yaxis=upward | {"domain": [share + 0.02, 1]},
-        yaxis2=parts.bare_axis((len(names) - 0.6, -0.9), domain=[0, share]),
-    )
+    depth = panel.top * share / (1 - share)
+    step = depth / (len(names) + 0.5)
+    rows = [trace | {"y": -(trace["y"] + 1.1) * step} for trace in rows]
+    upward["range"][0] = -depth
+    return parts.figure(panel.traces + rows, description, xaxis=across, yaxis=upward)
 
 
 def _interval_rows(

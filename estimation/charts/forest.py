@@ -52,7 +52,7 @@ def forest(
     names = [parts.literal(row.label, 22) for row in rows]
     return parts.figure(
         [
-            *interval_traces(placed, frame, 3.5 if roomy else 1.8),
+            *interval_traces(placed, frame, 3 if roomy else 1.6),
             *keys,
             parts.line(*parts.segments(priors), PRIOR, f"Prior, {level}" * bool(priors)),
         ],

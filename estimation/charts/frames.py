@@ -6,8 +6,15 @@ from collections.abc import Iterable
 import numpy as np
 
 from estimation.distributions import Continuous, Distribution
+from estimation.distributions.irregular import Irregular
 from estimation.numerics import Array, Interval
 from estimation.numerics.edges import subdivide
+
+_EVEN = np.linspace(0, 1, 121)
+_AROUND = 2 * np.sinh(
+    np.linspace(-2.6, 2.6, 91)
+)  # in widths: close at the peak, sparse in the tails
+_BESIDE = np.array([-4e-3, -1e-3, -1e-7, 0, 1e-7, 1e-3, 4e-3])  # of the frame, around a corner
 
 
 class Frames:
@@ -90,15 +97,17 @@ def extent(distribution: Distribution) -> Interval:
 def sample(distribution: Continuous, frame: Interval) -> tuple[Array, Array]:
     """Points that draw a density faithfully across `frame`, however narrow its features."""
     low, high = frame
-    marks = distribution.edges.real
-    fine = subdivide(np.unique(np.clip(marks, low, high)), 14)
-    _, distinct = np.unique(np.floor((fine - low) / (high - low) * 500), return_index=True)
-    corners = np.array([*distribution.bends, *distribution.support, *distribution.modes])
-    corners = corners[(corners >= low) & (corners <= high)]
-    beside = np.add.outer(corners, np.array([-1e-7, 0, 1e-7]) * (high - low)).ravel()
-    x = np.unique(
-        np.clip(np.concatenate([np.linspace(low, high, 90), fine[distinct], beside]), *frame)
-    )
+    span = high - low
+    pieces = [low + span * _EVEN]
+    center, width = distribution.bulk
+    if isinstance(distribution, Irregular):
+        fine = subdivide(np.unique(np.clip(distribution.edges.real, low, high)), 14)
+        pieces.append(fine[np.unique(np.floor((fine - low) / span * 300), return_index=True)[1]])
+    elif width < span / 12:
+        pieces.append(center + width * _AROUND)
+    corners = (*distribution.bends, *distribution.support, *distribution.modes)
+    pieces += [corner + span * _BESIDE for corner in corners if low <= corner <= high]
+    x = np.unique(np.clip(np.concatenate(pieces), low, high))
     return x, distribution.pdf(x)
 
 

@@ -10,7 +10,7 @@ from estimation.numerics import Interval
 def interval_traces(
     rows: Sequence[tuple[Style, float, float | None, Sequence[Interval]]],
     frame: Interval,
-    weight: float = 4,
+    weight: float = 3,
 ) -> list[Trace]:
     """Intervals with a point on each, from rows of (style, height, point, pieces)."""
     traces = []
@@ -31,7 +31,7 @@ def interval_traces(
         traces.append(parts.line(x, y, style._replace(dash="solid", width=weight)))
     shown = [row for row in rows if row[2] is not None and frame[0] <= row[2] <= frame[1]]
     points = parts.dots(
-        [row[2] for row in shown], [row[1] for row in shown], POSTERIOR, size=4 + 1.8 * weight
+        [row[2] for row in shown], [row[1] for row in shown], POSTERIOR, size=3 + 2.6 * weight
     )
     points["marker"] |= {
         "color": [row[0].colour for row in shown],

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from estimation.charts import parts
 from estimation.charts.frames import Frames, extent, peak, sample, sketch
 from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Style, Trace
 from estimation.distributions import Continuous, Discrete, Improper
+from estimation.inference.estimate import Estimate
 from estimation.inference.fit import Fit
 from estimation.inference.words import credible
 from estimation.models import OneParameter
@@ -204,7 +206,7 @@ def _markers(
     fits: Sequence[Fit], index: int, frame: Interval, top: float, panel: int
 ) -> list[Trace]:
     """MLE and MAP as flags of different heights, so that both stay readable when they meet."""
-    flags = []
+    flags: list[tuple[str, Any, Style, Estimate, float]] = []
     for place, fit in enumerate(fits):
         estimate = fit.estimate(index)
         peak_name = "MAP" if fit.data.kind == "number" else "joint MAP"
@@ -215,27 +217,15 @@ def _markers(
         flags.append(
             (peak_name, estimate.map, parts.group_style(place), estimate, 0.97 - 0.08 * place)
         )
-    traces, texts = [], []
+    flags = [flag for flag in flags if flag[1] is not None]
+    heads, texts = [], []
     for name, value, style, estimate, height in flags:
-        x, y = ([], []) if value is None else ([value, value], [0, height * top])
-        stem = parts.line(x, y, style._replace(width=1, dash="solid"), "", panel)
-        head = {"color": style.colour, "symbol": style.symbol, "size": [0, 10], "opacity": 1}
-        traces.append(
-            stem
-            | {
-                "mode": "lines+markers",
-                "marker": head | {"line": {"width": 0}},
-                "cliponaxis": False,
-            }
-        )
-        if value is not None:
-            text = f"\u2002{name} <b>{estimate.show(value)}</b>\u2002"
-            higher = [other[1] for other in flags if other[4] > height and other[1] is not None]
-            texts.append((value, height * top, text, _side(value, higher, frame)))
-    return [
-        *traces,
-        parts.labels(texts, panel),
-    ]
+        heads.append(parts.dots([value], [height * top], style, "", panel))
+        text = f"\u2002{name} <b>{estimate.show(value)}</b>\u2002"
+        taller = [other[1] for other in flags if other[4] > height]
+        texts.append((value, height * top, text, _side(value, taller, frame)))
+    stems = parts.segments((x, x, 0, y) for x, y, *_ in texts)
+    return [parts.line(*stems, parts.RULE, "", panel), *heads, parts.labels(texts, panel)]
 
 
 def _side(value: float, taller: Sequence[float], frame: Interval) -> str:

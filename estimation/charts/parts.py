@@ -24,6 +24,7 @@ PRIOR = Style("#848b9e", "dot", "square")
 LIKELIHOOD = Style("#d96d00", "dash", "diamond")
 POSTERIOR = Style("#2b7de9", width=3)
 OTHER = Style("#0f9b78", "dashdot", "triangle-up")
+RULE = Style(PRIOR.colour, width=1)  # stems, and other lines that only guide the eye
 GRID = "rgba(132, 139, 158, 0.2)"
 _GROUP_COLOURS = (POSTERIOR.colour, OTHER.colour, "#c85aa5", "#a08c00", "#8a6be0", "#1a9bb5")
 _GROUP_SYMBOLS = ("circle", "triangle-up", "hexagram", "triangle-down", "pentagon", "cross")

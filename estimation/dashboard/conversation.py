@@ -14,7 +14,8 @@ from urllib.parse import urlencode
 import msgspec
 import numpy as np
 
-from estimation.dashboard.elements import Action, Download
+from estimation.charts.lighten import lighten
+from estimation.dashboard.elements import Action, Download, Drawing
 from estimation.dashboard.screen import Dialog, Screen, Visit
 from estimation.dashboard.shell import shell
 
@@ -92,6 +93,8 @@ class Conversation:
             if isinstance(value, Action):
                 handlers[value.name] = value.handle
                 return value.name
+            if isinstance(value, Drawing):
+                return lighten(value.figure) if screen.frames.dragging else value.figure
             if isinstance(value, np.ndarray):
                 packed = np.ascontiguousarray(value, dtype="<f8")
                 return {"dtype": "f8", "bdata": base64.b64encode(packed.data).decode()}

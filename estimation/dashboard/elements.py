@@ -33,6 +33,13 @@ class Action:
         self.handle = handle
 
 
+class Drawing:
+    """A chart's figure, marked so that the encoder can lighten it during a drag."""
+
+    def __init__(self, figure: dict[str, Any]) -> None:
+        self.figure = figure
+
+
 def element(selector: str, *children: Child, **attributes: Any) -> Element:
     """`selector` is a tag and classes, as in "p.note". A child of None keeps its place empty."""
     tag, _, classes = selector.partition(".")

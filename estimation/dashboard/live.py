@@ -37,11 +37,11 @@ def show(kind: type[Screen]) -> None:
 
 @st.fragment
 def _exchange(conversation: Conversation, screen: Screen, mount: ComponentRenderer) -> None:
-    bar, started = st.empty(), time.monotonic()
+    started, bar = time.monotonic(), cache(st.empty)
 
     def show_progress(share: float, step: str) -> None:
         if time.monotonic() - started > _PATIENCE_SECONDS:
-            bar.progress(min(max(share, 0.0), 1.0), step)
+            bar().progress(min(max(share, 0.0), 1.0), step)
 
     screen.url, screen.progress = st.context.url or "", show_progress
     request = st.session_state.get(_KEY, {}).get("request")
@@ -50,8 +50,8 @@ def _exchange(conversation: Conversation, screen: Screen, mount: ComponentRender
     address = conversation.address(screen)
     if not screen.frames.dragging and address != st.query_params.to_dict():
         st.query_params.from_dict(address)
-    if time.monotonic() - started > _PATIENCE_SECONDS:
-        bar.empty()
+    if bar.cache_info().currsize:
+        bar().empty()
     mount(key=_KEY, data=reply, on_request_change=lambda: None)
     if isinstance(outcome, Dialog):
         outcome.show()

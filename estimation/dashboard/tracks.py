@@ -69,15 +69,15 @@ def track_for(field: Number, value: float, span: Interval) -> Linear | Stops:
 
 def _logarithmic(field: Number, value: float, span: Interval) -> Stops:
     low, high = span[0] or 1, span[1]
-    if value:
+    if value > 0:
         low = max(min(low, 10.0 ** math.floor(math.log10(value / 2))), value / 1e9)
         high = min(max(high, 10.0 ** math.ceil(math.log10(value * 2))), value * 1e9)
     decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     mantissas = _MANTISSAS[:: 1 if len(decades) < 8 else 2]
     stops = {float(f"{mantissa}e{decade - 2}") for decade in decades for mantissa in mantissas}
     stops = {round(stop) if field.whole else stop for stop in stops if low <= stop <= high}
-    stops |= {value, max(field.low, 0) and value}
-    return Stops(tuple(sorted(stop for stop in stops if field.low <= stop <= field.high)))
+    allowed = {stop for stop in (*stops, 0) if field.low <= stop <= field.high}
+    return Stops(tuple(sorted(allowed | {value})))
 
 
 def _tidy(value: float) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from estimation.charts.parts import Figure, Trace
-from estimation.dashboard.elements import Action, Child, Element, element
+from estimation.dashboard.elements import Action, Child, Drawing, Element, element
 from estimation.dashboard.glossary import MEANINGS
 
 _MEANINGS = {term.casefold(): meaning for term, meaning in MEANINGS.items()}
@@ -133,7 +133,7 @@ def chart(figure: Figure, height: int | None = None) -> Element:
     return element(
         "figure",
         element("ul.key", [_key_entry(trace) for trace in entries.values()]),
-        element(".chart", figure=figure, role="img", aria_label=description, style=size),
+        element(".chart", figure=Drawing(figure), role="img", aria_label=description, style=size),
     )
 
 

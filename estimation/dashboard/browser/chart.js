@@ -10,10 +10,18 @@ const resizes = new ResizeObserver((entries) => {
   }
 });
 
+// A chart that is scrolled out of sight is kept up to date only between drags.
+const sightings = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    target.unseen = !isIntersecting;
+    drawChart(target, target.figure);
+  }
+});
+
 export function drawChart(node, figure) {
-  if (!node.figure) resizes.observe(node);
+  if (!node.figure) for (const observer of [resizes, sightings]) observer.observe(node);
   node.figure = figure;
-  if (!node.size) return;
+  if (!node.size || (node.unseen && figure.layout.hovermode === false)) return;
   const style = getComputedStyle(node);
   const { color, fontFamily, fontSize } = style;
   const weight = Number(style.getPropertyValue("--weight"));
@@ -39,9 +47,9 @@ export function saveImage(canvas, format) {
 }
 
 export function eraseCharts(node) {
-  for (const canvas of node.querySelectorAll?.(".js-plotly-plot") ?? []) {
-    resizes.unobserve(canvas.parentElement);
-    Plotly.purge(canvas);
+  for (const chart of node.querySelectorAll?.(".chart") ?? []) {
+    for (const observer of [resizes, sightings]) observer.unobserve(chart);
+    if (chart.firstChild) Plotly.purge(chart.firstChild);
   }
   return node;
 }

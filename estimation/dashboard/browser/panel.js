@@ -62,11 +62,14 @@ class Panel {
     this.pending = this.pending.slice(answered.length);
     this.inFlight = restarted ? [] : this.inFlight.filter((number) => number > reply.acknowledged);
     if (this.pending.length && this.inFlight.at(-1) !== this.pending.at(-1).number) this.send();
-    if (!this.view) requestAnimationFrame(() => this.draw());
     this.view = reply.view;
+    // The last word is drawn at once. In a stream of replies, only the newest of each frame is.
+    if (this.pending.length) requestAnimationFrame(() => this.draw());
+    else this.draw();
   }
 
   draw() {
+    if (!this.view) return;
     const waiting = new Set(this.pending.map((event) => event.name));
     patch(this.content, [this.view], (input) => waiting.has(input.name) || this.isHeld(input));
     this.view = null;

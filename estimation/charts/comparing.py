@@ -123,7 +123,11 @@ def parameter_chart(fit: Fit, index: int, canvas: Canvas, description: str) -> F
         else _limits(fit)
     )
     panel = parameter_panel(
-        [fit], replace(canvas, frames=canvas.frames.within("inset"), pinned=()), index, limits
+        [fit],
+        replace(canvas, frames=canvas.frames.within("inset"), pinned=()),
+        index,
+        limits,
+        posteriors_only=True,
     )
     traces = [trace | {"showlegend": False} for trace in panel.traces]
     return parts.figure(

@@ -25,7 +25,11 @@ class Server:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}/{base}{'/' * bool(base)}"
         self._command, self._folder = [*map(str, command), str(self.port)], folder
-        settings = {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_SERVER_BASE_URL_PATH": base}
+        settings = {
+            "STREAMLIT_SERVER_HEADLESS": "true",
+            "STREAMLIT_LOGGER_LEVEL": "warning",
+            "STREAMLIT_SERVER_BASE_URL_PATH": base,
+        }
         self._environment = os.environ | settings | {"PYTHONPATH": ""}
 
     def start(self):

@@ -4,7 +4,6 @@ from contextlib import suppress
 from functools import partial
 
 from estimation.charts.forest import Row, forest
-from estimation.charts.parts import group_style
 from estimation.charts.paths import sweep_chart
 from estimation.dashboard import widgets
 from estimation.dashboard.elements import Child, element
@@ -44,9 +43,7 @@ def sensitivity(page: Workspace) -> Child:
         if kept
         else None,
     ]
-    rows = [
-        Row(each.name, each.estimate(index), group_style(place)) for place, each in enumerate(fits)
-    ]
+    rows = [Row(each.name, each.estimate(index)) for each in fits]
     limits = marginal.support if (marginal := fits[-1].marginal(index)) else (-1e300, 1e300)
     side_by_side = forest(
         rows,

@@ -11,6 +11,7 @@ from estimation.charts import parts
 from estimation.charts.parts import Figure, Trace
 
 _MOST_POINTS = 40  # styling points one by one costs more than a trace beyond this
+_PAGE_TYPE = 13  # the size of a chart's text in style.css
 _FOR_HOVER_AND_LEGEND = ("name", "hoverinfo", "hovertemplate", "hovertext", "showlegend")
 _POINT_KEYS = {
     "type",
@@ -77,7 +78,7 @@ def _joined(group: list[Trace]) -> Trace:
         "y": np.concatenate([trace["y"] for trace in group]),
         "text": each_point("text", "", "text", ""),
         "textposition": each_point("text", "", "textposition", "middle center"),
-        "textfont": {"size": each_point("text", "textfont", "size", 0)},
+        "textfont": {"size": each_point("text", "textfont", "size", _PAGE_TYPE)},
         "marker": {
             "color": each_point("markers", "marker", "color", "gray"),
             "symbol": each_point("markers", "marker", "symbol", "circle"),

@@ -59,8 +59,8 @@ def _cards(fit: Fit) -> Element:
         ),
         card("MAP", estimate.map, f"{level} HDI", estimate.show_hdi(), "posterior.broad"),
         card("Median", estimate.median, f"{level} equal-tailed", tails, "posterior.broad"),
-        card("Mean", estimate.mean, "SD", estimate.show(estimate.sd), "posterior"),
-        widgets.card("Log evidence", evidence, "of this prior", "prior", "evidence"),
+        card("Mean", estimate.mean, "SD", estimate.show(estimate.sd), "posterior.minor"),
+        widgets.card("Log evidence", evidence, "of this prior", "prior.minor", "evidence"),
     )
 
 

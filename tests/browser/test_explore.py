@@ -29,6 +29,8 @@ def test_curves_and_numbers_follow_a_drag_before_it_ends(visit):
         visitor.slide("prior.alpha", share)
         visitor.settle()
         seen.add(str(visitor.curves))
+        flags = visitor.page.locator(".textpoint text").all_text_contents()
+        assert f"MAP {visitor.shown('map')}" in [flag.strip() for flag in flags]
         assert_numbers_are_the_library_s(visitor)
     assert len(seen) == 4
     assert visitor.page.evaluate("history.length") == history

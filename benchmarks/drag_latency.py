@@ -1,12 +1,6 @@
 """Measure how quickly a Plotly SVG chart follows a slider, in a real browser.
 
-    python drag_latency.py http://127.0.0.1:8600 '.st-key-alpha'        # st.slider
-    python drag_latency.py http://127.0.0.1:8603 'input[name=alpha]'    # range input
-
-The selector is a Playwright selector (CSS pierces open shadow roots) for a
-horizontal slider, or an element containing one. Prints JSON:
-
-latency_ms     From the event that commits a value (`input` on a range input,
+latency        From the event that commits a value (`input` on a range input,
                `pointerup` on st.slider, which sends nothing earlier) to the end of
                the first rendered frame in which a curve's SVG path differs. This is
                main-thread paint; compositing and the display are not included.
@@ -14,29 +8,12 @@ updates_per_s  Rendered frames showing new curves, per second, while the button 
                held during a continuous drag (mouse events at 60 Hz).
 blank_frames   Frames in that drag with no curves at all (a remount flicker).
 settle_ms      From releasing that drag to the last curve change (0 if none followed).
-missed         Changes that painted nothing within the timeout; the exit status is 1.
 """
 
-import argparse
 import asyncio
-import json
-import math
 import random
-import shutil
-import sys
 import time
 
-from playwright.async_api import TimeoutError as BrowserTimeout
-from playwright.async_api import async_playwright
-
-CHROMIUM_ARGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 VIEWPORT = {"width": 1400, "height": 900}
 CURVES = ".js-plotly-plot .scatterlayer path.js-line"
 TIMEOUT_MS = 5000
@@ -77,11 +54,6 @@ NEXT_PAINT = """([event, timeout]) => new Promise(done => {
   __probe.onpaint();
   setTimeout(() => done(null), timeout);
 })"""
-
-
-def percentile(values, q):
-    """Nearest-rank percentile, or None for no values."""
-    return round(sorted(values)[math.ceil(q * len(values)) - 1], 1) if values else None
 
 
 class Slider:
@@ -181,47 +153,3 @@ class Slider:
             "blank_frames": sum(t <= end for t in log["blanks"]),
             "settle_ms": round(max([end, *log["paints"]]) - end, 1),
         }
-
-
-async def measure(args):
-    async with async_playwright() as p:
-        browser = await p.chromium.launch(executable_path=args.chromium, args=CHROMIUM_ARGS)
-        page = await browser.new_page(viewport=VIEWPORT)
-        await page.goto(args.url)
-        slider = await Slider.attach(page, args.selector, args.curves)
-        await slider.changes(3)  # warm-up
-        spans = await slider.changes(args.changes, args.pause)
-        drag = await slider.drag(args.drag_seconds)
-        await browser.close()
-    times = [s["end"] - s["start"] for s in spans if s]
-    return {
-        "url": args.url,
-        "slider": "st.slider" if slider.native else "input[type=range]",
-        "changes": len(spans),
-        "missed": len(spans) - len(times),
-        "latency_ms": {"p50": percentile(times, 0.5), "p95": percentile(times, 0.95)},
-        **drag,
-    }
-
-
-def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("url")
-    parser.add_argument("selector", help="the slider, or an element containing it")
-    parser.add_argument("--changes", type=int, default=30)
-    parser.add_argument("--pause", type=float, default=0.3, help="seconds between changes")
-    parser.add_argument("--drag-seconds", type=float, default=2.0)
-    parser.add_argument("--curves", default=CURVES, help="CSS for the SVG paths to watch")
-    parser.add_argument("--chromium", default=shutil.which("chromium"))
-    try:
-        result = asyncio.run(measure(parser.parse_args()))
-    except BrowserTimeout as error:
-        sys.exit(f"slider or chart not found: {error}")
-    print(json.dumps(result, indent=2))
-    sys.exit(1 if result["missed"] else 0)
-
-
-if __name__ == "__main__":
-    main()

@@ -12,13 +12,26 @@ from estimation import links
 from estimation.analysis import Analysis, analyze
 from estimation.distributions import Family
 from estimation.errors import InputError, inside
+from estimation.fields import Number, fields_of
 from estimation.inference.sheet import Sheet
 from estimation.models import MODELS
 from estimation.scenario import Scenario
 from estimation.typed import read_prior_call
 
 _LIMIT = 500 * 2**20
-_ROLES = {role for model in MODELS.values() for layout in model.layouts for role in layout}
+_COLUMNS = {
+    role: cell
+    for model in MODELS.values()
+    for layout in model.layouts
+    for role, cell in layout.items()
+    if role != "value"
+}
+_SETTINGS = {
+    name: field
+    for model in MODELS.values()
+    for name, field in fields_of(model).items()
+    if name in model.settings and isinstance(field, Number)
+}
 _LAYOUT = ("encoding", "separator", "decimal", "header", "sheet", "missing", "keep_all")
 
 
@@ -56,6 +69,17 @@ def serve(port: int | None, host: str) -> None:
     streamlit(["run", str(site / "app.py"), *options], prog_name="streamlit")
 
 
+def _model_options(command: Any) -> Any:
+    """An option for each further column, and each number, that some model takes."""
+    for role, cell in reversed(_COLUMNS.items()):
+        users = [each.name for each in MODELS.values() if any(role in one for one in each.layouts)]
+        text = f"{', '.join(users)}: each row's {role}, {cell.help}."
+        command = click.option(f"--{role}", metavar="COLUMN", help=text)(command)
+    for name, field in _SETTINGS.items():
+        command = click.option(f"--{name}", type=float, help=field.help)(command)
+    return command
+
+
 @commands.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -76,11 +100,7 @@ def serve(port: int | None, host: str) -> None:
 @click.option("--group", metavar="COLUMN", help="The group that each row belongs to.")
 @click.option("--each-row", is_flag=True, help="Make every row a group.")
 @click.option("--success", metavar="LABEL", help="The outcome that counts as a success.")
-@click.option("--trials", metavar="COLUMN", help="binomial: the trials behind each row.")
-@click.option("--count", metavar="COLUMN", help="categorical: how often each row occurred.")
-@click.option("--exposure", metavar="COLUMN", help="poisson: by default 1 a row.")
-@click.option("--event", metavar="COLUMN", help="exponential: false where censored.")
-@click.option("--sigma", type=float, help="normal_mean: the known standard deviation.")
+@_model_options
 @click.option("--missing", metavar="TEXT", multiple=True, help="A placeholder for missing values.")
 @click.option("--encoding", help="By default, as for the next four, worked out from the file.")
 @click.option("--separator", help="One character, 'tab', or '' for a single column.")
@@ -145,12 +165,12 @@ def _from_table(file: Path, given: dict[str, Any]) -> tuple[Scenario, dict[str, 
     if given.get("separator") in ("tab", "\\t"):
         given["separator"] = "\t"
     layout = tables.Layout(**{name: given.pop(name) for name in _LAYOUT if name in given})
-    columns = {role: given.pop(role) for role in _ROLES if role in given}
+    columns = {role: given.pop(role) for role in ("value", *_COLUMNS) if role in given}
     choices = {name: given.pop(name) for name in ("group", "success", "each_row") if name in given}
     for name in given.keys() - set(model.settings):
         raise InputError(f"--{name} does not apply to the {model.name} model.")
-    if "sigma" in model.settings and "sigma" not in given:
-        raise InputError(f"The {model.name} model needs --sigma, the known standard deviation.")
+    for name in _SETTINGS.keys() & set(model.settings) - given.keys():
+        raise InputError(f"The {model.name} model needs --{name}. {_SETTINGS[name].help}")
     try:
         table = tables.read_table(file, file.name, layout, limit=_LIMIT, progress=_show_progress)
         reading = tables.summarise(table, model, tables.Selection(columns, **choices), **given)

@@ -79,6 +79,11 @@ def read_numbers(text: str, field: Number) -> Pasted:
     return Pasted(values, heading)
 
 
+def write_numbers(values: Sequence[float]) -> str:
+    """The text that `read_numbers` reads back."""
+    return ", ".join(repr(value).removesuffix(".0") for value in values)
+
+
 def _lone_cell(cell: str, field: Number) -> list[str]:
     """With no other separator, commas part the entries; one between digits might not."""
     if _THOUSANDS.fullmatch(cell) or (not field.whole and _DECIMAL_COMMA.fullmatch(cell)):

@@ -29,6 +29,7 @@ from estimation import (
     StudentT,
     Uniform,
     fit,
+    predict,
 )
 from estimation.distributions import FAMILIES, Continuous, read_prior
 from estimation.inference.update import families_for
@@ -224,3 +225,17 @@ def test_no_data_leaves_the_prior(row, prior):
     assert result.marginal() == result.prior_marginal()
     assert any("no data" in note for note in result.notes)
     json.dumps(result.to_dict(), allow_nan=False)
+
+
+@pytest.mark.parametrize(
+    "row", [row for row in MODEL_ROWS if row.model.kind == "number"], ids=lambda row: row.model.name
+)
+def test_a_forecast_s_cdf_adds_up_its_density(row):
+    forecast = predict(fit(row.data()), 5).posterior
+    low, high = forecast.equal_tailed(0.8)
+    if forecast.kind == "count":
+        between = forecast.pdf(np.arange(low + 1, high + 1)).sum()
+    else:
+        x, weights = rule(low, high)
+        between = weights @ forecast.pdf(x)
+    assert 0.5 < between == pytest.approx(forecast.cdf(high) - forecast.cdf(low))

@@ -27,6 +27,7 @@ class Event(msgspec.Struct):
     name: str
     value: str = ""
     dragging: bool = False
+    page: str = ""  # the one that was on the screen
 
     def __post_init__(self) -> None:
         # Half a surrogate pair, which a browser can send, could not be sent back.
@@ -75,8 +76,11 @@ class Conversation:
             if place and not fresh[place - 1].dragging:
                 self.reply(screen)  # the last event may have changed what the names refer to
             self._acknowledged = event.number
-            screen.frames.dragging, screen.dragged = event.dragging, event.name
-            handle = self._handlers.get(event.name)
+            handle = (
+                self._handlers.get(event.name) if event.page in ("", screen.page.title) else None
+            )
+            screen.frames.dragging = event.dragging and handle is not None
+            screen.dragged = event.name
             outcome = handle(event.value) if handle else None
             if isinstance(outcome, Download):
                 self._effects[event.number] = {"save": outcome}
@@ -103,6 +107,7 @@ class Conversation:
         reply = {
             "token": self._token,
             "acknowledged": self._acknowledged,
+            "page": screen.page.title,
             "view": shell(screen),
             "effects": list(self._effects.items()),
         }

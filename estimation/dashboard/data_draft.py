@@ -14,7 +14,7 @@ from estimation.errors import InputError, quoted
 from estimation.fields import fields_of
 from estimation.models import Model
 from estimation.models.base import AMOUNT, COUNT, LABEL, OUTCOME
-from estimation.typed import write_labels
+from estimation.typed import write_labels, write_numbers
 
 _MOST_SHOWN = 5000  # more values than this are kept, but not written out in the box
 _PROMPTS = {
@@ -125,4 +125,4 @@ def _written(data: Model) -> str:
         return ""
     if data.layouts[0]["value"] is LABEL:
         return write_labels([data.parameters[int(place)] for place in data.values])
-    return ", ".join(repr(value).removesuffix(".0") for value in data.values.tolist())
+    return write_numbers(data.values.tolist())

@@ -11,7 +11,7 @@ from estimation.dashboard.tracks import Linear, Stops, track_for
 from estimation.errors import InputError
 from estimation.fields import Number, Several
 from estimation.numerics import Interval
-from estimation.typed import read_number, read_numbers
+from estimation.typed import MAX_CHARACTERS, read_number, read_numbers, write_numbers
 
 MOST_SLIDERS = 12  # a longer list is edited as text alone
 
@@ -39,6 +39,7 @@ class Entry:
         self.optional = optional
         self.on_change: Callable[[], object] = lambda: None
         self._cleared = False
+        self._suggested: float | None = None
         self._track: Linear | Stops | None = None
         self.set(value)
 
@@ -47,11 +48,23 @@ class Entry:
         self.text = "" if value is None else _as_text(value)
         self.problem = ""
 
-    def suggest(self, value: float) -> Any:
-        """The value, which is `value` until the user sets another."""
-        if self.value is None and not self.problem and not self._cleared:
-            self.set(min(max(value, self.field.low), self.field.high))
-        return value if self.value is None else self.value
+    def suggest(self, value: float, *, hold: bool = False) -> Any:
+        """The user's number, or else `value`, which is shown but not stored.
+
+        With `hold`, as during a drag, the suggestion that is showing stays.
+        """
+        if self.value is not None:
+            return self.value
+        if self._suggested is None or not hold:
+            self._suggested = min(max(value, self.field.low), self.field.high)
+            self._track = None
+        if not self.problem and not self._cleared:
+            self.text = _as_text(self._suggested)
+        return self._suggested
+
+    def accept_suggestion(self) -> None:
+        if self.value is None:
+            self.set(self._suggested)
 
     def type(self, text: str) -> None:
         if text == self.text:  # the box shows fewer digits than the value may have
@@ -83,7 +96,8 @@ class Entry:
         """The slider stops at `floor` and `ceiling`, which other fields set; the box does not."""
         field, label = self.field, label or self.field.label
         span = span or (context.span if field.scale == "location" else field.span)
-        track = self._fitted_track(span, ceiling)
+        shown = next(each for each in (self.value, self._suggested, span[0]) if each is not None)
+        track = self._fitted_track(shown, span, ceiling)
 
         def slide(position: str) -> None:
             try:
@@ -101,7 +115,7 @@ class Entry:
             min=low,
             max=high,
             step=step,
-            value=track.position(span[0] if self.value is None else self.value),
+            value=track.position(shown),
             name=Action(path, slide),
             aria_label=label,
             aria_valuetext=self.text,
@@ -119,8 +133,7 @@ class Entry:
         caption = element("span", label, title=field.help or label)
         return widgets.labelled(caption, [slider, box], message)
 
-    def _fitted_track(self, span: Interval, ceiling: float) -> Linear | Stops:
-        value = span[0] if self.value is None else self.value
+    def _fitted_track(self, value: float, span: Interval, ceiling: float) -> Linear | Stops:
         if self._track is None or not self._track.covers(value):
             if ceiling < math.inf:
                 span = (0, max(span[1], 10 ** math.ceil(math.log10(2 * value + 1))))
@@ -192,9 +205,7 @@ class Entries:
         message = self.problem or message
         if short and labels and len(labels) == len(self.entries):
             return element(".part", widgets.problem(message), sliders)
-        text = self._text
-        if text is None:
-            text = ", ".join(repr(value).removesuffix(".0") for value in self.value)
+        text = write_numbers(self.value) if self._text is None else self._text
         box = text_box(f"{path}:typed", self.field.label, text, self.type, wrong=bool(message))
         return element(".part", widgets.labelled(self.field.label, box, message), sliders)
 
@@ -217,6 +228,7 @@ def text_box(
         **({"rows": 1} if tag == "textarea" else {"type": "text"}),
         placeholder=placeholder,
         spellcheck="false",
+        maxlength=MAX_CHARACTERS + 1,  # one more, so that a paste cut short is refused
         aria_label=label,
         aria_invalid="true" if wrong else None,
     )

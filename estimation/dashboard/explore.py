@@ -71,6 +71,7 @@ class Explore(Workspace):
                 self._make_robust,
                 "quiet",
                 title="Mix in a vague component",
+                disabled=self.draft.outdated,
             )
             if mixable
             else None,
@@ -80,7 +81,8 @@ class Explore(Workspace):
                 self._move_on,
                 "quiet",
                 title="Make the posterior the next prior, and clear the data",
-                disabled=not any(fit.data.size for fit in fits)
+                disabled=self.draft.outdated
+                or not any(fit.data.size for fit in fits)
                 or not all(fit.posterior for fit in fits),
             ),
         )
@@ -98,12 +100,12 @@ class Explore(Workspace):
         except InputError as error:
             self.message = f"This posterior cannot be a prior. {error.message}"
             return
-        for group, fit, prior in zip(self.draft.groups, fits, priors, strict=False):
+        for group, fit, prior in zip(self.draft.groups, fits, priors, strict=True):
             group.data.replace(fit.data.of_values(np.empty(0)))  # or they would count twice
             group.prior = PriorDraft(prior) if len(fits) > 1 else None
         if len(fits) == 1:
             self.draft.prior.set(priors[0])
-        self.draft.account = ""
+        self.draft.origin = None
         self.message = "The posterior is now the prior, and the data are cleared. Back undoes this."
 
     def results(self, context: Context) -> Child:

@@ -10,6 +10,7 @@ from estimation.dashboard import widgets
 from estimation.dashboard.elements import Child, Element, element
 from estimation.dashboard.entries import Context, text_box
 from estimation.dashboard.forms import Form
+from estimation.dashboard.history import Origin
 from estimation.dashboard.screen import Screen
 from estimation.dashboard.source import Source
 from estimation.errors import InputError
@@ -57,7 +58,7 @@ class Intake:
         return self._outcome
 
     def render(
-        self, use: Callable[[Scenario, str], object], cancel: Callable[[], object]
+        self, use: Callable[[Scenario, Origin], object], cancel: Callable[[], object]
     ) -> Element:
         table = self.source.table
         reading = self._reading(table) if table is not None else ""
@@ -67,7 +68,10 @@ class Intake:
             if isinstance(reading, tables.Reading):
                 account = " ".join([f"{self.source.name}: {reading.sentence}", *reading.notes])
                 # The default prior: one left over from an example must not meet these data.
-                use(Scenario(reading.groups, self._model.default_prior), account)
+                use(
+                    Scenario(reading.groups, self._model.default_prior),
+                    Origin(self, self._selection.columns.get("value"), account),
+                )
 
         controls = element(
             ".controls",

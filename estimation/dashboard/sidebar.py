@@ -31,13 +31,13 @@ class Sidebar:
         )
 
     def _prior_fields(self, prior: PriorDraft, path: str) -> Child:
-        fields = prior.controls(path, self.context, self.data, self.draft.labels)
+        fields = prior.controls(path, self.context, self.data, self.draft.categories.labels)
         return [element(".part", fields), widgets.problem(self.context.claim(path))]
 
     def groups(self, opener: Child, account: Child) -> Element:
         draft = self.draft
         full = len(draft.groups) >= MAX_GROUPS
-        add = widgets.button("groups:add", "Add a group", self._add, "quiet", disabled=full)
+        add = widgets.button("groups:add", "Add a group", draft.add_group, "quiet", disabled=full)
         shown: range | list[int] = range(len(draft.groups))
         picker = None
         if len(draft.groups) > _MOST_OPEN:
@@ -53,14 +53,10 @@ class Sidebar:
             element(".spread", element("h2", "Data"), element(".row", opener, add)),
             account,
             element(".part", draft.settings.controls("", self.context)),
-            self._labels() if draft.labels else None,
+            self._labels() if draft.categories.labels else None,
             picker,
             element(".part", [self._group(index, draft.groups[index]) for index in shown]),
         )
-
-    def _add(self) -> None:
-        self.draft.add_group()
-        self.draft.opened = len(self.draft.groups) - 1
 
     def _opened(self) -> int:
         """The group being edited, unless another has a problem to show."""
@@ -71,16 +67,22 @@ class Sidebar:
 
     def _labels(self) -> Element:
         draft = self.draft
-        message = self.context.claim("labels") or draft.labels_problem
+        message = self.context.claim("labels") or draft.categories.problem
         box = text_box(
-            "labels", "Categories", draft.labels_text, draft.type_labels, wrong=bool(message)
+            "labels",
+            "Categories",
+            draft.categories.text,
+            draft.categories.type,
+            wrong=bool(message),
         )
         return widgets.labelled("Categories", box, message)
 
     def _group(self, index: int, group: GroupDraft) -> Element:
         draft, path = self.draft, f"groups.{index}"
         paste = partial(draft.paste, group.data)
-        data = group.data.controls(path, self.context, draft.labels, paste, self.dragging)
+        data = group.data.controls(
+            path, self.context, draft.categories.labels, paste, self.dragging
+        )
         own_prior = None
         if group.prior:
             picker = widgets.labelled("Own prior", group.prior.picker(f"{path}.prior", self.data))
@@ -90,7 +92,7 @@ class Sidebar:
         several = len(draft.groups) > 1
         return element(
             ".part.apart" if several else ".part",
-            self._group_heading(path, group) if several or group.prior else None,
+            self._group_heading(index, group) if several or group.prior else None,
             data,
             own_prior,
             widgets.problem(self.context.claim(path)),
@@ -99,14 +101,14 @@ class Sidebar:
             aria_label=f"Group {group.name}",
         )
 
-    def _group_heading(self, path: str, group: GroupDraft) -> Element:
+    def _group_heading(self, index: int, group: GroupDraft) -> Element:
+        path = f"groups.{index}"
+
         def toggle_prior() -> None:
             stated = self.draft.prior.readable() or self.data.suggested_prior()
             group.prior = None if group.prior else PriorDraft(stated)
 
-        def remove() -> None:
-            self.draft.groups[:] = [each for each in self.draft.groups if each is not group]
-
+        remove = partial(self.draft.remove_group, index)
         rename = partial(setattr, group, "name")
         return element(
             ".spread",

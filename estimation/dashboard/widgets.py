@@ -17,7 +17,7 @@ _MARKUP = re.compile(r"([\^_])\{([^{}]*)\}|\{([^{}]*)\}/\{([^{}]*)\}")
 def button(
     name: str, label: Child, press: Callable[[], object], style: str = "", **attributes: Any
 ) -> Element:
-    action = Action(name, lambda _: press())
+    action = name if attributes.get("disabled") else Action(name, lambda _: press())
     return element(f"button.{style}", label, type="button", name=action, **attributes)
 
 

@@ -1,21 +1,25 @@
-"""A page that edits a scenario: its drafts, its link, its files and its examples."""
+"""A page that edits a scenario."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from estimation import links
 from estimation.analysis import Analysis
-from estimation.charts.panel import MOST_IN_COLOUR, Canvas
+from estimation.charts.panel import Canvas
 from estimation.dashboard import widgets
 from estimation.dashboard.draft import Draft
-from estimation.dashboard.elements import Action, Child, Download, Element, element
+from estimation.dashboard.elements import Child, Element, element
 from estimation.dashboard.entries import Context
+from estimation.dashboard.history import History, Origin, Snapshot
 from estimation.dashboard.navigation import Page
-from estimation.dashboard.screen import Screen, Visit
-from estimation.dashboard.share import share_menu
+from estimation.dashboard.pickers import pickers
+from estimation.dashboard.screen import Screen
 from estimation.dashboard.sidebar import Sidebar
+from estimation.dashboard.toolbar import Toolbar
 from estimation.dashboard.upload import ask_for_table
 from estimation.errors import InputError
 from estimation.examples import Example
@@ -27,9 +31,6 @@ from estimation.scenario import Scenario
 if TYPE_CHECKING:
     from estimation.dashboard.intake import Intake
 
-_FILE_LIMIT = 50_000_000
-_MOST_REMEMBERED = 30
-
 
 class Workspace(Screen):
     parameters = (links.PARAMETER,)
@@ -39,51 +40,12 @@ class Workspace(Screen):
     def __init__(self) -> None:
         super().__init__()
         self._drafts: dict[type[Model], Draft] = {}
-        self._left: dict[type[Model], Analysis] = {}  # the last valid result of each of those
-        # A link holds less than its scenario may, so going back to one looks here first.
-        self._visited: dict[str, tuple[Scenario, bool]] = {}
-        self._fits_link = True
-        self._sharing = False
-        self._intake: Intake | None = None
-        self._choosing_columns = False
+        self._history = History()
+        self._toolbar = Toolbar(self)
+        self._intake: Intake | None = None  # while a file's columns are being chosen
         self.pinned: Sequence[Fit] = ()
-        self.message = ""
-        self.load(next(iter(self.examples.values())).scenario)
-
-    def load(self, scenario: Scenario, *, private: bool = False) -> None:
-        """Start from `scenario`, or raise InputError and change nothing."""
-        self.analysis = self._left[scenario.model] = Analysis(scenario)
-        self.draft = self._drafts[scenario.model] = Draft(scenario, private=private)
-        self.message, self.pinned, self._choosing_columns = "", (), False
-        self.frames.clear()
-
-    def open(self, address: dict[str, str]) -> None:
-        link = address[links.PARAMETER]
-        try:
-            scenario, private = self._visited.get(link) or (links.decode(link), False)
-            self.load(scenario, private=private)
-        except InputError as error:
-            self.message = f"The link could not be opened. {error}"
-
-    def address(self) -> dict[str, str]:
-        link = self.link()
-        if link is None:
-            return {}
-        self._visited[link] = self.analysis.scenario, self.private
-        if len(self._visited) > _MOST_REMEMBERED:
-            del self._visited[next(iter(self._visited))]
-        return {links.PARAMETER: link}
-
-    @property
-    def private(self) -> bool:
-        return any(group.data.private for group in self.draft.groups)
-
-    def link(self) -> str | None:
-        return links.encode(self.analysis.scenario, values=not self.private)
-
-    @property
-    def canvas(self) -> Canvas:
-        return Canvas(self.analysis.scenario.view.interval, self.frames, self.pinned)
+        self.link: str | None = None
+        self.choose_example(next(iter(self.examples)))
 
     @abstractmethod
     def results(self, context: Context) -> Child: ...
@@ -91,24 +53,63 @@ class Workspace(Screen):
     @abstractmethod
     def controls(self, sidebar: Sidebar) -> Child: ...
 
-    def render(self) -> Child:
-        if self._intake and self._choosing_columns:
-            return self._intake.render(
-                self._use_table, partial(setattr, self, "_choosing_columns", False)
-            )
-        error = None
+    @property
+    def analysis(self) -> Analysis:
+        return self.draft.analysis
+
+    @property
+    def canvas(self) -> Canvas:
+        return Canvas(self.analysis.scenario.view.interval, self.frames, self.pinned)
+
+    def load(self, snapshot: Snapshot) -> None:
+        """Start from `snapshot`, or raise InputError and change nothing."""
+        self._turn_to(Draft(snapshot))
+
+    def _turn_to(self, draft: Draft) -> None:
+        self.draft = self._drafts[draft.model] = draft
+        self.message, self.pinned, self._intake = "", (), None
+        self.frames.clear()
+
+    def choose_example(self, key: str) -> None:
+        if key:
+            self.load(Snapshot(self.examples[key].scenario))
+
+    def choose_model(self, name: str) -> None:
+        model = MODELS[name]
+        if model in self._drafts:
+            return self._turn_to(self._drafts[model])
+        own = (each.scenario for each in self.examples.values() if each.scenario.model is model)
+        return self.load(Snapshot(next(own, None) or Scenario.blank(model)))
+
+    def open(self, address: dict[str, str]) -> None:
         try:
-            self.analysis = self._left[self.draft.model] = Analysis(self.draft.read())
-        except InputError as caught:
-            error = caught
+            self.load(self._history.recall(address[links.PARAMETER]))
+        except InputError as error:
+            self.message = f"The link could not be opened. {error}"
+
+    def address(self) -> dict[str, str]:
+        if (link := self.draft.snapshot.link) is None:
+            return {}
+        self._history.remember(link, self.draft.snapshot)
+        return {links.PARAMETER: link}
+
+    def tools(self) -> Child:
+        return None if self._intake else self._toolbar.render()
+
+    def render(self) -> Child:
+        if self._intake:
+            return self._intake.render(self._use_table, partial(setattr, self, "_intake", None))
+        error = self.draft.settle()
+        if not self.frames.dragging:
+            self.link = self.draft.snapshot.link
         data = self.analysis.groups[0].data
         context = Context(plausible_range(data), error)
         controls = self.controls(Sidebar(self.draft, context, data, self.frames.dragging))
-        results = self.results(context)
+        results = _or_reason(lambda: self.results(context))
         unplaced = (context.error and context.error.message) or "Mend the marked field."
         return element(
             ".bench",
-            element(".controls", self._pickers(), controls, role="group", aria_label="Controls"),
+            element(".controls", pickers(self), controls, role="group", aria_label="Controls"),
             element(
                 "section.results.outdated" if error else "section.results",
                 self._message(),
@@ -120,138 +121,11 @@ class Workspace(Screen):
 
     def _message(self) -> Element | None:
         if self.message:
-            dismiss = widgets.button(
-                "message:dismiss", "Dismiss", partial(setattr, self, "message", ""), "quiet"
-            )
+            clear = partial(setattr, self, "message", "")
+            dismiss = widgets.button("message:dismiss", "Dismiss", clear, "quiet")
             return widgets.notice(self.message, " ", dismiss)
-        if not self.frames.dragging:
-            self._fits_link = self.link() is not None
-        if not self._fits_link:
-            return widgets.notice(
-                "This scenario is too large for a link (8 KB). Save it to keep it."
-            )
-        return None
-
-    def _pickers(self) -> Element:
-        scenario = self.analysis.scenario
-        current = next(
-            (key for key, each in self.examples.items() if each.has_data_of(scenario)), ""
-        )
-        titles = {key: example.title for key, example in self.examples.items()}
-        # Once the prior has moved, the example must be there to choose again.
-        untouched = current and self.examples[current].scenario.prior == scenario.prior
-        first = (
-            {} if untouched else {"": f"{titles[current]}, changed" if current else "Choose one…"}
-        )
-        models = {name: model.title for name, model in MODELS.items()}
-        return element(
-            "section.pickers",
-            widgets.labelled(
-                "Example",
-                widgets.select(
-                    "example",
-                    "Example",
-                    first | titles,
-                    current if untouched else "",
-                    self._choose_example,
-                ),
-            ),
-            widgets.labelled(
-                "Model",
-                widgets.select("model", "Model", models, scenario.model.name, self._choose_model),
-            ),
-            widgets.hint(self.examples[current].story) if current else None,
-        )
-
-    def _choose_example(self, key: str) -> None:
-        if key:
-            self.load(self.examples[key].scenario)
-
-    def _choose_model(self, name: str) -> None:
-        model = MODELS[name]
-        if model in self._drafts:
-            self.draft, self.analysis = self._drafts[model], self._left[model]
-            self.pinned = ()
-            self.frames.clear()
-            return
-        scenarios = (example.scenario for example in self.examples.values())
-        self.load(
-            next((each for each in scenarios if each.model is model), None) or Scenario.blank(model)
-        )
-
-    def source(self) -> tuple[Child, Child]:
-        """Where the data came from, and the way to bring one's own."""
-        open_table = widgets.button(
-            "table:open", "Open a table…", lambda: ask_for_table(self.take_table), "quiet"
-        )
-        account = self.draft.account
-        change = widgets.button(
-            "table:change", "Change", partial(setattr, self, "_choosing_columns", True), "quiet"
-        )
-        return open_table, widgets.hint([account, " ", change]) if account else None
-
-    def take_table(self, content: bytes, name: str) -> None:
-        from estimation.dashboard.intake import Intake  # slow to import, and seldom needed
-
-        self._intake, self._choosing_columns = Intake(content, name, self.draft.model, self), True
-
-    def _use_table(self, scenario: Scenario, account: str) -> None:
-        self.load(scenario, private=True)
-        self.draft.account = account
-
-    def tools(self) -> Child:
-        if self._choosing_columns:
-            return None
-        picker = element(
-            "input.unseen",
-            type="file",
-            accept=".json,application/json",
-            name=Action("scenario:open", self._open_file),
-            data_limit=_FILE_LIMIT,
-        )
-        pinnable = self.draft.model.kind != "simplex"
-        across = f"Show in {self.sibling.title}"
-        return [
-            element(
-                ".row.backstage",
-                widgets.button(
-                    "scenario:across",
-                    across,
-                    self._carry_across,
-                    "quiet",
-                    disabled=not self._fits_link,
-                ),
-                element("label.button", "Open", picker, title="Open a scenario file (.json)"),
-                widgets.button(
-                    "scenario:save", "Save", self._save, title="Save the scenario as a .json file"
-                ),
-                widgets.switch("share", "Share", self._sharing, partial(setattr, self, "_sharing")),
-                self._share_menu() if self._sharing else None,
-            ),
-            widgets.switch("pin", "Pin", bool(self.pinned), self._pin) if pinnable else None,
-        ]
-
-    def _pin(self, on: bool) -> None:
-        self.pinned = self.analysis.groups[:MOST_IN_COLOUR] if on else ()
-
-    def _carry_across(self) -> Visit:
-        return Visit(self.sibling, self.address())
-
-    def _share_menu(self) -> Element:
-        link = self.link()
-        url = f"{self.url}?{links.PARAMETER}={link}" if link else None
-        return share_menu(self.analysis, url, self.private)
-
-    def _save(self) -> Download:
-        return Download("scenario.json", "application/json", self.analysis.scenario.to_json())
-
-    def _open_file(self, text: str) -> None:
-        try:
-            if len(text.encode(errors="replace")) > _FILE_LIMIT:
-                raise InputError("A file can be at most 50 MB here.")
-            self.load(Scenario.from_json(text), private=True)
-        except InputError as error:
-            self.message = f"The file could not be opened. {error}"
+        too_large = "This scenario is too large for a link (8 KB). Save it to keep it."
+        return None if self.link else widgets.notice(too_large)
 
     def tabs(self, views: Mapping[str, Callable[[], Child]], default: str = "") -> Child:
         """Further views, of which at most one is open, and only that one computed."""
@@ -261,12 +135,45 @@ class Workspace(Screen):
             widgets.button(
                 f"tab:{title}",
                 title,
-                partial(choices.__setitem__, "tab", "" if title == (default or opened) else title),
+                partial(choices.update, tab="" if title == (default or opened) else title),
                 aria_expanded=str(title == opened).lower(),
             )
             for title in views
         ]
-        content = (
-            element(".tab.stack", views[opened](), name=f"content:{opened}") if opened else None
-        )
+        if not opened:
+            return [element(".tabs", buttons), None]
+        content = element(".tab.stack", _or_reason(views[opened]), name=f"content:{opened}")
         return [element(".tabs", buttons), content]
+
+    def source(self) -> tuple[Child, Child]:
+        """The way to bring one's own data, and where the present ones came from."""
+        ask = partial(ask_for_table, self.take_table)
+        opener = widgets.button("table:open", "Open a table…", ask, "quiet")
+        if (origin := self.draft.origin) is None:
+            return opener, None
+        reopen = partial(setattr, self, "_intake", origin.intake)
+        change = widgets.button("table:change", "Change", reopen, "quiet")
+        return opener, widgets.hint([origin.account, " ", change])
+
+    def take_table(self, content: bytes, name: str) -> None:
+        from estimation.dashboard.intake import Intake  # slow to import, and seldom needed
+
+        self._intake = Intake(content, name, self.draft.model, self)
+
+    def _use_table(self, scenario: Scenario, origin: Origin) -> None:
+        before, now = self.draft.origin, self.analysis.scenario
+        # The same column, read in another way, is still what the user chose the prior for.
+        if before and before[:2] == origin[:2] and scenario.model is now.model:
+            with suppress(InputError):
+                return self.load(Snapshot(replace(now, groups=scenario.groups), True, origin))
+        try:
+            return self.load(Snapshot(scenario, True, origin))
+        except InputError as error:
+            self.message, self._intake = f"These data could not be used. {error.message}", None
+
+
+def _or_reason(view: Callable[[], Child]) -> Child:
+    try:
+        return view()
+    except InputError as error:
+        return widgets.notice(error.message)

@@ -114,6 +114,11 @@ class Distribution(ABC):
         """The probability of lying from `low` to `high`, both included."""
         return max(0.0, float(self.cdf(high) - self.cdf(low)))
 
+    def split(self, low: float, high: float) -> tuple[float, float, float]:
+        """The probabilities of lying below, between and above two values."""
+        below = self.probability(high=math.nextafter(low, -math.inf))
+        return below, self.probability(low, high), self.probability(math.nextafter(high, math.inf))
+
 
 class Joint(ABC):
     """A distribution of several parameters at once."""

@@ -48,6 +48,11 @@ class Fit(Tabular):
         weighted = isinstance(self.posterior, Discrete | Mixture)
         return self.posterior.probabilities.tolist() if weighted else None
 
+    @property
+    def closed_form(self) -> bool:
+        """Whether the posterior is of the conjugate family, which makes a fit take microseconds."""
+        return isinstance(self.prior, self.data.conjugate | Improper)
+
     def with_data(self, data: Model) -> "Fit":
         """The same prior, on other data."""
         return Fit(data, self.stated_prior, self.prior, self.level, self.name)

@@ -12,7 +12,7 @@ from scipy import special
 
 from estimation.distributions import Beta, Family, Gamma
 from estimation.errors import InputError
-from estimation.models import Model, OneParameter
+from estimation.models import MODELS, Model, OneParameter
 from estimation.numerics import Array, Numbers
 from estimation.numerics.roots import solve
 from estimation.numerics.special import log_rising
@@ -103,7 +103,8 @@ def learn_prior(groups: Sequence[Model]) -> Family:
     if len({type(each) for each in groups}) > 1:
         raise InputError("Every group must have the same model.")
     if groups and not can_learn(type(groups[0])):
-        raise InputError("A prior can be learned for the binomial, poisson and exponential models.")
+        able = ", ".join(name for name, model in MODELS.items() if can_learn(model))
+        raise InputError(f"A prior can be learned for these models only: {able}.")
     likelihoods = [
         each.likelihood for each in groups if isinstance(each, OneParameter) and each.size
     ]

@@ -69,14 +69,16 @@ class Forecast:
             below = float(masses @ threshold.cdf(places))
         else:
             below = Contrast(self.belief, threshold, relative=False).cdf(0.0)
-        return below if self.kind == "duration" else 1 - below
+        return below if self.model.statistic_falls else 1 - below
 
     def quantile(self, probability: float) -> float:
         """For a count, the least one whose CDF reaches `probability`."""
         if PROBABILITY.check(probability) in (0, 1):
             raise InputError("The probability must lie strictly between 0 and 1.")
         duration = self.kind == "duration"
-        parameter = self.belief.quantile(1 - probability if duration else probability)
+        parameter = self.belief.quantile(
+            1 - probability if self.model.statistic_falls else probability
+        )
         guess = self.model.typical(parameter, self.observations)
         if self.kind == "count":
             if guess > 1e15:  # doubles soon skip whole numbers
@@ -141,7 +143,7 @@ def predict(fit: Fit, observations: float = 1, index: int = 0) -> Prediction:
         return Prediction("average", after, at_mle, at_map, before)
     model = one_parameter(fit.data, index)
     points = fit.data.estimates[index], fit.peak(index)
-    if model.statistic_kind == "duration":
+    if model.statistic_falls:
         points = tuple(point or None for point in points)  # type: ignore[assignment]  # at a rate of 0 nothing ever happens
     plugged = [
         None if point is None else Discrete.unchecked(values=(point,), weights=(1.0,))
@@ -156,7 +158,7 @@ def predict(fit: Fit, observations: float = 1, index: int = 0) -> Prediction:
 
 def observations_field(data: Model) -> Number:
     """An amount of new data: whole, unless it is an exposure."""
-    whole = "exposure" not in data.unit[1]
+    whole = data.unit_is_whole
     low, high = (1, MAX_COUNT) if whole else (SMALLEST, 1e50)
     return Number("Next", f"How many {data.unit[1]}.", low, high, whole, "logarithmic", (1, 1000))
 

@@ -1,6 +1,8 @@
 """The posterior after each observation, and made-up observations to watch it learn from."""
 
+import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -65,9 +67,29 @@ def truth_fields(data: Model) -> list[Number]:
         return [Number(name, low=0, high=1) for name in data.parameters]
     if isinstance(data, OneParameter):
         low, high = max(data.support[0], -1e40), min(data.support[1], 1e40)
-        low = 1e-40 if data.statistic_kind == "duration" else low  # or no wait would end
+        low = 1e-40 if data.statistic_falls else low  # or no wait would end
         return [Number(f"True {data.symbol}", low=low, high=high, scale="location")]
     return [
         Number("True μ", low=-1e40, high=1e40, scale="location"),
         Number("True σ²", low=1e-80, high=1e80, scale="logarithmic", span=(0.1, 10)),
     ]
+
+
+def true_parameter(data: Model, truth: Sequence[float], index: int) -> float:
+    return truth[index] / sum(truth) if data.kind == "simplex" else truth[index]
+
+
+def plausible_truth(fit: Fit) -> list[float]:
+    """Round values near what is believed now."""
+    mild = fit.data.suggested_prior()
+    known = fit if fit.posterior else Fit(fit.data, mild, mild, fit.level, fit.name)
+    values = []
+    for index, field in enumerate(truth_fields(fit.data)):
+        belief: Any = known.marginal(index)
+        if fit.data.kind == "simplex":
+            value = float(f"{belief.mean:.2g}")
+        else:
+            width = min(float(np.ptp(belief.equal_tailed(0.5))), 1e40) or 1e-6
+            value = round(min(belief.median, 1e40), 1 - math.floor(math.log10(width)))
+        values.append(min(max(value, field.low), field.high))
+    return values

@@ -38,6 +38,7 @@ class Model(Described, ABC):
     layouts: ClassVar[tuple[Mapping[str, Number], ...]]
     confidence_method: ClassVar[str]
     unit: ClassVar[tuple[str, str]] = ("observation", "observations")  # what more data come in
+    unit_is_whole: ClassVar[bool] = True
 
     # The single observations in their order, where they are known and say all there is.
     values: Any = None
@@ -179,7 +180,8 @@ class OneParameter(Model):
     symbol: ClassVar[str]
     support: ClassVar[Interval]
     statistic_name: ClassVar[str]
-    statistic_kind: ClassVar[Literal["count", "duration", "location"]]  # a duration falls
+    statistic_kind: ClassVar[Literal["count", "duration", "location"]]
+    statistic_falls: ClassVar[bool] = False  # as the parameter rises, as a waiting time does
 
     @property
     @abstractmethod

@@ -22,6 +22,7 @@ class Exponential(RateModel):
     unit = "event", "events"
     statistic_name = "total waiting time"
     statistic_kind = "duration"
+    statistic_falls = True
     layouts = ({"value": AMOUNT}, {"value": AMOUNT, "event": OUTCOME})
 
     def __str__(self) -> str:

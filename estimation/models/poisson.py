@@ -18,6 +18,7 @@ class Poisson(RateModel):
     name = "poisson"
     title = "Counts of events"
     unit = "unit of exposure", "units of exposure"
+    unit_is_whole = False
     statistic_name = "events"
     statistic_kind = "count"
     layouts = ({"value": COUNT}, {"value": COUNT, "exposure": AMOUNT})

@@ -5,8 +5,9 @@ from string import Template
 
 from estimation.analysis import Analysis
 from estimation.charts.standalone import as_plotly
-from estimation.digits import level_percent
-from estimation.distributions import Discrete, Improper
+from estimation.digits import level_percent, plain
+from estimation.distributions import Discrete
+from estimation.fields import Number, fields_of
 from estimation.inference.sheet import Sheet
 from estimation.inference.words import sentence
 from estimation.sharing.code import python_code
@@ -47,11 +48,12 @@ def report(analysis: Analysis, url: str | None) -> str:
         if analysis.comparison
         else sentence(fits, scenario.view.interval)
     )
-    settings = (
-        [f"σ is taken as {scenario.to_dict(values=False)['sigma']:g}."]
-        if "sigma" in scenario.model.settings
-        else []
-    )
+    fields = fields_of(scenario.model)
+    settings = [
+        f"{fields[name].label}: {plain(getattr(fits[0].data, name))}."
+        for name in scenario.model.settings
+        if isinstance(fields[name], Number)
+    ]
     rows = [[fit.name, str(fit.data), str(fit.stated_prior)] for fit in fits]
     inputs = Sheet(scenario.model.title, ["Group", "Data", "Prior"], rows, settings)
     link = (
@@ -76,7 +78,7 @@ def _method(analysis: Analysis) -> str:
     model = analysis.scenario.model
     ways = {
         "in closed form"
-        if isinstance(fit.prior, model.conjugate | Improper | Discrete)
+        if fit.closed_form or isinstance(fit.prior, Discrete)
         else "by deterministic numerical integration where it has no closed form"
         for fit in analysis.groups
     }

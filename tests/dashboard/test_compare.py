@@ -98,3 +98,24 @@ def test_cancelling_a_file_keeps_the_scenario(tab):
     assert "empty" in tab.text()
     tab.send("table:cancel")
     assert tab.address == before
+
+
+def test_reading_the_same_column_again_keeps_the_prior_and_the_right_file(tab):
+    open_table(tab, "variant,converted\nx,1\ny,0\n")
+    tab.send("table:use")
+    tab.send("prior.family", "jeffreys")
+    open_table(tab, "other\n1\n")
+    for name in ("table:cancel", "table:change", "table:use"):
+        tab.send(name)
+    scenario = links.decode(tab.address["s"])
+    assert (scenario.prior.family, len(scenario.groups)) == ("jeffreys", 2)
+
+
+def test_removing_a_group_keeps_the_chosen_pair(tab):
+    tab.send("example", "plants")
+    tab.send("tab:Two groups")
+    tab.send("view.baseline", 1)
+    tab.send("view.other", 2)
+    before = tab.number_shown("contrast")
+    tab.send("groups.0:remove")
+    assert tab.number_shown("contrast") == before

@@ -63,3 +63,13 @@ def test_a_malformed_request_changes_nothing(events):
     before = tab.reply
     deliver(tab, {"token": before["token"], "events": events})
     assert tab.reply == before
+
+
+def test_an_event_from_another_page_or_a_vanished_control_changes_nothing():
+    tab = Tab(Explore)
+    before = tab.address
+    elsewhere = {"number": 1, "name": "prior.alpha:typed", "value": "33", "page": "Compare"}
+    late_beat = {"number": 2, "name": "updating:beat", "dragging": True}
+    deliver(tab, {"token": tab.reply["token"], "events": [elsewhere, late_beat]})
+    assert (tab.address, tab.reply["acknowledged"]) == (before, 2)
+    assert not tab.screen.frames.dragging

@@ -230,3 +230,40 @@ def test_an_improper_prior_has_no_bayes_factor(tab):
     tab.send("model", "poisson")
     tab.send("tab:Sensitivity")
     assert "Bayes factors are undefined" in tab.text()
+
+
+def test_a_file_s_values_stay_out_of_the_link_while_the_draft_is_invalid(tab):
+    tab.send("scenario:open", json.dumps({"model": "normal", "groups": [{"values": [51, 61, 70]}]}))
+    tab.type("level", "abc")
+    tab.send("groups.0.values", "")
+    assert linked(tab).values_held == 0
+
+
+def test_an_outdated_result_cannot_become_a_prior(tab):
+    tab.send("example", "slots")
+    tab.type("level", "abc")
+    tab.send("groups.0:remove")
+    tab.send("prior:next")
+    tab.type("level", "0.9")
+    assert linked(tab).to_dict()["groups"] == [{"name": "B", "successes": 81, "trials": 121}]
+
+
+def test_suggested_values_follow_the_data_until_they_are_set(tab):
+    tab.send("example", "gaussian")
+    tab.send("tab:Prediction")
+    assert linked(tab).view.to_dict() == {"tab": "Prediction"}
+    tab.send("groups.0.values", "1100 1102 1099")
+    tab.send("prior.family", "jeffreys")
+    assert 1090 < float(tab.value("view.low:typed")) < 1101
+
+
+def test_history_keeps_only_the_latest_long_lists(tab):
+    addresses = []
+    for heads in range(1, 5):
+        tab.send("groups.0.values", "H" * heads + "T" * 150_000)
+        addresses.append(tab.address)
+    held = []
+    for address in addresses:
+        tab.screen.open(address)
+        held.append(tab.screen.analysis.scenario.values_held)
+    assert held == [0, 0, 150_003, 150_004]

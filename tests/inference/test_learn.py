@@ -58,7 +58,7 @@ def test_one_huge_count_among_zeros_is_not_too_alike():
         ([Binomial(5, 10), Binomial(0, 0)], "two groups"),
         ([], "two groups"),
         ([Binomial(5, 10), Poisson(1, 1)], "same model"),
-        ([NormalMean(1, 0, sigma=1)] * 2, "binomial, poisson and exponential"),
+        ([NormalMean(1, 0, sigma=1)] * 2, "binomial, poisson, exponential"),
     ],
 )
 def test_refusals(groups, cause):

@@ -20,6 +20,8 @@ class Panel {
     this.banner.className = "banner";
     this.banner.role = "status";
     this.isHeld = listen(this.content, (...event) => this.emit(...event));
+    // Back and Forward leave the state that these events were meant for.
+    addEventListener("popstate", () => (this.pending = []));
     setInterval(() => this.askAgain(), PATIENCE / 4);
   }
 
@@ -28,7 +30,7 @@ class Panel {
     // A slider's newer position makes the one before it pointless.
     const last = this.pending.at(-1);
     if (last?.dragging && last.name === name) this.pending.pop();
-    this.pending.push({ number: ++this.lastNumber, name, value, dragging });
+    this.pending.push({ number: ++this.lastNumber, name, value, dragging, page: this.page });
     this.root.ariaBusy = "true";
     if (!dragging || this.inFlight.length < MOST_IN_FLIGHT) this.send();
   }
@@ -45,7 +47,8 @@ class Panel {
     if (!this.pending.length || now - this.heard < PATIENCE) return;
     this.banner.textContent = "Out of date: waiting for the server…";
     this.root.classList.add("stale");
-    if (now - this.sent >= PATIENCE) this.send();
+    // Ever less often, as a request can carry a whole file.
+    if (now - this.sent >= Math.min(this.sent - this.heard + PATIENCE, 8 * PATIENCE)) this.send();
   }
 
   receive(bytes) {
@@ -53,28 +56,30 @@ class Panel {
     const restarted = reply.token !== this.token;
     if (!restarted && reply.acknowledged < this.acknowledged) return;
     const answered = this.pending.filter((event) => event.number <= reply.acknowledged);
+    this.pending = this.pending.slice(answered.length);
     for (const [number, effect] of reply.effects)
       if (answered.some((event) => event.number === number))
         effect.save ? save(effect.save) : visit(effect.visit);
     if (answered.length || restarted || reply.acknowledged > this.acknowledged)
       this.heard = performance.now();
     ({ token: this.token, acknowledged: this.acknowledged } = reply);
-    this.pending = this.pending.slice(answered.length);
     this.inFlight = restarted ? [] : this.inFlight.filter((number) => number > reply.acknowledged);
     if (this.pending.length && this.inFlight.at(-1) !== this.pending.at(-1).number) this.send();
-    this.view = reply.view;
+    this.reply = reply;
     // The last word is drawn at once. In a stream of replies, only the newest of each frame is.
     if (this.pending.length) requestAnimationFrame(() => this.draw());
     else this.draw();
   }
 
   draw() {
-    if (!this.view) return;
+    if (!this.reply) return;
     const waiting = new Set(this.pending.map((event) => event.name));
-    patch(this.content, [this.view], (input) => waiting.has(input.name) || this.isHeld(input));
-    this.view = null;
+    patch(this.content, [this.reply.view], (input) => waiting.has(input.name) || this.isHeld(input));
+    this.page = this.reply.page;
+    this.reply = null;
     this.root.ariaBusy = String(waiting.size > 0);
-    if (performance.now() - this.heard < PATIENCE && this.banner.textContent) {
+    const current = !waiting.size || performance.now() - this.heard < PATIENCE;
+    if (current && this.banner.textContent) {
       this.banner.textContent = "";
       this.root.classList.remove("stale");
     }

@@ -23,7 +23,7 @@ def prediction(page: Workspace, context: Context) -> Child:
     fit, _, index, pickers = focus(page)
     entry, when = page.draft.entry("observations"), page.analysis.scenario.view.when
     entry.field = observations_field(fit.data)
-    amount = entry.suggest(_usual_amount(fit))
+    amount = entry.suggest(_usual_amount(fit), hold=page.frames.dragging)
     moments = {"after": "After the data", "before": "Prior alone"}
     controls = element(
         ".part.posterior",
@@ -104,10 +104,10 @@ def _range(page: Workspace, fit: Fit, index: int, context: Context) -> Child:
     entries = {key: page.draft.entry(key) for key in ("low", "high")}
     ends = (min(max(end, span[0]), span[1]) for end in posterior.equal_tailed(0.6))
     low, high = sorted(
-        entry.suggest(round(end, digits)) for entry, end in zip(entries.values(), ends, strict=True)
+        entry.suggest(round(end, digits), hold=page.frames.dragging)
+        for entry, end in zip(entries.values(), ends, strict=True)
     )
-    below = posterior.probability(high=math.nextafter(low, -math.inf))
-    above = posterior.probability(low=math.nextafter(high, math.inf))
+    below, between, above = posterior.split(low, high)
     return element(
         ".stack.posterior",
         element("h3", "How probable is a range?"),
@@ -119,7 +119,7 @@ def _range(page: Workspace, fit: Fit, index: int, context: Context) -> Child:
             widgets.card("Below", percent(below), plain(low), "below", "below"),
             widgets.card(
                 "Between",
-                percent(posterior.probability(low, high)),
+                percent(between),
                 "the two",
                 "posterior",
                 "between",
@@ -133,12 +133,11 @@ def _more_data(page: Workspace, fit: Fit, index: int, context: Context) -> Child
     kind, entry, control = page.canvas.interval, page.draft.entry("width"), None
     try:
         now = min(expected_width(fit, 0, kind, index), 1e50)
-        width = entry.suggest(float(f"{now / 2:.1g}"))
+        width = entry.suggest(float(f"{now / 2:.1g}"), hold=page.frames.dragging)
         control = entry.control("view.width", context, span=(now / 30, now * 1.5))
         interval = f"{level_percent(fit.level)} {INTERVAL_NAMES[kind]} interval"
         # An answer takes hundreds of fits: too slow for a drag unless they are conjugate.
-        slow = fit.data.kind == "number" and not isinstance(fit.posterior, fit.data.conjugate)
-        if page.frames.dragging and (slow or page.dragged != "view.width"):
+        if page.frames.dragging and (not fit.closed_form or page.dragged != "view.width"):
             value, text = "…", "Let go to work it out."
         else:
             needed = observations_needed(fit, width, kind, index)

@@ -123,8 +123,11 @@ def which_is_special(page: Workspace, comparison: Comparison, context: Context) 
         :: 1 if comparison.goal == "max" else -1
     ]
     digits = 2 - math.floor(math.log10(_width(span)))
-    ordinary = draft.entry("ordinary").suggest(round(medians[(len(medians) - 1) // 2], digits))
-    special = draft.entry("special").suggest(round(medians[-1], digits))
+    entries, hold = (draft.entry("ordinary"), draft.entry("special")), page.frames.dragging
+    ordinary = entries[0].suggest(round(medians[(len(medians) - 1) // 2], digits), hold=hold)
+    special = entries[1].suggest(round(medians[-1], digits), hold=hold)
+    # The question needs both, so setting one settles the other.
+    entries[0].on_change, entries[1].on_change = (each.accept_suggestion for each in entries[::-1])
     controls = element(
         ".part.prior",
         [
@@ -167,7 +170,11 @@ def learn_a_prior(page: Workspace) -> Child:
 
     in_use = learned.scenario == page.analysis.scenario
     use = widgets.button(
-        "prior:learn", "In use" if in_use else "Use this prior", adopt, "primary", disabled=in_use
+        "prior:learn",
+        "In use" if in_use else "Use this prior",
+        adopt,
+        "primary",
+        disabled=in_use or page.draft.outdated,
     )
     return [
         element(".spread", element("p", learned.note), use),

@@ -10,7 +10,7 @@ from estimation.dashboard.elements import Child, element
 from estimation.dashboard.tabs.focus import focus
 from estimation.dashboard.workspace import Workspace
 from estimation.digits import percent
-from estimation.distributions import Family, Flat, Jeffreys, Joint
+from estimation.distributions import Family, Flat, Jeffreys
 from estimation.errors import InputError
 from estimation.inference.conflict import tail_probability
 from estimation.inference.fit import Fit, fit
@@ -68,8 +68,7 @@ def _sweep(page: Workspace, current: Fit, index: int) -> Child:
     if not current.data.size:
         return widgets.notice("The sweep from MLE to prior needs some data.")
     # Without a closed form each power is an integral, so a drag makes do with fewer.
-    closed = isinstance(current.posterior, current.data.conjugate | Joint)
-    count = 31 if closed else 7 if page.frames.dragging else 21
+    count = 31 if current.closed_form else 7 if page.frames.dragging else 21
     points = sweep(current, sweep_powers(current, index, count), index)
     if len(points) < 2:
         return widgets.notice("No power of this prior gives a posterior yet.")

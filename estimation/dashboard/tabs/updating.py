@@ -1,24 +1,21 @@
-"""The posterior one observation at a time, with a simulator to supply more."""
+"""The posterior one observation at a time, with a scrubber and a play button."""
 
-import math
 from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from estimation.charts.comparing import parameter_chart
 from estimation.charts.paths import trail, updating_chart
 from estimation.dashboard import widgets
 from estimation.dashboard.elements import Action, Child, element
-from estimation.dashboard.entries import MOST_SLIDERS, Context, Entry
-from estimation.dashboard.tabs.focus import Focus, focus
+from estimation.dashboard.entries import Context, Entry
+from estimation.dashboard.tabs.focus import focus
+from estimation.dashboard.tabs.simulator import Simulator
 from estimation.dashboard.workspace import Workspace
 from estimation.digits import counted
-from estimation.distributions import Joint
 from estimation.errors import InputError
 from estimation.fields import Number
 from estimation.inference.fit import Fit
-from estimation.inference.sequence import MAX_DRAWS, Updating, simulate, truth_fields
+from estimation.inference.sequence import Updating, simulate, true_parameter
 from estimation.inference.words import INTERVAL_NAMES, show_credible
 
 _STEP = Number("After", "How many observations have been seen.", 0, 1e12, whole=True)
@@ -31,27 +28,26 @@ class UpdatingTab:
         self._page = page
         self._step, self._length = Entry(_STEP, 0), -1
         self._playing = False
-        self._truth: list[Entry] = []
-        self._truth_of: object = None
+        self._simulator = Simulator()
         self._trail: tuple[Any, list[int], Any] = (None, [], None)
 
     def render(self, context: Context) -> Child:
         looked_at = focus(self._page)
         fit, index = looked_at.fit, looked_at.parameter
         view = self._page.analysis.scenario.view
-        truth = self._true_values(fit)
+        truth = self._simulator.truth(self._page.draft, looked_at)
         try:
             further = simulate(fit.data, truth, view.drawn, view.seed) if view.drawn else None
             updating = Updating(fit, further)
-            shown = None if view.secret == "hidden" or not view.drawn else truth[index]
-            if shown is not None and fit.data.kind == "simplex":
-                shown /= sum(truth)
+            secret = view.secret == "hidden" or not view.drawn
+            shown = None if secret else true_parameter(fit.data, truth, index)
             story = self._story(updating, index, shown, (truth, view.drawn, view.seed), context)
         except InputError as error:
             updating, story = Updating(fit), widgets.notice(error.message)
-        return element(
-            ".aside", self._simulator(looked_at, updating, context), element(".stack", story)
+        controls = self._simulator.controls(
+            self._page.draft, looked_at, lambda: updating.after(len(updating)).data, context
         )
+        return element(".aside", controls, element(".stack", story))
 
     def _story(
         self, updating: Updating, index: int, truth: float | None, draws: object, context: Context
@@ -78,9 +74,8 @@ class UpdatingTab:
             index,
             draws,
         )
-        closed = isinstance(fit.posterior, fit.data.conjugate | Joint)
-        most = (40 if closed else 8) if canvas.frames.dragging else 120
-        if self._trail[0] != (key, 120) and self._trail[0] != (key, most):
+        most = _most_steps(fit, canvas.frames.dragging)
+        if self._trail[0] not in ((key, _most_steps(fit, False)), (key, most)):
             steps = updating.steps(most)
             self._trail = (
                 (key, most),
@@ -127,88 +122,10 @@ class UpdatingTab:
         self._playing = self._playing and self._step.value < self._length
         self._page.frames.dragging = self._playing
 
-    def _true_values(self, fit: Fit) -> list[float]:
-        draft, fields = self._page.draft, truth_fields(fit.data)
-        if len(draft.choices["truth"]) != len(fields):
-            draft.choices["truth"] = tuple(_first_truth(fit))
-        if self._truth_of != (draft, fields):
-            self._truth_of = draft, fields
-            self._truth = [
-                Entry(*pair) for pair in zip(fields, draft.choices["truth"], strict=True)
-            ]
-            for entry in self._truth:
-                entry.on_change = lambda: draft.choices.update(
-                    truth=tuple(each.value for each in self._truth)
-                )
-        return list(draft.choices["truth"])
 
-    def _simulator(self, looked_at: Focus, updating: Updating, context: Context) -> Child:
-        draft = self._page.draft
-        drawn, hidden = draft.entry("drawn"), draft.choices["secret"] == "hidden"
-
-        def draw(more: int) -> Child:
-            add = lambda: drawn.set(min(drawn.value + more, MAX_DRAWS))  # noqa: E731
-            return widgets.button(f"draw:{more}", f"+{more}", add, aria_label=f"Draw {more} more")
-
-        def keep() -> None:
-            draft.groups[looked_at.group].data.replace(updating.after(len(updating)).data)
-            drawn.set(0)
-            draft.entry("seed").set(
-                (draft.entry("seed").value + 1) % 2**32
-            )  # or the same would come again
-
-        sliders = [
-            entry.control(f"view.truth.{place}", context) for place, entry in enumerate(self._truth)
-        ]
-        if len(sliders) > MOST_SLIDERS:
-            sliders = [sliders[looked_at.parameter]]
-        toggle = lambda on: draft.choices.update(secret="hidden" if on else "shown")  # noqa: E731
-        return element(
-            ".part.above",
-            looked_at.pickers,
-            element(
-                ".spread",
-                element("h3", "Simulator"),
-                widgets.switch(
-                    "view.secret",
-                    "Reveal the truth" if hidden else "Hide the truth",
-                    hidden,
-                    toggle,
-                ),
-            ),
-            element(".part", None if hidden else sliders),
-            draft.entry("seed").control("view.seed", context),
-            widgets.labelled("Draw", element(".row.wide", [draw(more) for more in (1, 10, 100)])),
-            element(
-                ".row",
-                widgets.hint(f"{drawn.value:,} drawn."),
-                widgets.button(
-                    "draw:clear",
-                    "Start again",
-                    lambda: drawn.set(0),
-                    "quiet",
-                    disabled=not drawn.value,
-                ),
-                widgets.button(
-                    "draw:keep", "Add them to the data", keep, "quiet", disabled=not drawn.value
-                ),
-            ),
-        )
-
-
-def _first_truth(fit: Fit) -> list[float]:
-    """Round values near what is believed now."""
-    mild = fit.data.suggested_prior()
-    known = fit if fit.posterior else Fit(fit.data, mild, mild, fit.level, fit.name)
-    marginals: list[Any] = [known.marginal(index) for index in range(len(fit.data.parameters))]
-    if fit.data.kind == "simplex":
-        return [float(f"{each.mean:.2g}") for each in marginals]
-    widths = [min(float(np.ptp(each.equal_tailed(0.5))), 1e40) or 1e-6 for each in marginals]
-    values = [
-        round(min(each.median, 1e40), 1 - math.floor(math.log10(width)))
-        for each, width in zip(marginals, widths, strict=True)
-    ]
-    return [
-        min(max(value, field.low), field.high)
-        for value, field in zip(values, truth_fields(fit.data), strict=True)
-    ]
+def _most_steps(fit: Fit, dragging: bool) -> int:
+    """As many as can be fitted in a frame of a drag, or else in a fifth of a second."""
+    if fit.closed_form:
+        return 40 if dragging else 120
+    parts = len(getattr(fit.prior, "components", ())) or 1
+    return max((8 if dragging else 60) // parts, 2)

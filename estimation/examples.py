@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from estimation.distributions import Discrete
 from estimation.scenario import Scenario
 
 _HOFF = "Hoff, A First Course in Bayesian Statistical Methods (2009)"
@@ -24,7 +25,9 @@ class Example:
 
     def has_data_of(self, scenario: Scenario) -> bool:
         own = self.scenario
-        return own.groups == scenario.groups and own.prior.family == scenario.prior.family
+        if Discrete in (type(own.prior), type(scenario.prior)):  # such a story tells of its prior
+            return own.groups == scenario.groups and own.prior == scenario.prior
+        return own.groups == scenario.groups
 
 
 def _example(title: str, story: str, model: str, prior: Any, *groups: Any, **rest: Any) -> Example:

@@ -102,7 +102,13 @@ class Scenario:
             GOAL.check(self.goal)
         _check_size(len(self.groups))
         first = self.groups[0].data
+        names = set()
         for index, group in enumerate(self.groups):
+            if group.name in names:
+                raise InputError(
+                    f"Two groups are called {quoted(group.name)}.", f"groups.{index}.name"
+                )
+            names.add(group.name)
             if (group.data.name, group.data.parameters) != (first.name, first.parameters):
                 message = "Every group must have the same model and the same categories."
                 raise InputError(message, f"groups.{index}")

@@ -27,7 +27,7 @@ _OUTCOME_PAIRS = (
 
 class Pasted(NamedTuple):
     values: list[float]
-    heading: str = ""  # a first line that was taken as the column's name
+    remark: str = ""  # on a reading that the user might not expect
 
 
 def read_number(text: str, field: Number) -> float:
@@ -55,28 +55,34 @@ def _without_commas(text: str, field: Number) -> str:
 def read_numbers(text: str, field: Number) -> Pasted:
     """A list of numbers, or of outcomes such as HTTHH, parted in any of the usual ways."""
     lines = _lines(text.strip().strip("[]()"))
-    heading = ""
+    remark = ""
     if len(lines) > 1 and not _looks_like_data(lines[0], field):
-        heading = lines.pop(0)
+        remark = heading_remark(lines.pop(0))
     cells = _cells(lines)
     if field is OUTCOME:
-        return Pasted(_outcomes(cells), heading)
+        return Pasted(_outcomes(cells), remark)
+    wrapped = any(line.endswith(",") and "," in line[:-1] and " " not in line for line in lines)
     if len(cells) == 1:
         cells = _lone_cell(cells[0], field)
     # A comma among other separators is inside a number, unless that reading makes no sense.
-    if not all(
+    if wrapped or not all(
         "," not in cell or _THOUSANDS.fullmatch(cell) or _DECIMAL_COMMA.fullmatch(cell)
         for cell in cells
     ):
         cells = [part for cell in cells for part in cell.split(",") if part]
     elif any(_DECIMAL_COMMA.fullmatch(cell) and not _THOUSANDS.fullmatch(cell) for cell in cells):
         cells = [cell.replace(",", ".") for cell in cells]
+        remark = f"{remark} Commas were read as decimal marks.".strip()
     values: list[float] = []
     try:
         values.extend(read_number(cell, field) for cell in cells)
     except InputError as error:
         raise InputError(f"Entry {len(values) + 1}: {error.message}") from None
-    return Pasted(values, heading)
+    return Pasted(values, remark)
+
+
+def heading_remark(heading: str) -> str:
+    return f"{quoted(heading)} was taken as a heading." if heading else ""
 
 
 def write_numbers(values: Sequence[float]) -> str:

@@ -120,7 +120,7 @@ def test_bad_input_is_one_message_and_status_2(run, name, content, options, caus
 
 
 def test_names_cannot_steer_the_terminal(run):
-    scenario = SLOTS | {"groups": [{"name": "\x1b[2Jx", "successes": 1, "trials": 2}] * 2}
+    scenario = SLOTS | {"groups": [{"name": "\x1b[2Jx", "successes": 1, "trials": 2}]}
     assert "\x1b" not in run(json.dumps(scenario), name="a.json")[1]
 
 

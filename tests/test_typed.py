@@ -63,6 +63,11 @@ def test_counts_with_commas():
     assert read_numbers("2,0,3", COUNT).values == [2, 0, 3]
 
 
+def test_a_wrapped_list_is_not_decimals_and_decimals_are_remarked_on():
+    assert read_numbers("1,2,\n3,4", MEASUREMENT) == ([1, 2, 3, 4], "")
+    assert "decimal marks" in read_numbers("1,2\n3,4", MEASUREMENT).remark
+
+
 @pytest.mark.parametrize(
     ("text", "field", "cause"),
     [

@@ -29,7 +29,7 @@ def forest(
     rows: Sequence[Row], fit: Fit, canvas: Canvas, title: str, limits: Interval, description: str
 ) -> Figure:
     """`fit` is any of the fits that the rows come from."""
-    roomy = len(rows) <= 12
+    roomy, long = len(rows) <= 12, len(rows) > MOST_ROWS  # a long one has its axis at the top
     placed: list[Any] = []
     for place, row in enumerate(rows):
         estimate = row.estimate
@@ -57,7 +57,7 @@ def forest(
             parts.line(*parts.segments(priors), PRIOR, f"Prior, {level}" * bool(priors)),
         ],
         description,
-        xaxis=parts.axis(frame, title),
+        xaxis=parts.axis(frame, title, side="top" if long else "bottom"),
         yaxis=parts.axis(
             (len(rows) - 0.5, -0.5),
             tickvals=list(range(len(rows))),
@@ -71,7 +71,12 @@ def forest(
                 "gridcolor": parts.GRID,
             },
         ),
-        margin={"l": 20 + 7 * max(map(len, names)), "r": 16, "t": 6, "b": 44},
+        margin={
+            "l": 20 + 7 * max(map(len, names)),
+            "r": 16,
+            "t": 46 if long else 6,
+            "b": 6 if long else 44,
+        },
     )
 
 

@@ -39,7 +39,7 @@ class Frames:
         """During a drag, give way only as far as `needed` pushes; after it, return to `wanted`."""
         low, high = self._held.get(name, wanted)
         if self.dragging:
-            frame = hull([(low, high), needed])
+            frame = _drawn_in(hull([(low, high), needed]), hull([wanted, needed]))
         else:
             covers = low <= needed[0] and needed[1] <= high
             similar = 0.75 < (high - low) / (wanted[1] - wanted[0]) < 1.35
@@ -68,6 +68,16 @@ class Frames:
         if wanted[1] - wanted[0] > 0.5 * (limits[1] - limits[0]):
             wanted = limits
         return self.hold(name, wanted, padded(inner, 0.01, limits))
+
+
+def _drawn_in(frame: Interval, inner: Interval) -> Interval:
+    """`frame`, closed in smoothly once what it should show has become a sliver of it."""
+    width = inner[1] - inner[0]
+    spare = (frame[1] - frame[0]) - width
+    if spare <= 3 * width:
+        return frame
+    kept = 3 * width / spare
+    return inner[0] + kept * (frame[0] - inner[0]), inner[1] + kept * (frame[1] - inner[1])
 
 
 def hull(intervals: Iterable[Interval]) -> Interval:

@@ -26,13 +26,19 @@ def joint(fits: Sequence[Fit], canvas: Canvas) -> Figure:
     mean = parameter_panel(fits, canvas, 0, (-math.inf, math.inf), _MEAN)
     variance = parameter_panel(fits, canvas, 1, (0, math.inf), _VARIANCE)
     fitted, frame, top = _fitted_curves(fits, canvas)
-    left, right, upper, lower = [0, 0.47], [0.54, 1], [0.58, 1], [0, 0.42]
+    contours = _contours(fits)
+    variances = np.concatenate(
+        [trace["y"] for trace in contours if trace["name"] != "Prior"] or [variance.frame]
+    )
+    needed = padded((np.nanmin(variances), np.nanmax(variances)), 0.03, (0, math.inf))
+    heights = canvas.frames.hold("contours", padded(needed, 0.2, (0, math.inf)), needed)
+    left, right, upper, lower = [0, 0.47], [0.54, 1], [0.6, 1], [0, 0.43]
     unnamed = [trace | {"showlegend": False} for trace in variance.traces]
     return parts.figure(
-        [*_contours(fits), *mean.traces, *unnamed, *fitted],
+        [*contours, *mean.traces, *unnamed, *fitted],
         sentence(fits, canvas.interval),
         xaxis=parts.axis(mean.frame, "mean μ, jointly", domain=left, nticks=5),
-        yaxis=parts.axis(variance.frame, "variance σ²", domain=upper, nticks=4),
+        yaxis=parts.axis(heights, "variance σ²", domain=upper, nticks=4),
         xaxis2=parts.axis(mean.frame, "mean μ", domain=left, anchor="y2", nticks=5),
         yaxis2=parts.bare_axis((0, mean.top), "density", domain=lower, anchor="x2"),
         xaxis3=parts.axis(variance.frame, "variance σ²", domain=right, anchor="y3", nticks=5),
@@ -46,7 +52,10 @@ def joint(fits: Sequence[Fit], canvas: Canvas) -> Figure:
 def _contours(fits: Sequence[Fit]) -> list[Trace]:
     traces = []
     if not isinstance(prior := fits[0].prior, Improper):
-        traces.append(parts.line(*_ring(prior, _HEIGHTS[1]), PRIOR._replace(width=1.5)))
+        traces.append(
+            parts.line(*_ring(prior, _HEIGHTS[1]), PRIOR._replace(width=1.5), "Prior")
+            | {"showlegend": False}
+        )
     for place, fit in enumerate(fits):
         style = parts.group_style(place)
         if fit.posterior:
@@ -61,7 +70,11 @@ def _contours(fits: Sequence[Fit]) -> list[Trace]:
                 mean=mean, kappa=size, shape=size / 2 - 1.5, scale=size * variance / 2
             )
             traces.append(
-                parts.line(*_ring(likelihood, _HEIGHTS[1]), LIKELIHOOD._replace(width=1.5))
+                parts.line(
+                    *_ring(likelihood, _HEIGHTS[1]),
+                    LIKELIHOOD._replace(width=1.5),
+                    "Likelihood, and the curve at the MLE",
+                )
             )
             traces.append(parts.dots([mean], [variance], LIKELIHOOD))
     return traces

@@ -86,7 +86,9 @@ def parameter_panel(
             shaded = [] if crowded else credible(fit.estimate(index), canvas.interval)
             name = "Posterior" if alone or crowded else parts.literal(fit.name)
             drawing.add(posterior, style, name, shaded=shaded, coarse=crowded)
-    top = canvas.frames.top(f"y{index}", drawing.peak, 1.3 if detailed else 1.1)
+    top = canvas.frames.top(
+        f"y{index}", drawing.peak, 1.1 if not detailed else 1.3 if panel == 1 else 1.5
+    )
     traces = drawing.traces(top)
     if detailed and isinstance(prior := fits[0].prior, Improper):
         traces.insert(
@@ -207,15 +209,16 @@ def _markers(
 ) -> list[Trace]:
     """MLE and MAP as flags of different heights, so that both stay readable when they meet."""
     flags: list[tuple[str, Any, Style, Estimate, float]] = []
+    first, spacing = (0.97, 0.09) if panel == 1 else (0.93, 0.13)
     for place, fit in enumerate(fits):
         estimate = fit.estimate(index)
         peak_name = "MAP" if fit.data.kind == "number" else "joint MAP"
         if len(fits) == 1:
-            flags.append(("MLE", estimate.mle, LIKELIHOOD, estimate, 0.89 if panel == 1 else 0.84))
+            flags.append(("MLE", estimate.mle, LIKELIHOOD, estimate, first - spacing))
         else:
             peak_name = f"{parts.literal(fit.name, 12)}: {peak_name}"
         flags.append(
-            (peak_name, estimate.map, parts.group_style(place), estimate, 0.97 - 0.08 * place)
+            (peak_name, estimate.map, parts.group_style(place), estimate, first - spacing * place)
         )
     flags = [flag for flag in flags if flag[1] is not None]
     heads, texts = [], []

@@ -1,11 +1,13 @@
 """The colours and the few kinds of trace that every chart is made of."""
 
 import html
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from estimation.digits import plain, resolved
 from estimation.numerics import Interval
 
 Trace: TypeAlias = dict[str, Any]
@@ -42,10 +44,20 @@ def faded(colour: str, opacity: float) -> str:
 GHOST = POSTERIOR._replace(colour=faded(POSTERIOR.colour, 0.35))  # a pinned posterior
 
 
+def shortened(text: str, longest: int = 28) -> str:
+    """Cut in the middle, as long names tend to differ at their ends."""
+    if len(text) <= longest:
+        return text
+    return f"{text[: longest // 2]}…{text[len(text) - (longest - 1) // 2 :]}"
+
+
 def literal(text: str, longest: int = 28) -> str:
     """A user's text as Plotly must get it to show it as it is."""
-    short = text if len(text) <= longest else text[: longest - 1] + "…"
-    return html.escape(short, quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+    return (
+        html.escape(shortened(text, longest), quote=False)
+        .replace("%{", "%&#123;")
+        .replace("$", "&#36;")
+    )
 
 
 def _scatter(x: Any, y: Any, name: str, panel: int, **rest: Any) -> Trace:
@@ -113,9 +125,21 @@ def axis(span: Interval, title: str = "", **rest: Any) -> dict[str, Any]:
         "linecolor": GRID,
         "exponentformat": "e",
         "minexponent": 6,
+        **_offset_ticks(span),
         **({"title": {"text": title, "standoff": 6}} if title else {}),
         **rest,
     }
+
+
+def _offset_ticks(span: Interval) -> dict[str, Any]:
+    """Where ticks would differ only in their last digits: one in full, and steps from it."""
+    width, middle = abs(span[1] - span[0]), (span[0] + span[1]) / 2
+    if not 0 < width < 2e-5 * abs(middle):
+        return {}
+    step = float(f"{0.33 * width:.1g}")
+    center = round(middle, -math.floor(math.log10(step)))
+    texts = [f"−{plain(step)}", resolved(center, 100 * step), f"+{plain(step)}"]
+    return {"tickvals": [center - step, center, center + step], "ticktext": texts, "tickangle": 0}
 
 
 def bare_axis(span: Interval, title: str = "", **rest: Any) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from estimation.dashboard.data_draft import DataDraft
 from estimation.errors import InputError
-from estimation.typed import read_labels, write_labels
+from estimation.typed import heading_remark, read_labels, write_labels
 
 if TYPE_CHECKING:
     from estimation.dashboard.draft import Draft
@@ -37,7 +37,7 @@ class Categories:
             self.problem = error.message
 
     def read_pasted(self, data: DataDraft, text: str) -> tuple[list[float], str]:
-        """Each observation's place among the labels, which grow to hold them; and any heading."""
+        """Each observation's place among the labels, which grow to hold them; and a remark."""
         declared = [label for label in self.labels if label not in self._pasted]
         names, heading = read_labels(text, declared)
         used = {
@@ -59,7 +59,7 @@ class Categories:
         self._pasted = (self._pasted | set(labels) - set(kept)) & set(labels)
         self.text, self.problem = write_labels(labels), ""
         places = {label: place for place, label in enumerate(labels)}
-        return [places[name] for name in names], heading
+        return [places[name] for name in names], heading_remark(heading)
 
     def _change(self, labels: list[str], *, by_name: bool) -> None:
         draft = self._draft

@@ -16,6 +16,7 @@ import numpy as np
 
 from estimation.charts.lighten import lighten
 from estimation.dashboard.elements import Action, Download, Drawing
+from estimation.dashboard.history import History
 from estimation.dashboard.screen import Dialog, Screen, Visit
 from estimation.dashboard.shell import shell
 
@@ -44,6 +45,7 @@ class Conversation:
         self._screens: dict[type[Screen], Any] = {}
         self._handlers: dict[str, Callable[[str], object]] = {}
         self._effects: dict[int, dict[str, Any]] = {}  # what the browser is to do, by event
+        self._history = History()  # shared, so that a scenario crosses to another page whole
         self._acknowledged = 0
         self._token = secrets.token_hex(4)
         self._addresses: dict[type[Screen], dict[str, str]] = {}
@@ -52,6 +54,7 @@ class Conversation:
         """This tab's screen of one page, following `address` if that has moved away from it."""
         if kind not in self._screens:
             self._screens[kind] = kind()
+            self._screens[kind].history = self._history
         screen: _Screen = self._screens[kind]
         if address and address != self._addresses.get(kind):
             screen.open(address)
@@ -59,6 +62,11 @@ class Conversation:
             # Events that the browser still holds were not in that address: it must send them again.
             self._token, self._acknowledged = secrets.token_hex(4), 0
         return screen
+
+    def attach(self, url: str, progress: Callable[[float, str], None]) -> None:
+        """Every screen gets this run's, as a file opened on one page can be reread on another."""
+        for screen in self._screens.values():
+            screen.url, screen.progress = url, progress
 
     def receive(self, screen: Screen, sent: Any) -> object:
         """Apply the events that are new, and give what the last one's handler returned."""

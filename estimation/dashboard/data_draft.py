@@ -40,8 +40,9 @@ class DataDraft:
         self.observed = data
         self.private = private  # from a file: the values stay out of links
         self.text = _written(data)
-        self.problem = self.heading = ""
+        self.problem = self.remark = ""
         self._moved = False
+        self._totals: dict[str, Any] = {}
         for entry in self.form.entries.values():
             entry.on_change = self._slid
 
@@ -54,11 +55,20 @@ class DataDraft:
 
     def replace(self, data: Model) -> None:
         self.observe(data)
-        self.text, self.problem, self.heading = _written(data), "", ""
+        self._totals = {}
+        self.text, self.problem, self.remark = _written(data), "", ""
+
+    def note_totals(self) -> None:
+        """Before the first observation is typed, so that emptying the box brings them back."""
+        if not self.text.strip():
+            self._totals = {name: entry.value for name, entry in self.form.entries.items()}
 
     def forget_values(self) -> None:
         self.observed = self.model.from_dict(self.observed.to_dict())
-        self.heading, self.private = "", False
+        self.remark, self.private = "", False
+        if self._totals and not self._moved and self.model.kind != "simplex":
+            self.form.set(self._totals)
+            self._moved = True
 
     def rearrange(self, sources: Sequence[int | None], labels: Sequence[str]) -> None:
         """Follow a change of categories. `sources` gives each one's old place, if it had one."""
@@ -102,9 +112,14 @@ class DataDraft:
             wrong=bool(self.problem),
             placeholder=f"or paste: {prompt}",
         )
-        return [element(".part", sliders), box, widgets.problem(self.problem), self._status(path)]
+        return [
+            element(".part", sliders),
+            box,
+            widgets.problem(self.problem),
+            self._status(path, paste),
+        ]
 
-    def _status(self, path: str) -> Child:
+    def _status(self, path: str, paste: Callable[[str], object]) -> Child:
         values = self.observed.values
         if values is None or self.problem:
             return None
@@ -113,8 +128,17 @@ class DataDraft:
                 f"{path}:restore", "Go back to them", lambda: self.observe(self.observed), "quiet"
             )
             return widgets.hint(["The sliders have left the observations. ", restore])
-        if self.heading:
-            return widgets.hint(f"{quoted(self.heading)} was taken as a heading.")
+        if self.remark:
+            return widgets.hint(self.remark)
+        first, _, rest = self.text.strip().partition("\n")
+        if (
+            self.model.kind == "simplex"
+            and rest
+            and (values == values[0]).sum() == 1
+            and "," not in first
+        ):
+            drop = widgets.button(f"{path}:heading", "Leave it out", lambda: paste(rest), "quiet")
+            return widgets.hint([f"Is {quoted(first)} a heading? It was counted. ", drop])
         if not self.text and len(values):
             return widgets.hint(f"{counted(len(values), 'observation')} held, in order.")
         return None

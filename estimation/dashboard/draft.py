@@ -126,11 +126,12 @@ class Draft:
     def paste(self, data: DataDraft, text: str) -> None:
         """Set a group's data from typed or pasted observations."""
         cell, problem = self.model.layouts[0]["value"], ""
+        data.note_totals()
         try:
             if not text.strip():
                 data.forget_values()
             else:
-                values, data.heading = (
+                values, data.remark = (
                     self.categories.read_pasted(data, text)
                     if cell is LABEL
                     else read_numbers(text, cell)

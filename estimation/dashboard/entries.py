@@ -121,8 +121,9 @@ class Entry:
             aria_valuetext=self.text,
         )
         box = element(
-            "input",
+            "input.long" if len(self.text) > 8 else "input",
             type="text",
+            title=self.text if len(self.text) > 8 else None,
             inputmode="decimal" if field.low >= 0 else "text",
             value=self.text,
             name=Action(f"{path}:typed", self.type),
@@ -219,14 +220,16 @@ def text_box(
     wrong: bool = False,
     placeholder: str | None = None,
     tag: str = "textarea",
+    patient: bool = False,
 ) -> Element:
-    """A `text` of None leaves the box as it is in the browser."""
+    """A `text` of None leaves the box as it is. A `patient` one sends nothing until it is left."""
     return element(
         f"{tag}.wide",
         name=Action(name, change),
         value=text,
         **({"rows": 1} if tag == "textarea" else {"type": "text"}),
         placeholder=placeholder,
+        data_patient=patient,
         spellcheck="false",
         maxlength=MAX_CHARACTERS + 1,  # one more, so that a paste cut short is refused
         aria_label=label,
@@ -239,4 +242,6 @@ def _as_text(value: float) -> str:
     exact = f"{value:.15g}"
     if len(exact.replace(".", "").strip("-0")) > 12 and abs(value) < 1e5:
         exact = f"{value:.6g}"
+    if len(exact) > 8 and len(short := f"{value:.3g}") < 9 and float(short) == value:
+        exact = short
     return exact.replace("e-0", "e-").replace("e+", "e")

@@ -17,7 +17,7 @@ from estimation.dashboard.tabs.prediction import prediction
 from estimation.dashboard.tabs.sensitivity import sensitivity
 from estimation.dashboard.tabs.updating import UpdatingTab
 from estimation.dashboard.workspace import Workspace
-from estimation.digits import counted
+from estimation.digits import plain
 from estimation.distributions import Improper
 from estimation.errors import InputError
 from estimation.examples import EXAMPLES
@@ -57,13 +57,17 @@ class Explore(Workspace):
             ),
             None,
         )
-        amount = worth(shared.data, shared.prior) if shared else math.inf
+        prior = shared.prior if shared else None
+        # A mixture has no one worth: which component counts depends on the data.
+        parts = [] if prior is None else getattr(prior, "components", [prior])
+        amounts = [worth(fits[0].data, part) for part in parts] if len(parts) <= 3 else []
         mixable = shared and shared.data.kind == "number" and not isinstance(shared.prior, Improper)
-        said = counted(float(f"{amount:.3g}"), *fits[0].data.unit)
+        said = " or ".join(plain(amount, 3) for amount in amounts)
+        said += f" {fits[0].data.unit[said != '1']}"
         return element(
             ".row.tight",
             widgets.hint(f"Worth {said}.")
-            if amount < math.inf and not self.draft.prior.statement
+            if amounts and math.inf not in amounts and not self.draft.prior.statement
             else None,
             widgets.button(
                 "prior:robust",
@@ -114,7 +118,9 @@ class Explore(Workspace):
         rows = len(fits) * len(readout.shown_parameters(fits))
         compact = kind == "number" and self.draft.choices["tab"] in _TABS
         canvas = replace(self.canvas, compact=compact)
-        chart = widgets.chart(overview(fits, canvas), 50 + 20 * rows if kind == "simplex" else None)
+        chart = widgets.chart(
+            overview(fits, canvas), {"simplex": 50 + 20 * rows, "location_scale": 360}.get(kind)
+        )
         aside = readout.bayes_table(fits[0]) if len(fits) == 1 else None
         below = 300 if rows == 1 else 245 + 24 * min(rows, 6)
         notices = [[notice] if (notice := conflict(fit)) else [] for fit in fits]

@@ -13,18 +13,24 @@ from estimation.dashboard.forms import Form
 from estimation.dashboard.history import Origin
 from estimation.dashboard.screen import Screen
 from estimation.dashboard.source import Source
-from estimation.errors import InputError
-from estimation.models import MODELS, Model
+from estimation.errors import InputError, quoted
+from estimation.models import MODELS, Categorical, Model, NormalMeanVariance
 from estimation.models.base import OUTCOME
 from estimation.scenario import Scenario
 
 _SHOWN_GROUPS = 8
+# One for numbers and one for text, if the page's own model does not suit the file.
+_FOR_ANY_TABLE = (NormalMeanVariance, Categorical)
 
 
 class Intake:
-    def __init__(self, content: bytes, name: str, model: type[Model], screen: Screen) -> None:
+    def __init__(
+        self, content: bytes, name: str, model: type[Model], screen: Screen, *, grouped: bool
+    ) -> None:
+        self._grouped = grouped
         self.source, self._screen = Source(content, name, screen), screen
         self._choose_model(model.name)
+        self._model_proposed = False
 
     def _choose_model(self, name: str) -> None:
         self._model = MODELS[name]
@@ -40,8 +46,15 @@ class Intake:
     def _reading(self, table: tables.Table) -> tables.Reading | str:
         """The summary or why there is none, worked out again only when a choice has changed."""
         try:
+            if not self._model_proposed:
+                self._model_proposed = True
+                candidates = (self._model, *_FOR_ANY_TABLE)
+                self._choose_model(
+                    next((m for m in candidates if tables.suits(table, m)), self._model).name
+                )
             if table.columns != self._columns:
-                self._columns, self._selection = table.columns, tables.suggest(table, self._model)
+                self._columns = table.columns
+                self._selection = tables.suggest(table, self._model, grouped=self._grouped)
             settings = self._settings.read()
             if unset := [
                 self._settings.entries[name].field.label
@@ -66,11 +79,14 @@ class Intake:
 
         def accept() -> None:
             if isinstance(reading, tables.Reading):
-                account = " ".join([f"{self.source.name}: {reading.sentence}", *reading.notes])
+                column, success = self._selection.columns.get("value"), self._selection.success
+                counted = f", counting {quoted(success)}" if success else ""
+                source = f"{quoted(column)} in {self.source.name}{counted}."
+                account = " ".join([source, reading.sentence, *reading.notes])
                 # The default prior: one left over from an example must not meet these data.
                 use(
                     Scenario(reading.groups, self._model.default_prior),
-                    Origin(self, self._selection.columns.get("value"), account),
+                    Origin(self, column, account),
                 )
 
         controls = element(

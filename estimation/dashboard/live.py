@@ -43,7 +43,7 @@ def _exchange(conversation: Conversation, screen: Screen, mount: ComponentRender
         if time.monotonic() - started > _PATIENCE_SECONDS:
             bar().progress(min(max(share, 0.0), 1.0), step)
 
-    screen.url, screen.progress = st.context.url or "", show_progress
+    conversation.attach(st.context.url or "", show_progress)
     request = st.session_state.get(_KEY, {}).get("request")
     outcome = conversation.receive(screen, request)
     reply = conversation.reply(screen)

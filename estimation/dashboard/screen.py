@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from estimation.charts.frames import Frames
 from estimation.dashboard.elements import Child
+from estimation.dashboard.history import History
 from estimation.dashboard.navigation import Page
 
 
@@ -35,7 +36,8 @@ class Screen(ABC):
         self.frames = Frames()
         self.presenting = False
         self.dragged = ""  # the name of the control that sent the last event
-        # Both are set by whatever runs the screen.
+        # These are set by whatever runs the screen.
+        self.history = History()
         self.url = ""  # the page's own address, without a query
         self.progress: Callable[[float, str], None] = lambda share, step: None
 

@@ -74,6 +74,8 @@ class Sidebar:
             draft.categories.text,
             draft.categories.type,
             wrong=bool(message),
+            tag="input",
+            patient=True,
         )
         return widgets.labelled("Categories", box, message)
 

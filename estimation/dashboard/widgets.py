@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from estimation.charts.parts import Figure, Trace
+from estimation.charts.parts import Figure, Trace, shortened
 from estimation.dashboard.elements import Action, Child, Drawing, Element, element
 from estimation.dashboard.glossary import MEANINGS
 
@@ -105,7 +105,7 @@ def table(
     body = [
         element(
             "tr.chosen" if place == chosen else "tr",
-            element("th", name, scope="row"),
+            element("th", shortened(name, 34) if isinstance(name, str) else name, scope="row"),
             [
                 Element("td", {}, [cell]) if isinstance(cell, str) else element("td", cell)
                 for cell in cells

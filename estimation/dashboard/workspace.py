@@ -14,8 +14,8 @@ from estimation.dashboard import widgets
 from estimation.dashboard.draft import Draft
 from estimation.dashboard.elements import Child, Element, element
 from estimation.dashboard.entries import Context
-from estimation.dashboard.history import History, Origin, Snapshot
-from estimation.dashboard.navigation import Page
+from estimation.dashboard.history import Origin, Snapshot
+from estimation.dashboard.navigation import COMPARE, Page
 from estimation.dashboard.pickers import pickers
 from estimation.dashboard.screen import Screen
 from estimation.dashboard.sidebar import Sidebar
@@ -26,7 +26,7 @@ from estimation.examples import Example
 from estimation.inference.fit import Fit
 from estimation.inference.starting import plausible_range
 from estimation.models import MODELS, Model
-from estimation.scenario import Scenario
+from estimation.scenario import Scenario, View
 
 if TYPE_CHECKING:
     from estimation.dashboard.intake import Intake
@@ -40,7 +40,6 @@ class Workspace(Screen):
     def __init__(self) -> None:
         super().__init__()
         self._drafts: dict[type[Model], Draft] = {}
-        self._history = History()
         self._toolbar = Toolbar(self)
         self._intake: Intake | None = None  # while a file's columns are being chosen
         self.pinned: Sequence[Fit] = ()
@@ -83,14 +82,14 @@ class Workspace(Screen):
 
     def open(self, address: dict[str, str]) -> None:
         try:
-            self.load(self._history.recall(address[links.PARAMETER]))
+            self.load(self.history.recall(address[links.PARAMETER]))
         except InputError as error:
             self.message = f"The link could not be opened. {error}"
 
     def address(self) -> dict[str, str]:
         if (link := self.draft.snapshot.link) is None:
             return {}
-        self._history.remember(link, self.draft.snapshot)
+        self.history.remember(link, self.draft.snapshot)
         return {links.PARAMETER: link}
 
     def tools(self) -> Child:
@@ -158,7 +157,7 @@ class Workspace(Screen):
     def take_table(self, content: bytes, name: str) -> None:
         from estimation.dashboard.intake import Intake  # slow to import, and seldom needed
 
-        self._intake = Intake(content, name, self.draft.model, self)
+        self._intake = Intake(content, name, self.draft.model, self, grouped=self.page is COMPARE)
 
     def _use_table(self, scenario: Scenario, origin: Origin) -> None:
         before, now = self.draft.origin, self.analysis.scenario
@@ -166,6 +165,7 @@ class Workspace(Screen):
         if before and before[:2] == origin[:2] and scenario.model is now.model:
             with suppress(InputError):
                 return self.load(Snapshot(replace(now, groups=scenario.groups), True, origin))
+        scenario = replace(scenario, level=now.level, goal=now.goal, view=View(now.view.interval))
         try:
             return self.load(Snapshot(scenario, True, origin))
         except InputError as error:

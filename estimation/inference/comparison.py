@@ -94,7 +94,12 @@ class Comparison(Tabular):
 
     @property
     def superlative(self) -> str:
-        return f"{'highest' if self.goal == 'max' else 'lowest'} {self.fits[0].data.parameters[0]}"
+        return f"{'highest' if self.goal == 'max' else 'lowest'} {self._quantity}"
+
+    @property
+    def _quantity(self) -> str:
+        # “A high chance of the highest probability” is hard to read.
+        return self.fits[0].data.parameters[0].replace("probability", "success rate")
 
     @property
     def _bar(self) -> float:
@@ -102,7 +107,8 @@ class Comparison(Tabular):
 
     @property
     def decided(self) -> bool:
-        return bool(self.prob_best and max(self.prob_best) >= self._bar)
+        sure = self.prob_best and max(self.prob_best) >= self._bar
+        return bool(sure and all(fit.data.size for fit in self.fits))
 
     @property
     def verdict(self) -> str:
@@ -113,6 +119,11 @@ class Comparison(Tabular):
         if self.decided:
             text = (
                 f"On this prior and these data, {name} has the {self.superlative}: {chance} sure."
+            )
+        elif empty := [fit.name for fit in self.fits if not fit.data.size]:
+            text = (
+                f"It is too early to tell: {empty[0]} has no data, and is judged by the prior "
+                f"alone. {name} leads, with {chance}."
             )
         elif self.prob_best[first] - self.prob_best[second] < 1e-9:
             level = f"{name} and {self.fits[second].name} are level"
@@ -129,7 +140,7 @@ class Comparison(Tabular):
             loss = self.expected_loss[first]
             # So small a loss comes from tails that the integral leaves out.
             tiny = loss <= 1e-12 * self.fits[first].estimate().width
-            size = "negligible" if tiny else plain(loss, 2)
+            size = "negligible" if tiny else f"{plain(loss, 2)} in the {self._quantity}"
             text += f" The expected loss of choosing {name} is {size}."
         return text
 

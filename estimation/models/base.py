@@ -157,7 +157,7 @@ class Model(Described, ABC):
         return "some data"
 
     def caveats(self) -> list[str]:
-        """Why a classical estimate is missing although there are data."""
+        """What about these data a reader should know, such as why an estimate is missing."""
         return []
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Self
 
 import numpy as np
+from scipy import special
 
 from estimation.digits import plain
 from estimation.distributions import Improper, Normal
@@ -59,6 +60,17 @@ class NormalMean(Measurements, OneParameter):
     @property
     def jeffreys(self) -> Improper:
         return self.flat
+
+    def caveats(self) -> list[str]:
+        if self.sd is None or self.n < 2:
+            return []
+        below = float(special.chdtr(self.n - 1, self.squares / self.sigma**2))
+        if 0.001 < below < 0.999:
+            return []
+        return [
+            f"The measurements have an SD of {plain(self.sd, 3)}, which does not square with the "
+            f"known σ of {plain(self.sigma, 3)}. Check σ, or use the model in which it is unknown."
+        ]
 
     def needs(self, prior: Improper) -> str:
         return "at least one measurement"

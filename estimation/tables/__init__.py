@@ -3,7 +3,7 @@
 from estimation.tables.export import write_csv
 from estimation.tables.layout import DECIMALS, ENCODINGS, NO_HEADER, SEPARATORS, Layout
 from estimation.tables.reader import BROWSER_LIMIT, COMMAND_LIMIT, read_table
-from estimation.tables.selection import Selection, suggest
+from estimation.tables.selection import Selection, suggest, suits
 from estimation.tables.summary import Reading, summarise
 from estimation.tables.table import Table
 
@@ -20,6 +20,7 @@ __all__ = [
     "Table",
     "read_table",
     "suggest",
+    "suits",
     "summarise",
     "write_csv",
 ]

@@ -10,6 +10,7 @@ from estimation.errors import InputError
 from estimation.fields import Number
 from estimation.models import Model
 from estimation.models.base import LABEL, OUTCOME
+from estimation.scenario import MAX_GROUPS
 from estimation.tables import cells
 from estimation.tables.table import Table
 
@@ -26,7 +27,7 @@ _NAMES = {
     "event": "event|status|fail|died|dead|death|observed",
     "group": "group|variant|version|^arm$|treatment|condition|cohort|segment",
 }
-_SUCCESS = "success|pass|convert|w[io]n|head|^h$|positive|click|dead|died|event"
+_SUCCESS = "success|pass(ed)?|convert(ed)?|w[io]n|heads?|h|positive|click(ed)?|dead|died|event"
 
 
 @dataclass(frozen=True)
@@ -59,27 +60,40 @@ class Selection:
         return {role: (chosen[role], cell) for role, cell in layout.items()}
 
 
-def suggest(table: Table, model: type[Model]) -> Selection:
-    """A proposal from the names and first cells of the columns, for the user to confirm."""
-    samples = {name: _present(table, name) for name in table.columns}
-    useful = {name: each for name, each in samples.items() if not _is_identifier(name, each)}
-    samples = useful or samples
+def suggest(table: Table, model: type[Model], *, grouped: bool = False) -> Selection:
+    """A proposal from the names and first cells of the columns, for the user to confirm.
+
+    With `grouped` it looks harder for a way to split the rows into groups.
+    """
+    samples = _samples(table)
     columns = next(_proposals(table, model, samples), {"value": next(iter(samples))})
     layout = next(each for each in model.layouts if each.keys() == columns.keys())
     others = [name for name in samples if name not in columns.values()]
     groups = [name for name in others if _named("group", name) and len(set(samples[name])) > 1]
-    if len(layout) > 1 and OUTCOME not in layout.values():
-        # In a table of totals, the one column of text names the rows.
+    totals = len(layout) > 1 and OUTCOME not in layout.values()
+    if totals or grouped:  # in a table of totals, the one column of text names the rows
         groups += [name for name in others if name not in table.numeric_columns]
     group = next((name for name in groups if 1 < len(set(samples[name])) <= 100), None)
     success = None
     for role, cell in layout.items():
         labels = samples[columns[role]]
         if cell is OUTCOME and not all(map(_is_outcome, labels)):
-            success = next(
-                (each for each in labels if re.search(_SUCCESS, each.lower())), labels[0]
-            )
-    return Selection(columns, group, success)
+            # A wrong guess would reverse the result, so only a clear name is proposed.
+            clear = {each for each in labels if re.fullmatch(_SUCCESS, each.lower())}
+            success = clear.pop() if len(clear) == 1 else None
+    rows_are_groups = grouped and totals and group is None and LABEL not in layout.values()
+    return Selection(columns, group, success, rows_are_groups and len(table) <= MAX_GROUPS)
+
+
+def suits(table: Table, model: type[Model]) -> bool:
+    """Whether the table has columns that could hold this model's data."""
+    return any(_proposals(table, model, _samples(table)))
+
+
+def _samples(table: Table) -> dict[str, list[str]]:
+    samples = {name: _present(table, name) for name in table.columns}
+    useful = {name: each for name, each in samples.items() if not _is_identifier(name, each)}
+    return useful or samples
 
 
 def _proposals(

@@ -140,3 +140,14 @@ def test_pin_and_present(visit):
         "document.querySelector('.js-plotly-plot').data.map(t => t.line?.width ?? 0)"
     )
     assert max(widths) > 6
+
+
+def test_a_category_keeps_its_count_while_its_name_is_retyped(visit):
+    visitor = visit()
+    visitor.choose("example", "die")
+    visitor.control("labels").press("End")
+    visitor.page.keyboard.press("Backspace")
+    visitor.page.wait_for_timeout(900)
+    visitor.page.keyboard.type("six\n")
+    data = visitor.settle().linked_scenario.groups[0].data
+    assert (data.labels[-1], data.counts) == ("six", (2, 1, 1, 0, 1, 1))

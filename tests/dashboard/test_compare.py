@@ -2,6 +2,7 @@ import pytest
 
 from estimation import Flat, links
 from estimation.dashboard.compare import Compare
+from estimation.dashboard.explore import Explore
 from estimation.examples import COMPARISONS
 from support.tab import Tab
 
@@ -119,3 +120,37 @@ def test_removing_a_group_keeps_the_chosen_pair(tab):
     before = tab.number_shown("contrast")
     tab.send("groups.0:remove")
     assert tab.number_shown("contrast") == before
+
+
+@pytest.mark.parametrize(
+    ("labels", "success"),
+    [(("not converted", "converted"), "converted"), (("bounced", "bought"), "")],
+)
+def test_a_success_label_is_proposed_only_when_it_is_clear(tab, labels, success):
+    open_table(tab, "variant,outcome\nA,{0}\nA,{1}\nB,{1}\n".format(*labels))
+    assert tab.value("table.success") == success
+    assert tab.named("table:use")[1].get("disabled", False) == (not success)
+
+
+def test_a_file_gets_a_model_and_groups_that_suit_it_and_keeps_the_goal(tab):
+    tab.send("goal", "min")
+    open_table(tab, "kind,mass\na,3.5\nb,4.5\na,3.75\nc,5\n")
+    tab.send("table:use")
+    scenario = links.decode(tab.address["s"])
+    assert (scenario.model.name, len(scenario.groups), scenario.goal) == ("normal", 3, "min")
+    tab.send("scenario:across")
+    assert tab.conversation.screen(Explore, tab.address).analysis.scenario.values_held == 4
+
+
+def test_no_winner_while_a_group_has_no_data(tab):
+    tab.send("prior.family", "flat")
+    for path, value in {"0.successes": 0, "0.trials": 0, "1.successes": 1}.items():
+        tab.type(f"groups.{path}", value)
+    assert "Old page has no data" in tab.number_shown("verdict")
+
+
+def test_special_waits_for_values_that_are_not_from_the_data(tab):
+    tab.send("tab:Which is special?")
+    assert "Set the two values" in tab.text()
+    tab.type("view.special", "0.11")
+    assert tab.number_shown("special.1")

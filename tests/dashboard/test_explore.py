@@ -206,7 +206,7 @@ def test_a_demo_can_be_repeated_from_its_link(tab):
         tab.send(name)
     assert not tab.named("view.truth.0")
     assert "Truth" not in [trace["name"] for trace in tab.figures[1]["data"]]
-    assert tab.number_shown("step").startswith("After 110 observations")
+    assert tab.number_shown("step").startswith("After the data given and 110 more observations")
     assert Tab(Explore, tab.address).number_shown("step") == tab.number_shown("step")
 
 
@@ -267,3 +267,30 @@ def test_history_keeps_only_the_latest_long_lists(tab):
         tab.screen.open(address)
         held.append(tab.screen.analysis.scenario.values_held)
     assert held == [0, 0, 150_003, 150_004]
+
+
+def test_emptying_the_box_brings_the_typed_totals_back(tab):
+    tab.send("groups.0.values", "H")
+    tab.send("groups.0.values", "")
+    assert str(linked(tab).groups[0].data) == "7 successes in 10 trials"
+
+
+def test_a_possible_heading_among_labels_can_be_left_out(tab):
+    tab.send("model", "categorical")
+    tab.send("groups.0.values", "colour\nred\nblue\nred")
+    tab.send("groups.0:heading")
+    assert linked(tab).groups[0].data.labels == ("red", "blue")
+
+
+def test_a_known_sigma_that_the_data_belie_is_pointed_out(tab):
+    tab.send("model", "normal_mean")
+    assert "Check σ" not in tab.text()
+    tab.send("groups.0.values", "1.0 2.8 0.4 3.3 1.9 2.5 1.1")
+    assert "Check σ" in tab.text()
+
+
+def test_the_axis_follows_a_drag_that_goes_far_out_and_back(tab):
+    tab.send("model", "poisson")
+    for position in (tab.named("groups.0.events")[1]["max"], 3):
+        tab.send("groups.0.events", position, dragging=True)
+    assert tab.figures[0]["layout"]["xaxis"]["range"][1] < 20

@@ -42,7 +42,8 @@ export function listen(root, emit) {
     if (target.type === "range") {
       hold(target, pressed === target ? 0 : KEY_PAUSE);
       emit(target.name, target.value, true);
-    } else if (target.matches("input[type=text], textarea")) hold(target, TYPING_PAUSE);
+    } else if (target.matches("input[type=text], textarea"))
+      hold(target, "patient" in target.dataset ? 0 : TYPING_PAUSE);
   });
   root.addEventListener("change", ({ target }) => {
     if (target.type === "range" && pressed !== target) return;
@@ -50,6 +51,7 @@ export function listen(root, emit) {
     if (target.type === "file") sendFile(target);
     else if (target.matches("select")) emit(target.name, target.value);
   });
+  root.addEventListener("focusout", ({ target }) => target === unsent?.input && finish());
   root.addEventListener("click", (event) => {
     const target = event.target.closest("button, a[name]");
     if (!target || event.ctrlKey || event.metaKey) return;

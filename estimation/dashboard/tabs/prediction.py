@@ -12,11 +12,11 @@ from estimation.dashboard.entries import Context
 from estimation.dashboard.tabs.focus import focus
 from estimation.dashboard.workspace import Workspace
 from estimation.digits import counted, level_percent, percent, plain, resolved
+from estimation.distributions import Discrete
 from estimation.errors import InputError
 from estimation.inference.fit import Fit
 from estimation.inference.planning import expected_width, observations_needed
 from estimation.inference.predict import observations_field, predict
-from estimation.inference.words import INTERVAL_NAMES
 
 
 def prediction(page: Workspace, context: Context) -> Child:
@@ -40,6 +40,7 @@ def prediction(page: Workspace, context: Context) -> Child:
             ),
         ),
         entry.control("view.observations", context),
+        widgets.hint(f"In {fit.data.unit[1]}."),
     )
     try:
         table, chart = _forecasts(page, fit, index, amount, when)
@@ -108,6 +109,12 @@ def _range(page: Workspace, fit: Fit, index: int, context: Context) -> Child:
         for entry, end in zip(entries.values(), ends, strict=True)
     )
     below, between, above = posterior.split(low, high)
+    show = partial(resolved, width=span[1] - span[0])
+
+    def chance(probability: float) -> str:
+        exact = isinstance(posterior, Discrete) and probability in (0, 1)
+        return f"{probability:.0%}" if exact else percent(probability)
+
     return element(
         ".stack.posterior",
         element("h3", "How probable is a range?"),
@@ -116,15 +123,15 @@ def _range(page: Workspace, fit: Fit, index: int, context: Context) -> Child:
             [entry.control(f"view.{key}", context, span=span) for key, entry in entries.items()],
         ),
         widgets.cards(
-            widgets.card("Below", percent(below), plain(low), "below", "below"),
+            widgets.card("Below", chance(below), show(low), "below", "below"),
             widgets.card(
                 "Between",
-                percent(between),
+                chance(between),
                 "the two",
                 "posterior",
                 "between",
             ),
-            widgets.card("Above", percent(above), plain(high), "above", "above"),
+            widgets.card("Above", chance(above), show(high), "above", "above"),
         ),
     )
 
@@ -135,14 +142,18 @@ def _more_data(page: Workspace, fit: Fit, index: int, context: Context) -> Child
         now = min(expected_width(fit, 0, kind, index), 1e50)
         width = entry.suggest(float(f"{now / 2:.1g}"), hold=page.frames.dragging)
         control = entry.control("view.width", context, span=(now / 30, now * 1.5))
-        interval = f"{level_percent(fit.level)} {INTERVAL_NAMES[kind]} interval"
+        interval = f"{level_percent(fit.level)} interval"
         # An answer takes hundreds of fits: too slow for a drag unless they are conjugate.
         if page.frames.dragging and (not fit.closed_form or page.dragged != "view.width"):
             value, text = "…", "Let go to work it out."
         else:
             needed = observations_needed(fit, width, kind, index)
             needed = needed if needed % 1 == 0 else float(f"{needed:.3g}")
-            value = f"About {counted(needed, *fit.data.unit)}" if needed else "No more"
+            value = (
+                f"About {counted(needed, *(f'more {unit}' for unit in fit.data.unit))}"
+                if needed
+                else "No more"
+            )
             text = f"The {interval} is {plain(now, 3)} wide now."
         answer: Child = widgets.cards(
             widgets.card(

@@ -56,7 +56,11 @@ def two_groups(page: Workspace, comparison: Comparison, context: Context) -> Chi
         draft.entry(key).control(
             f"view.{key}", context, span=None if relative else (0, _width(_range(comparison)) / 2)
         ),
-        widgets.hint("A difference smaller than the margin is one that would not matter to you."),
+        widgets.hint(
+            "The smallest lift that matters to you, as 5% or 0.05."
+            if relative
+            else "The smallest difference that matters to you."
+        ),
     )
     try:
         answer = _contrast(page, comparison, relative, margin)
@@ -136,6 +140,12 @@ def which_is_special(page: Workspace, comparison: Comparison, context: Context) 
         ],
         widgets.hint(special_question(ordinary, special)),
     )
+    if entries[0].value is None or entries[1].value is None:
+        ask = (
+            "Set the two values from what you know. Ones taken from these data, like those shown, "
+            "would overstate the certainty."
+        )
+        return element(".aside", controls, widgets.notice(ask))
     try:
         chances = comparison.special(ordinary, special)
     except InputError as error:

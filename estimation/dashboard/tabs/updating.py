@@ -88,7 +88,10 @@ class UpdatingTab:
         estimate = now.estimate(index)
         interval = f"{INTERVAL_NAMES[canvas.interval]} {show_credible(estimate, canvas.interval)}"
         points = f"MLE {estimate.show(estimate.mle)}, MAP {estimate.show(estimate.map)}"
-        summary = f"After {counted(step, 'observation')}: {points}, {interval}."
+        seen = counted(step, "observation")
+        if fit.data.size and fit.data.values is None:
+            seen = f"the data given and {counted(step, 'more observation')}"
+        summary = f"After {seen}: {points}, {interval}."
         play = widgets.button(
             "updating:play", "Pause" if self._playing else "Play", self._toggle, "primary"
         )

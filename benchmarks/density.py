@@ -1,4 +1,4 @@
-"""How fast densities are fitted and used. Run with `python -m benchmarks.density`."""
+"""How fast densities are fitted and used."""
 
 import statistics
 import time
@@ -119,8 +119,3 @@ def _kernel_limit() -> Figures:
         (f"Kernel estimate, {MOST_KERNEL_ROWS:,} × 4: {use}", f"{_seconds(job):.1f} s")
         for use, job in _jobs(MOST_KERNEL_ROWS, "kde").items()
     ]
-
-
-if __name__ == "__main__":
-    for label, figure in measure():
-        print(f"{label}: {figure}")

@@ -67,8 +67,3 @@ def _run(path: Path, model: str, column: str, rows: int) -> str:
     if used != rows:
         raise RuntimeError(f"Only {used:,} of {rows:,} rows were used.")
     return f"{seconds:.1f} s, {peak / 1e9:.2f} GB"
-
-
-if __name__ == "__main__":
-    for label, figure in measure():
-        print(f"{label}: {figure}")

@@ -38,7 +38,13 @@ def joint(fits: Sequence[Fit], canvas: Canvas) -> Figure:
         [*contours, *mean.traces, *unnamed, *fitted],
         sentence(fits, canvas.interval),
         xaxis=parts.axis(mean.frame, "mean μ, jointly", domain=left, nticks=5),
-        yaxis=parts.axis(heights, "variance σ²", domain=upper, nticks=4),
+        yaxis=parts.axis(
+            heights,
+            "variance σ²",
+            domain=upper,
+            nticks=4,
+            tickformat=".3~g" if 1e-3 < heights[1] < 1e5 else "~e",
+        ),
         xaxis2=parts.axis(mean.frame, "mean μ", domain=left, anchor="y2", nticks=5),
         yaxis2=parts.bare_axis((0, mean.top), "density", domain=lower, anchor="x2"),
         xaxis3=parts.axis(variance.frame, "variance σ²", domain=right, anchor="y3", nticks=5),
@@ -60,7 +66,8 @@ def _contours(fits: Sequence[Fit]) -> list[Trace]:
         style = parts.group_style(place)
         if fit.posterior:
             rings = [_ring(fit.posterior, height) for height in _HEIGHTS]
-            traces.append(parts.area(*parts.joined(rings), style.colour, opacity=0.17))
+            outline = {"mode": "lines", "line": {"color": style.colour, "width": 1}}
+            traces.append(parts.area(*parts.joined(rings), style.colour) | outline)
             traces.append(parts.dots(fit.map[:1], fit.map[1:], style))
         mean, variance = fit.mle
         if variance is not None:
@@ -128,6 +135,6 @@ def _thinned(values: Array | None) -> Array:
 
 def _data_title(fits: Sequence[Fit]) -> str:
     if any(fit.data.values is None for fit in fits):
-        return "fitted curves (no single values to show)"
+        return "fits (no single values)"
     some = any(fit.data.size > _MOST_POINTS for fit in fits)
-    return "fitted curves over " + ("a selection of the data" if some else "the data")
+    return "fits over " + ("some of the data" if some else "the data")

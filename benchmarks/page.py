@@ -12,6 +12,7 @@ from pathlib import Path
 from playwright.async_api import async_playwright
 
 from benchmarks.drag_latency import CURVES, VIEWPORT, Slider
+from estimation.dashboard.lessons.registry import LESSONS
 from estimation.examples import COMPARISONS, EXAMPLES
 from tests.support.server import Server, free_port
 from tests.support.visitor import QUIET, find_chromium, link_to
@@ -37,6 +38,13 @@ def example(key, tab="", **changes):
     )
 
 
+def many_groups(count):
+    groups = [
+        {"successes": 20 + number * 7 % 23, "trials": 150 + number} for number in range(count)
+    ]
+    return example("shop", groups=groups)
+
+
 VIEWS = {
     "Explore, categories": (example("die"), "prior.alpha.0"),
     "Explore, discrete prior": (example("loaded"), "prior.values.1"),
@@ -52,8 +60,10 @@ VIEWS = {
     "Compare": (example("shop"), "prior.alpha"),
     "Compare, two groups' difference": (example("shop", "Two groups"), "prior.alpha"),
     "Compare, ten groups": (example("pumps"), "prior.shape"),
-    "Density": ("density", "bandwidth"),
-    "Lessons, the first": ("lessons", ""),
+    "Compare, 71 groups": (many_groups(71), "prior.alpha"),
+    "Compare, 200 groups": (many_groups(200), "prior.alpha"),
+    "Density, one column": ("density", "bandwidth"),
+    "Density, contours": ("density?example=iris", "bandwidth"),
 }
 
 
@@ -125,6 +135,34 @@ async def beside_baseline(browser, ours, theirs, label):
     ]
 
 
+async def lessons(browser, url):
+    """One drag on the first slider of every step, with its answer revealed."""
+    rates = {}
+    for lesson in LESSONS:
+        for number in range(1, len(lesson.steps) + 1):
+            page = await browser.new_page(viewport=VIEWPORT)
+            await page.goto(f"{url}lessons?lesson={lesson.key}&step={number}")
+            await page.locator(ANY_MARK).first.wait_for(state="attached")
+            for reveal in await page.get_by_role("button", name="Just show me").all():
+                await reveal.click()
+            first = page.locator("input[type=range]").first
+            if await first.count():
+                slider = await Slider.attach(page, "input[type=range]", ANY_MARK)
+                # A slider with few positions cannot ask for many redraws, so it is swept faster.
+                positions = await first.evaluate("each => (each.max - each.min) / each.step")
+                await slider.drag(0.7, rest=0.1)
+                drag = await slider.drag(min(max(0.8 * positions / 60, 0.3), 1.5), rest=0.1)
+                rates[f"{lesson.key}, step {number}"] = drag["updates_per_s"]
+            await page.close()
+    slowest = min(rates, key=rates.get)
+    middle = statistics.median(rates.values())
+    print({k: round(v) for k, v in rates.items()})
+    return (
+        f"Lessons, {len(rates)} steps",
+        f"{middle:.0f} redraws a second at the median, {rates[slowest]:.0f} at the least ({slowest})",
+    )
+
+
 async def run(views):
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
@@ -142,13 +180,14 @@ async def run(views):
                 with far_away(ours) as near, far_away(baseline) as far:
                     rows += await beside_baseline(browser, near, far, ", 80 ms round trip")
                 for label, (path, name) in views.items():
-                    selector = f'input[name="{name}"]' if name else "input[type=range]"
+                    selector = f'input[name="{name}"]'
                     rows.append(
                         (
                             label,
                             (await probe(browser, ours.url + path, selector, curves=ANY_MARK))[1],
                         )
                     )
+                rows.append(await lessons(browser, ours.url))
     return rows
 
 

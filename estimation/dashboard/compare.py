@@ -17,6 +17,7 @@ from estimation.inference.comparison import Comparison
 from estimation.inference.learn import can_learn
 
 _MOST_CATEGORICAL = 12
+_MOST_LIVE = 16  # rows; a longer list stands still, dimmed, until a drag ends
 
 
 class Compare(Workspace):
@@ -56,15 +57,21 @@ class Compare(Workspace):
             element(
                 "p.verdict.decided" if decided else "p.verdict", verdict, data_number="verdict"
             ),
-            element(".main.beside.short", chart, _standings(comparison) if comparison else None),
+            element(
+                ".main.beside.short",
+                chart,
+                _standings(comparison, self.frames.dragging) if comparison else None,
+            ),
             self.tabs(views, default="All groups"),
         ]
 
     def _all_groups(self) -> Child:
         fits = self.analysis.groups
+        if self.frames.dragging and len(fits) > _MOST_LIVE:
+            return element(".stack", data_frozen=True)
         height = 56 + len(fits) * (36 if len(fits) <= 6 else 24 if len(fits) <= 12 else 15)
         chart = widgets.chart(group_forest(fits, self.canvas), height)
-        return [chart, readout.numbers(fits), readout.remarks(fits)]
+        return element(".stack", chart, readout.numbers(fits), readout.remarks(fits))
 
     def _side_by_side(self) -> Child:
         fits = self.analysis.groups[:_MOST_CATEGORICAL]
@@ -85,7 +92,7 @@ class Compare(Workspace):
         ]
 
 
-def _standings(comparison: Comparison) -> Child:
+def _standings(comparison: Comparison, dragging: bool) -> Child:
     chances, losses = comparison.prob_best, comparison.expected_loss
     if not chances:
         return None
@@ -95,7 +102,7 @@ def _standings(comparison: Comparison) -> Child:
             widgets.meter(chances[index], percent(chances[index]), f"best.{index}"),
             plain(losses[index], 3) if losses else MISSING,
         ]
-        for index in comparison.order
+        for index in comparison.order[: _MOST_LIVE if dragging else None]
     ]
     header = ["Group", "Probability best", "Expected loss"]
     return element(

@@ -1,5 +1,6 @@
 """The live panel: one Streamlit component that holds a page's controls and charts."""
 
+import threading
 import time
 import zlib
 from functools import cache
@@ -15,6 +16,8 @@ from estimation.dashboard.screen import Dialog, Screen
 
 _BROWSER = Path(__file__).parent / "browser"
 _PLOTLY = Path(plotly.__file__).parent / "package_data"
+# Declaring looks its caller up in a cache of `inspect` that fails if a class arrives all at once.
+_DECLARING = threading.Lock()
 _KEY = "exchange"
 # Streamlit sends its queue every 5 ms, and a new run drops what the last one left in it. During a
 # drag the next run is always waiting, so without this pause most replies would never leave.
@@ -61,10 +64,11 @@ def _exchange(conversation: Conversation, screen: Screen, mount: ComponentRender
 
 def _component() -> ComponentRenderer:
     """Serve our scripts and plotly.js as files. Only the few lines that load them go inline."""
-    folders = {
-        "OURS": v1.declare_component(f"browser_{_version()}", path=_BROWSER),
-        "PLOTLY": v1.declare_component(f"plotly_{plotly.__version__}", path=_PLOTLY),
-    }
+    with _DECLARING:
+        folders = {
+            "OURS": v1.declare_component(f"browser_{_version()}", path=_BROWSER),
+            "PLOTLY": v1.declare_component(f"plotly_{plotly.__version__}", path=_PLOTLY),
+        }
     loader = (_BROWSER / "loader.js").read_text(encoding="utf-8")
     for placeholder, folder in folders.items():
         loader = loader.replace(placeholder, folder.name)

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from estimation.dashboard.workspace import Workspace
 
 
-def pickers(page: Workspace) -> Element:
+def pickers(page: Workspace) -> tuple[Element, Element | None]:
+    """The two choices, and the example's story while it still describes the scenario."""
     scenario, examples = page.analysis.scenario, page.examples
     current = next((key for key, each in examples.items() if each.has_data_of(scenario)), "")
     titles = {key: example.title for key, example in examples.items()}
@@ -23,9 +24,6 @@ def pickers(page: Workspace) -> Element:
     models = {name: model.title for name, model in MODELS.items()}
     example = widgets.select("example", "Example", titles, chosen, page.choose_example)
     model = widgets.select("model", "Model", models, scenario.model.name, page.choose_model)
-    return element(
-        "section.pickers",
-        widgets.labelled("Example", example),
-        widgets.labelled("Model", model),
-        widgets.hint(examples[current].story) if current else None,
-    )
+    choices = widgets.labelled("Example", example), widgets.labelled("Model", model)
+    story = element("section.pickers", widgets.hint(examples[current].story)) if current else None
+    return element("section.pickers", choices), story

@@ -105,10 +105,12 @@ class Workspace(Screen):
         context = Context(plausible_range(data), error)
         controls = self.controls(Sidebar(self.draft, context, data, self.frames.dragging))
         results = _or_reason(lambda: self.results(context))
+        choices, story = pickers(self)
         unplaced = (context.error and context.error.message) or "Mend the marked field."
         return element(
             ".bench",
-            element(".controls", pickers(self), controls, role="group", aria_label="Controls"),
+            # The story comes last, so that no slider moves from under the hand when it goes.
+            element(".controls", choices, controls, story, role="group", aria_label="Controls"),
             element(
                 "section.results.outdated" if error else "section.results",
                 self._message(),

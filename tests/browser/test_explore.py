@@ -151,3 +151,14 @@ def test_a_category_keeps_its_count_while_its_name_is_retyped(visit):
     visitor.page.keyboard.type("six\n")
     data = visitor.settle().linked_scenario.groups[0].data
     assert (data.labels[-1], data.counts) == ("six", (2, 1, 1, 0, 1, 1))
+
+
+@pytest.mark.parametrize(
+    ("example", "slider"), [("coin", "groups.0.successes"), ("loaded", "prior.values.1")]
+)
+def test_a_slider_stays_where_it_is_while_it_is_dragged(visit, example, slider):
+    visitor = visit()
+    visitor.choose("example", example)
+    before = visitor.control(slider).bounding_box()
+    visitor.drag(slider, 0.7, 0.2)
+    assert visitor.control(slider).bounding_box() == before

@@ -33,7 +33,7 @@ function patchElement(node, [, { value, figure, ...attributes }, children], isHe
     if (before[name] !== setting) node.setAttribute(name, setting === true ? "" : setting);
   node.described = attributes;
   if (figure) charts.push([node, figure]);
-  else patchChildren(node, children, isHeld, charts);
+  else if (!attributes["data-frozen"]) patchChildren(node, children, isHeld, charts);
   if (value !== undefined && node.value !== String(value) && !isHeld(node)) node.value = value;
   // An option's value falls back on its text, so it needs the attribute even when they are equal.
   if (node.tagName === "OPTION" && !node.hasAttribute("value")) node.value = value;

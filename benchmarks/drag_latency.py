@@ -26,7 +26,8 @@ PROBE = """(curves) => {
   for (const root of roots)
     for (const el of root.querySelectorAll('*')) if (el.shadowRoot) roots.push(el.shadowRoot);
   const shape = () =>
-    roots.flatMap(r => [...r.querySelectorAll(curves)]).map(p => p.getAttribute('d')).join('');
+    roots.flatMap(r => [...r.querySelectorAll(curves)])
+      .map(p => p.getAttribute('d') + p.getAttribute('transform')).join('');
   for (const type of ['input', 'pointerup'])
     addEventListener(type, () => probe[type].push(performance.now()), true);
 

@@ -154,13 +154,9 @@ async def lessons(browser, url):
                 drag = await slider.drag(min(max(0.8 * positions / 60, 0.3), 1.5), rest=0.1)
                 rates[f"{lesson.key}, step {number}"] = drag["updates_per_s"]
             await page.close()
-    slowest = min(rates, key=rates.get)
+    slow = ", ".join(f"{step}: {rate:.0f}" for step, rate in rates.items() if round(rate) < 20)
     middle = statistics.median(rates.values())
-    print({k: round(v) for k, v in rates.items()})
-    return (
-        f"Lessons, {len(rates)} steps",
-        f"{middle:.0f} redraws a second at the median, {rates[slowest]:.0f} at the least ({slowest})",
-    )
+    return f"Lessons, {len(rates)} steps", f"{middle:.0f} at the median; under 20: {slow or 'none'}"
 
 
 async def run(views):

@@ -14,6 +14,7 @@ _EVEN = np.linspace(0, 1, 121)
 _AROUND = 2 * np.sinh(
     np.linspace(-2.6, 2.6, 91)
 )  # in widths: close at the peak, sparse in the tails
+_FEW = 1.5 * np.sinh(np.linspace(-1.85, 1.85, 31))
 _BESIDE = np.array([-4e-3, -1e-3, -1e-7, 0, 1e-7, 1e-3, 4e-3])  # of the frame, around a corner
 
 
@@ -124,7 +125,7 @@ def sample(distribution: Continuous, frame: Interval) -> tuple[Array, Array]:
 def sketch(distribution: Continuous, frame: Interval) -> tuple[Array, Array]:
     """Like `sample`, but with few points, for one curve among many."""
     center, width = distribution.bulk
-    x = np.unique(np.clip(center + width * np.sinh(np.linspace(-1.8, 1.8, 45)) * 1.7, *frame))
+    x = np.minimum(np.maximum(center + width * _FEW, frame[0]), frame[1])
     return x, distribution.pdf(x)
 
 

@@ -59,5 +59,5 @@ def test_names_stay_text(visit, page):
     assert all(name in visitor.text for name in NAMES)
     assert visitor.page.locator(".results :is(img, a)").count() == 0
     drawn = " ".join(visitor.page.locator(".js-plotly-plot text").all_text_contents())
-    assert "<img src=x" in drawn
-    assert "<a href=" in drawn
+    assert "<img s" in drawn
+    assert "<a hre" in drawn

@@ -38,6 +38,17 @@ def test_curves_and_numbers_follow_a_drag_before_it_ends(visit):
     assert visitor.linked_scenario.prior.alpha == float(visitor.typed("prior.alpha")) > 20
 
 
+@pytest.mark.parametrize("end", [0.2, 0.6, 1])
+def test_the_flags_keep_their_text_after_a_drag(visit, end):
+    visitor = visit()
+    visitor.grab("prior.alpha", 0.45)
+    visitor.slide("prior.alpha", end)
+    visitor.settle()
+    visitor.release()
+    flags = [flag.strip() for flag in visitor.page.locator(".textpoint text").all_text_contents()]
+    assert {f"MAP {visitor.shown('map')}", f"MLE {visitor.shown('mle')}"} <= set(flags)
+
+
 def test_arrow_keys(visit):
     visitor = visit()
     visitor.control("groups.0.successes").focus()
@@ -130,16 +141,16 @@ def test_play_runs_to_the_end(visit):
 def test_pin_and_present(visit):
     visitor = visit()
     height = visitor.page.locator("[data-number=map]").bounding_box()["height"]
+    traces = "document.querySelector('.js-plotly-plot').data"
+    thickest = f"Math.max(...{traces}.map(trace => trace.line?.width ?? 0))"
+    line = visitor.page.evaluate(thickest)
     visitor.click("pin")
     visitor.click("present")
     visitor.drag("prior.beta", 0.45, 0.8)
     assert "Pinned" in visitor.text
     assert not visitor.control("example").is_visible()
     assert visitor.page.locator("[data-number=map]").bounding_box()["height"] > 1.2 * height
-    widths = visitor.page.evaluate(
-        "document.querySelector('.js-plotly-plot').data.map(t => t.line?.width ?? 0)"
-    )
-    assert max(widths) > 6
+    assert visitor.page.evaluate(thickest) > 1.5 * line
 
 
 def test_a_category_keeps_its_count_while_its_name_is_retyped(visit):

@@ -32,7 +32,12 @@ export function drawChart(node, figure) {
   node.drawn = drawn;
   const canvas = node.firstChild ?? node.appendChild(document.createElement("div"));
   const [ownLayout, traces] = JSON.parse(drawn); // Plotly writes into what it is given
-  for (const { line } of traces) if (line) line.width *= weight;
+  traces.forEach((trace, place) => {
+    if (trace.line) trace.line.width *= weight;
+    // Plotly never gives text back to a point that once had none, unless the trace counts as new.
+    const labelled = trace.mode?.includes("text") ? [trace.text].flat() : [];
+    trace.uid = `t${place}x${labelled.map((text) => (text ? 1 : 0)).join("")}`;
+  });
   Plotly.react(canvas, traces, ownLayout, CONFIG);
 }
 

@@ -13,12 +13,12 @@ from estimation.analysis import Analysis, analyze
 from estimation.distributions import Family
 from estimation.errors import InputError, inside
 from estimation.fields import Number, fields_of
+from estimation.file_limits import COMMAND_LIMIT
 from estimation.inference.sheet import Sheet
 from estimation.models import MODELS
 from estimation.scenario import Scenario
 from estimation.typed import read_prior_call
 
-_LIMIT = 500 * 2**20
 _COLUMNS = {
     role: cell
     for model in MODELS.values()
@@ -152,7 +152,7 @@ def _write_report(analysis: Analysis, file: Path, *, from_table: bool) -> None:
 def _from_scenario(file: Path, given: dict[str, Any]) -> Scenario:
     if given or file.suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"):
         raise InputError(f"To read a table, say which --model it holds: {', '.join(MODELS)}.")
-    if file.stat().st_size > _LIMIT:
+    if file.stat().st_size > COMMAND_LIMIT:
         raise InputError("A file can be at most 500 MB.")
     return Scenario.from_json(file.read_text(encoding="utf-8-sig", errors="replace"))
 
@@ -172,7 +172,9 @@ def _from_table(file: Path, given: dict[str, Any]) -> tuple[Scenario, dict[str, 
     for name in _SETTINGS.keys() & set(model.settings) - given.keys():
         raise InputError(f"The {model.name} model needs --{name}. {_SETTINGS[name].help}")
     try:
-        table = tables.read_table(file, file.name, layout, limit=_LIMIT, progress=_show_progress)
+        table = tables.read_table(
+            file, file.name, layout, limit=COMMAND_LIMIT, progress=_show_progress
+        )
         reading = tables.summarise(table, model, tables.Selection(columns, **choices), **given)
     finally:
         _show_progress(1, "")

@@ -21,7 +21,7 @@ def outer_ends(posterior: Distribution | None, level: float, kind: str) -> Inter
     """The chosen interval from end to end; NaN if there is none."""
     if posterior is None:
         return math.nan, math.nan
-    pieces = (kind == "hdi" and posterior.hdi(level)) or [posterior.equal_tailed(level)]
+    pieces = posterior.credible(level, kind)
     return pieces[0][0], pieces[-1][1]
 
 

@@ -5,7 +5,7 @@ Text in the tree is always text: nothing in it is ever read as HTML or Markdown.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 
 class Element(NamedTuple):
@@ -22,6 +22,11 @@ class Download:
     name: str
     mime: str
     text: str
+
+    @classmethod
+    def spreadsheet(cls, stem: str, text: str) -> Self:
+        # The mark tells Excel that the file is UTF-8.
+        return cls(f"{stem}.csv", "text/csv", "\ufeff" + text)
 
 
 class Action:

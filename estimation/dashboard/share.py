@@ -19,8 +19,7 @@ def share_menu(analysis: Analysis, url: str | None, private: bool) -> Element:
         from estimation.sharing import spreadsheets
 
         write = spreadsheets.numbers if kind == "numbers" else spreadsheets.curves
-        # The mark tells Excel that the file is UTF-8.
-        return Download(f"priorlab-{kind}.csv", "text/csv", "\ufeff" + write(analysis))
+        return Download.spreadsheet(f"priorlab-{kind}", write(analysis))
 
     code = python_code(analysis.scenario, values=not private)
     link = [

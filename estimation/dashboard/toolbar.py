@@ -13,12 +13,11 @@ from estimation.dashboard.history import Snapshot
 from estimation.dashboard.screen import Visit
 from estimation.dashboard.share import share_menu
 from estimation.errors import InputError
+from estimation.file_limits import BROWSER_LIMIT
 from estimation.scenario import Scenario
 
 if TYPE_CHECKING:
     from estimation.dashboard.workspace import Workspace
-
-_FILE_LIMIT = 50 * 2**20
 
 
 class Toolbar:
@@ -40,7 +39,7 @@ class Toolbar:
             type="file",
             accept=".json,application/json",
             name=Action("scenario:open", self._open),
-            data_limit=_FILE_LIMIT,
+            data_limit=BROWSER_LIMIT,
         )
         url = f"{page.url}?{links.PARAMETER}={page.link}" if page.link else None
         files = [
@@ -64,7 +63,7 @@ class Toolbar:
 
     def _open(self, text: str) -> None:
         try:
-            if len(text.encode()) > _FILE_LIMIT:
+            if len(text.encode()) > BROWSER_LIMIT:
                 raise InputError("A file can be at most 50 MB here.")
             self._page.load(Snapshot(Scenario.from_json(text), private=True))
         except InputError as error:

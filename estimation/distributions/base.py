@@ -110,6 +110,10 @@ class Distribution(ABC):
         """The pieces of the highest-density region, or None if it is not unique."""
         return self._hdi(LEVEL.check(level))
 
+    def credible(self, level: float, kind: str) -> list[Interval]:
+        """The pieces of the HDI if `kind` is "hdi" and there is one; else the equal-tailed one."""
+        return (kind == "hdi" and self.hdi(level)) or [self.equal_tailed(level)]
+
     def probability(self, low: float = -math.inf, high: float = math.inf) -> float:
         """The probability of lying from `low` to `high`, both included."""
         return max(0.0, float(self.cdf(high) - self.cdf(low)))

@@ -91,7 +91,7 @@ def _seen(fit: Fit) -> float:
 
 
 def _width(posterior: Distribution, level: float, interval: str) -> float:
-    pieces = (interval == "hdi" and posterior.hdi(level)) or [posterior.equal_tailed(level)]
+    pieces = posterior.credible(level, interval)
     return sum(high - low for low, high in pieces)
 
 

@@ -5,15 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from estimation.errors import InputError, quoted
+from estimation.file_limits import BROWSER_LIMIT, MEGABYTE
 from estimation.tables.layout import Layout
 from estimation.tables.structure import find_structure
 from estimation.tables.table import Table
 from estimation.tables.text import read_text
 from estimation.tables.workbook import SIGNATURES, read_workbook
 
-MEGABYTE = 2**20
-BROWSER_LIMIT = 50 * MEGABYTE
-COMMAND_LIMIT = 500 * MEGABYTE
 _AUTOMATIC = Layout()
 
 

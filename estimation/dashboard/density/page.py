@@ -249,8 +249,7 @@ class DensityPage(Screen):
             [*map(table.text, table.columns), *added.values()],
             decimal=table.layout.decimal,
         )
-        # The mark tells Excel that the file is UTF-8.
-        return Download(f"{PurePath(table.name).stem}-{self._tab}.csv", "text/csv", "\ufeff" + text)
+        return Download.spreadsheet(f"{PurePath(table.name).stem}-{self._tab}", text)
 
     def _table(self, study: Study | None, problem: str) -> Child:
         source = self._dataset.source

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from estimation import Beta, Binomial, Normal, analyze, fit
-from estimation.dashboard.explore import Explore
+from estimation.dashboard.explore.page import Explore
 from tests.support.tab import Tab
 
 

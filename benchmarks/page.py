@@ -13,7 +13,7 @@ from playwright.async_api import async_playwright
 
 from benchmarks.drag_latency import CURVES, VIEWPORT, Slider
 from estimation.dashboard.lessons.registry import LESSONS
-from estimation.examples import COMPARISONS, EXAMPLES
+from estimation.scenario.examples import COMPARISONS, EXAMPLES
 from tests.support.server import Server, free_port
 from tests.support.visitor import QUIET, find_chromium, link_to
 

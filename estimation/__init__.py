@@ -19,15 +19,15 @@ from estimation.distributions import (
     Uniform,
 )
 from estimation.errors import InputError
+from estimation.inference.comparison.empirical_bayes import learn_prior
 from estimation.inference.conflict import tail_probability
-from estimation.inference.elicit import prior_between, prior_worth, worth
 from estimation.inference.fit import Fit, fit
-from estimation.inference.learn import learn_prior
-from estimation.inference.planning import expected_width, observations_needed
-from estimation.inference.predict import predict
-from estimation.inference.revise import next_prior, robust
-from estimation.inference.sensitivity import compare_priors, sweep
-from estimation.inference.sequence import Updating, simulate
+from estimation.inference.prediction.forecast import predict
+from estimation.inference.prediction.planning import expected_width, observations_needed
+from estimation.inference.prediction.sequence import Updating, simulate
+from estimation.inference.priors.elicitation import prior_between, prior_worth, worth
+from estimation.inference.priors.revision import next_prior, robust
+from estimation.inference.priors.sensitivity import compare_priors, sweep
 from estimation.inference.variational import approximate
 from estimation.models import (
     Binomial,

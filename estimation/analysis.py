@@ -6,12 +6,12 @@ from typing import Any
 
 from estimation.distributions import Family
 from estimation.errors import InputError, inside
-from estimation.inference import learn
-from estimation.inference.comparison import Comparison
+from estimation.inference.comparison import empirical_bayes
+from estimation.inference.comparison.groups import Comparison
 from estimation.inference.fit import Fit
-from estimation.inference.sheet import Sheet, Tabular, estimates_sheet, groups_sheet
-from estimation.inference.update import in_effect
+from estimation.inference.update import effective_prior
 from estimation.scenario import Scenario
+from estimation.wording.sheet import Sheet, Tabular, estimates_sheet, groups_sheet
 
 _MOST_APART = 3  # more groups than this print as the rows of one table
 
@@ -26,10 +26,10 @@ class Analysis(Tabular):
         for index, group in enumerate(scenario.groups):
             if group.prior is not None:
                 with inside(f"groups.{index}.prior"):
-                    prior = in_effect(group.prior, group.data)
+                    prior = effective_prior(group.prior, group.data)
             else:
                 with inside("prior"):
-                    prior = shared = shared or in_effect(scenario.prior, group.data)
+                    prior = shared = shared or effective_prior(scenario.prior, group.data)
             stated = group.prior or scenario.prior
             self.groups.append(Fit(group.data, stated, prior, scenario.level, group.name))
 
@@ -38,7 +38,7 @@ class Analysis(Tabular):
         """None for a single group, and for categories, which have no best."""
         if len(self.groups) < 2 or self.scenario.model.kind == "simplex":
             return None
-        view = self.scenario.view
+        view = self.scenario.questions
         special = (
             None if view.ordinary is None or view.special is None else (view.ordinary, view.special)
         )
@@ -70,13 +70,15 @@ class LearnedAnalysis(Analysis):
     def __init__(self, scenario: Scenario) -> None:
         self.learned_prior: Family | None = None
         try:
-            self.learned_prior = learn.learn_prior([group.data for group in scenario.groups])
+            self.learned_prior = empirical_bayes.learn_prior(
+                [group.data for group in scenario.groups]
+            )
         except InputError as error:
-            if not learn.can_learn(scenario.model) or len(scenario.groups) < 2:
+            if not empirical_bayes.can_learn(scenario.model) or len(scenario.groups) < 2:
                 raise
             self.note = f"{error.message} The stated prior is used instead."
         else:
-            self.note = learn.describe(self.learned_prior)
+            self.note = empirical_bayes.describe(self.learned_prior)
             scenario = scenario.with_prior(self.learned_prior)
         super().__init__(scenario)
 

@@ -14,10 +14,10 @@ from estimation.distributions import Family
 from estimation.errors import InputError, inside
 from estimation.fields import Number, fields_of
 from estimation.file_limits import COMMAND_LIMIT
-from estimation.inference.sheet import Sheet
 from estimation.models import MODELS
 from estimation.scenario import Scenario
-from estimation.typed import read_prior_call
+from estimation.tables.pasted import read_prior_call
+from estimation.wording.sheet import Sheet
 
 _COLUMNS = {
     role: cell
@@ -198,10 +198,10 @@ def _asked(scenario: Scenario, prior: Family | None, **questions: Any) -> Scenar
         view["ordinary"], view["special"] = questions.pop("special")
     if "pair" in questions:
         view["baseline"], view["other"] = map(scenario.position, questions.pop("pair"))
-        view.setdefault("margin", scenario.view.margin or 0)
+        view.setdefault("margin", scenario.questions.margin or 0)
     if view and (len(scenario.groups) < 2 or scenario.model.kind == "simplex"):
         raise InputError(
             "--margin, --pair and --special need two or more groups, and not categories."
         )
-    scenario = replace(scenario, view=replace(scenario.view, **view), **questions)
+    scenario = replace(scenario, questions=replace(scenario.questions, **view), **questions)
     return scenario.with_prior(prior) if prior else scenario

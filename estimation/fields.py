@@ -132,7 +132,7 @@ def location(label: str, help: str = "") -> Number:
     return Number(label, help, scale="location")
 
 
-class Described:
+class Validated:
     """A frozen dataclass whose fields are annotated with a Field, and checked against it."""
 
     def __post_init__(self) -> None:
@@ -224,7 +224,7 @@ def _as_json(value: Any) -> Any:
         return [_as_json(entry) for entry in value]
     if isinstance(value, float) and value % 1 == 0 and abs(value) < 2**53:
         return int(value)
-    return value.to_dict() if isinstance(value, Described) else value
+    return value.to_dict() if isinstance(value, Validated) else value
 
 
 def _limit(bound: float) -> str:

@@ -1,4 +1,4 @@
 from estimation.dashboard.lessons.page import Lessons
-from estimation.dashboard.live import show
+from estimation.dashboard.runtime.streamlit_host import show
 
 show(Lessons)

@@ -8,8 +8,8 @@ import pytest
 
 from estimation import analyze
 from estimation.cli import main
-from estimation.fields import fields_of
-from estimation.scenario import Scenario, View
+from estimation.scenario import Scenario
+from estimation.scenario.options import VIEW_FIELDS
 from support.server import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -39,4 +39,4 @@ def test_examples_and_links(page, tmp_path, monkeypatch):
 def test_the_readme_lists_every_page_and_the_formats_every_view_key():
     readme, formats = (ROOT / name for name in ("README.md", "docs/formats.md"))
     assert [page.name for page in PAGES[1:] if page.name not in readme.read_text("utf-8")] == []
-    assert [key for key in fields_of(View) if f"`{key}`" not in formats.read_text("utf-8")] == []
+    assert [key for key in VIEW_FIELDS if f"`{key}`" not in formats.read_text("utf-8")] == []

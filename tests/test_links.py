@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from estimation import InputError, Scenario, analyze, links
-from estimation.examples import COMPARISONS, EXAMPLES
+from estimation.scenario.examples import COMPARISONS, EXAMPLES
 
 RELEASED = json.loads((Path(__file__).parent / "data" / "released-formats.json").read_text())
 
@@ -30,8 +30,10 @@ def test_examples_survive_links_and_files(example):
 
 @pytest.mark.parametrize("case", RELEASED, ids=lambda case: case["scenario"]["model"])
 def test_what_a_release_wrote_still_opens_whole(case):
-    assert links.decode(case["link"]).to_dict() == case["scenario"]
-    assert Scenario.from_dict(case["scenario"]).to_dict() == case["scenario"]
+    written = json.dumps(case["scenario"])
+    migrated = json.loads(written.replace('"tab": "Updating"', '"tab": "updating"'))
+    assert links.decode(case["link"]).to_dict() == migrated
+    assert Scenario.from_dict(case["scenario"]).to_dict() == migrated
 
 
 def test_values_give_way_to_summaries_that_give_the_same_result():

@@ -4,7 +4,13 @@ from hypothesis import strategies as st
 
 from estimation import Beta, Dirichlet, Discrete, Gamma, InputError, Jeffreys, Mixture, Normal
 from estimation.models.base import COUNT, MEASUREMENT, OUTCOME
-from estimation.typed import read_labels, read_number, read_numbers, read_prior_call, write_labels
+from estimation.tables.pasted import (
+    read_labels,
+    read_number,
+    read_numbers,
+    read_prior_call,
+    write_labels,
+)
 
 
 @pytest.mark.parametrize("text", ["0.25", ".25", "0,25", "25%", "25 %", "1/4", "2.5e-1", " +0.25 "])

@@ -11,7 +11,7 @@ from estimation.charts.forest import Row, forest
 from estimation.charts.frames import hull, padded
 from estimation.charts.panel import MOST_IN_COLOUR, Canvas, parameter_panel
 from estimation.charts.parts import LIKELIHOOD, OTHER, POSTERIOR, PRIOR, Figure
-from estimation.inference.contrast import Contrast
+from estimation.inference.comparison.contrast import Contrast
 from estimation.inference.fit import Fit
 from estimation.models import OneParameter
 from estimation.numerics import Interval

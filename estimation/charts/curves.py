@@ -6,13 +6,13 @@ from estimation.charts import parts
 from estimation.charts.intervals import interval_traces
 from estimation.charts.panel import MOST_IN_DETAIL, Canvas, parameter_panel
 from estimation.charts.parts import LIKELIHOOD, PRIOR, Figure, Style, Trace
-from estimation.digits import level_percent
 from estimation.distributions import Discrete
+from estimation.formatting import level_percent
 from estimation.inference.estimate import Estimate
 from estimation.inference.fit import Fit
-from estimation.inference.words import INTERVAL_NAMES, credible, sentence
 from estimation.models import OneParameter
 from estimation.numerics import Interval
+from estimation.wording.sentences import INTERVAL_NAMES, credible, sentence
 
 
 def curves(fits: Sequence[Fit], canvas: Canvas) -> Figure:

@@ -9,11 +9,11 @@ from estimation.charts import parts
 from estimation.charts.intervals import interval_traces
 from estimation.charts.panel import Canvas
 from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Figure, Style
-from estimation.digits import level_percent
+from estimation.formatting import level_percent
 from estimation.inference.estimate import Estimate
 from estimation.inference.fit import Fit
-from estimation.inference.words import INTERVAL_NAMES, credible, sentence
 from estimation.numerics import Interval
+from estimation.wording.sentences import INTERVAL_NAMES, credible, sentence
 
 MOST_ROWS = 24
 

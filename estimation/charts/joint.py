@@ -12,9 +12,9 @@ from estimation.charts.panel import MOST_IN_DETAIL, Canvas, parameter_panel
 from estimation.charts.parts import LIKELIHOOD, PRIOR, Figure, Trace
 from estimation.distributions import Improper, Normal, NormalInverseGamma
 from estimation.inference.fit import Fit
-from estimation.inference.words import sentence
 from estimation.numerics import Array, Interval
 from estimation.numerics.roots import solve
+from estimation.wording.sentences import sentence
 
 _HEIGHTS = (0.6, 0.25, 0.05)  # of the contours, as shares of the peak
 _MOST_POINTS = 300

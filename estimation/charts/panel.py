@@ -12,9 +12,9 @@ from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Style, Trace
 from estimation.distributions import Continuous, Discrete, Improper
 from estimation.inference.estimate import Estimate
 from estimation.inference.fit import Fit
-from estimation.inference.words import credible
 from estimation.models import OneParameter
 from estimation.numerics import Array, Interval
+from estimation.wording.sentences import credible
 
 MOST_IN_DETAIL = 3  # with more groups, only the posteriors are drawn
 MOST_IN_COLOUR = 6  # with more, they all share one colour

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from estimation.digits import plain, resolved
+from estimation.formatting import plain, resolved
 from estimation.numerics import Interval
 
 Trace: TypeAlias = dict[str, Any]

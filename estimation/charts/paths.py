@@ -9,12 +9,12 @@ from estimation.charts import parts
 from estimation.charts.frames import padded
 from estimation.charts.panel import Canvas
 from estimation.charts.parts import LIKELIHOOD, OTHER, POSTERIOR, PRIOR, Figure, Trace
-from estimation.digits import level_percent
 from estimation.distributions import Distribution
+from estimation.formatting import level_percent
 from estimation.inference.fit import Fit
-from estimation.inference.sensitivity import SweepPoint
-from estimation.inference.words import INTERVAL_NAMES
+from estimation.inference.priors.sensitivity import SweepPoint
 from estimation.numerics import Array, Interval
+from estimation.wording.sentences import INTERVAL_NAMES
 
 
 def outer_ends(posterior: Distribution | None, level: float, kind: str) -> Interval:

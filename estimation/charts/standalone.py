@@ -14,10 +14,10 @@ def as_plotly(result: Fit | Analysis) -> go.Figure:
     if isinstance(result, Fit):
         chart = overview([result], Canvas())
     elif result.comparison and len(result.groups) > MOST_IN_DETAIL:
-        chart = group_forest(result.groups, Canvas(result.scenario.view.interval))
+        chart = group_forest(result.groups, Canvas(result.scenario.display.interval))
         height = max(height, 100 + 15 * len(result.groups))
     else:
-        chart = overview(result.groups[:12], Canvas(result.scenario.view.interval))
+        chart = overview(result.groups[:12], Canvas(result.scenario.display.interval))
     legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
     layout = {"template": "none", "height": height, "legend": legend, "paper_bgcolor": "white"}
     return go.Figure(chart).update_layout(layout, margin_t=44)

@@ -7,8 +7,8 @@ import numpy as np
 from estimation.charts import parts
 from estimation.charts.frames import peak, sample
 from estimation.charts.parts import OTHER, POSTERIOR, PRIOR, Figure, Style, Trace
-from estimation.digits import resolved
 from estimation.distributions import Continuous
+from estimation.formatting import resolved
 from estimation.numerics import Array, Interval
 
 _Q = OTHER._replace(dash="dash", symbol="circle", width=3)

@@ -5,8 +5,8 @@ from numbers import Integral, Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from estimation.digits import plain
 from estimation.errors import InputError, quoted
+from estimation.formatting import plain
 from estimation.numerics import Array
 
 LARGEST = 1e150

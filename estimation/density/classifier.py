@@ -19,8 +19,8 @@ from estimation.density.labels import UNLABELLED, read_labels
 from estimation.density.progress import Progress, silent, step
 from estimation.density.sample import ClassSample, Sample
 from estimation.density.shape import Indices, Shape, batches
-from estimation.digits import counted
 from estimation.errors import InputError, quoted
+from estimation.formatting import counted
 from estimation.numerics import Array, Interval
 
 _MOST_TESTED = 20_000

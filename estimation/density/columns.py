@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from estimation.density import checks
-from estimation.digits import counted, plain
 from estimation.errors import InputError, quoted
+from estimation.formatting import counted, plain
 from estimation.numerics import Array, Interval
 
 MOST_COLUMNS = 50

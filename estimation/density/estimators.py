@@ -14,8 +14,8 @@ from estimation.density.mixture import fit_mixture
 from estimation.density.progress import Progress
 from estimation.density.sample import Sample
 from estimation.density.shape import Shape
-from estimation.digits import counted
 from estimation.errors import InputError, quoted
+from estimation.formatting import counted
 from estimation.numerics import Array
 
 MOST_KERNEL_ROWS = 20_000

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from estimation.density.shape import Indices, Mask
-from estimation.digits import counted
 from estimation.errors import InputError
+from estimation.formatting import counted
 
 MOST_CLASSES = 50
 UNLABELLED = -1

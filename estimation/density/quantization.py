@@ -8,8 +8,8 @@ from estimation.density.columns import Columns
 from estimation.density.holes import nonempty
 from estimation.density.scikit import k_means
 from estimation.density.shape import Indices, batches
-from estimation.digits import counted
 from estimation.errors import InputError
+from estimation.formatting import counted
 from estimation.numerics import Array
 
 MOST_CENTERS = 256

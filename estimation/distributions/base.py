@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from estimation.fields import Described, Number, fields_of
+from estimation.fields import Number, Validated, fields_of
 from estimation.numerics import Interval, Numbers
 
 LEVEL = Number("Level", "The probability that an interval holds.", 0.01, 0.999999999)
 PROBABILITY = Number("Probability", low=0, high=1)
 
 
-class Family(Described):
+class Family(Validated):
     """A prior that a scenario can name."""
 
     family: ClassVar[str]

@@ -5,11 +5,11 @@ from typing import Any
 
 from scipy import special
 
-from estimation.digits import percent
 from estimation.distributions import Discrete, Improper
 from estimation.errors import InputError
+from estimation.formatting import percent
 from estimation.inference.fit import Fit
-from estimation.inference.predict import Forecast, one_parameter, predict
+from estimation.inference.prediction.forecast import Forecast, one_parameter, predict
 
 _THRESHOLD = 0.05
 _MOST_CHECKED = 8  # of many categories, only those furthest from their priors

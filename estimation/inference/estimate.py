@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from estimation.digits import MISSING, resolved
 from estimation.distributions import Discrete, Distribution
+from estimation.formatting import MISSING, resolved
 from estimation.numerics import Interval
 
 

@@ -7,10 +7,10 @@ from estimation.distributions import Discrete, Distribution, Improper, Joint, Mi
 from estimation.distributions.base import LEVEL
 from estimation.errors import InputError, quoted
 from estimation.inference.estimate import Estimate
-from estimation.inference.notes import explain
-from estimation.inference.sheet import Sheet, Tabular, estimates_sheet
-from estimation.inference.update import in_effect, update
+from estimation.inference.update import effective_prior, update
 from estimation.models import Model
+from estimation.wording.notes import explain
+from estimation.wording.sheet import Sheet, Tabular, estimates_sheet
 
 
 class Fit(Tabular):
@@ -110,7 +110,7 @@ def fit(data: Model, prior: Any = None, *, level: float = 0.95, name: str = "A")
         raise InputError(f"The data must be a model such as Binomial(7, 10), not {quoted(data)}.")
     if not isinstance(prior, Distribution | Joint):
         prior = data.default_prior if prior is None else read_prior(prior)
-    return Fit(data, prior, in_effect(prior, data), LEVEL.check(level), name)
+    return Fit(data, prior, effective_prior(prior, data), LEVEL.check(level), name)
 
 
 def _marginal(distribution: Any, index: int) -> Distribution | None:

@@ -40,7 +40,7 @@ def families_for(model: type[Model]) -> list[type[Family]]:
     return list(dict.fromkeys([model.conjugate, Flat, Jeffreys, *others]))
 
 
-def in_effect(prior: Any, data: Model) -> Any:
+def effective_prior(prior: Any, data: Model) -> Any:
     """What `prior` stands for in this model: spelled out, and cut to the parameter's range."""
     if isinstance(prior, Flat | Jeffreys):
         return data.flat if isinstance(prior, Flat) else data.jeffreys
@@ -61,7 +61,7 @@ def in_effect(prior: Any, data: Model) -> Any:
 
 
 def update(prior: Any, data: Model) -> Update:
-    """The posterior from a prior that is `in_effect`."""
+    """The posterior from a prior that is `effective_prior`."""
     if isinstance(prior, Improper):
         return Update(data.update(prior.limit), lambda: None)
     if not data.size:
@@ -77,7 +77,7 @@ def update(prior: Any, data: Model) -> Update:
 
 def _after_earlier_data(prior: Updated, data: OneParameter) -> Any:
     with inside("prior"):
-        first = in_effect(prior.prior, data)
+        first = effective_prior(prior.prior, data)
     if isinstance(first, Improper):
         raise InputError("The earlier prior must be proper.", "prior")
     pooled = None  # a likelihood is of the conjugate family, so later data can update it
@@ -148,7 +148,9 @@ def truncated(prior: Any, data: OneParameter) -> tuple[Any, float]:
 
 
 def _truncated_component(part: Any, data: OneParameter) -> tuple[Any, float]:
-    if not isinstance(part, Continuous) and isinstance(part := in_effect(part, data), Improper):
+    if not isinstance(part, Continuous) and isinstance(
+        part := effective_prior(part, data), Improper
+    ):
         raise InputError("This component has no finite area, so it cannot be given a weight.")
     if part.support[1] <= data.support[0] or part.support[0] >= data.support[1]:
         return part, -math.inf

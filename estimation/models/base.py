@@ -9,7 +9,7 @@ import numpy as np
 
 from estimation.distributions import Continuous, Family, Flat, Improper
 from estimation.errors import InputError, inside
-from estimation.fields import Described, Number, as_list, count, fields_of
+from estimation.fields import Number, Validated, as_list, count, fields_of
 from estimation.numerics import Array, Interval, Numbers
 
 # What one cell of data can hold.
@@ -20,14 +20,14 @@ AMOUNT = Number("An amount", "a number that is not negative", low=0)
 MEASUREMENT = Number("A measurement", "any number")
 
 
-class Step(NamedTuple):
+class DerivationLine(NamedTuple):
     """One line of a derivation. In `formula`, ^{…} is raised, _{…} lowered, {…}/{…} a fraction."""
 
     title: str
     formula: str
 
 
-class Model(Described, ABC):
+class Model(Validated, ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     kind: ClassVar[Literal["number", "simplex", "location_scale"]]
@@ -142,10 +142,10 @@ class Model(Described, ABC):
         """Observations drawn at true values of the parameters."""
 
     @abstractmethod
-    def likelihood_steps(self) -> list[Step]: ...
+    def likelihood_steps(self) -> list[DerivationLine]: ...
 
     @abstractmethod
-    def update_steps(self, prior: Any, posterior: Any) -> list[Step]:
+    def update_steps(self, prior: Any, posterior: Any) -> list[DerivationLine]:
         """The conjugate update, with the numbers in it."""
 
     @abstractmethod
@@ -198,7 +198,7 @@ class OneParameter(Model):
     def statistic(self) -> Statistic: ...
 
     @abstractmethod
-    def imagine(self, statistic: float, observations: float) -> Self:
+    def with_statistic(self, statistic: float, observations: float) -> Self:
         """Data with this statistic."""
 
     def typical(self, parameter: float, observations: float) -> float:

@@ -5,11 +5,11 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 
-from estimation.digits import counted, plain
 from estimation.distributions import Beta
 from estimation.errors import InputError
 from estimation.fields import count
-from estimation.models.base import COUNT, OUTCOME, OneParameter, Statistic, Step
+from estimation.formatting import counted, plain
+from estimation.models.base import COUNT, OUTCOME, DerivationLine, OneParameter, Statistic
 from estimation.numerics import Array, Interval
 
 
@@ -106,29 +106,33 @@ class Binomial(OneParameter):
         area = 1 / (self.trials + 1)
         return Statistic(self.successes, self.trials, area, threshold if self.failures else None)
 
-    def imagine(self, statistic: float, observations: float) -> Self:
+    def with_statistic(self, statistic: float, observations: float) -> Self:
         return self.unchecked(successes=min(statistic, observations), trials=observations)
 
     def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
         return (random.random(size) < truth[0]).astype(float)
 
-    def likelihood_steps(self) -> list[Step]:
+    def likelihood_steps(self) -> list[DerivationLine]:
         hits, misses, trials = plain(self.successes), plain(self.failures), plain(self.trials)
         return [
-            Step("Likelihood", f"p(data | θ) ∝ θ^{{{hits}}} (1 − θ)^{{{misses}}}"),
-            Step("MLE", f"{{{hits}}}/{{{trials}}} = {plain(self.successes / self.trials)}"),
+            DerivationLine("Likelihood", f"p(data | θ) ∝ θ^{{{hits}}} (1 − θ)^{{{misses}}}"),
+            DerivationLine(
+                "MLE", f"{{{hits}}}/{{{trials}}} = {plain(self.successes / self.trials)}"
+            ),
         ]
 
-    def update_steps(self, prior: Beta, posterior: Beta) -> list[Step]:
+    def update_steps(self, prior: Beta, posterior: Beta) -> list[DerivationLine]:
         alpha, beta = plain(prior.alpha), plain(prior.beta)
         new_alpha, new_beta = plain(posterior.alpha), plain(posterior.beta)
         sums = f"{alpha} + {plain(self.successes)}, {beta} + {plain(self.failures)}"
         steps = [
-            Step("Prior", f"p(θ) ∝ θ^{{{alpha} − 1}} (1 − θ)^{{{beta} − 1}}"),
-            Step("Multiply", f"p(θ | data) ∝ θ^{{{new_alpha} − 1}} (1 − θ)^{{{new_beta} − 1}}"),
-            Step("Posterior", f"Beta({sums}) = {posterior}"),
+            DerivationLine("Prior", f"p(θ) ∝ θ^{{{alpha} − 1}} (1 − θ)^{{{beta} − 1}}"),
+            DerivationLine(
+                "Multiply", f"p(θ | data) ∝ θ^{{{new_alpha} − 1}} (1 − θ)^{{{new_beta} − 1}}"
+            ),
+            DerivationLine("Posterior", f"Beta({sums}) = {posterior}"),
         ]
         if min(posterior.alpha, posterior.beta) > 1:
             peak = f"{{{new_alpha} − 1}}/{{{new_alpha} + {new_beta} − 2}}"
-            steps.append(Step("MAP", f"{peak} = {plain(posterior.modes[0])}"))
+            steps.append(DerivationLine("MAP", f"{peak} = {plain(posterior.modes[0])}"))
         return steps

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from estimation.digits import counted, plain
 from estimation.distributions import Beta, Dirichlet
 from estimation.distributions.dirichlet import MAX_CATEGORIES
 from estimation.errors import InputError, quoted
 from estimation.fields import MAX_COUNT, Several, Text, count
-from estimation.models.base import COUNT, LABEL, Model, Step
+from estimation.formatting import counted, plain
+from estimation.models.base import COUNT, LABEL, DerivationLine, Model
 from estimation.models.binomial import Binomial
 from estimation.numerics import Array, Interval
 
@@ -108,24 +108,26 @@ class Categorical(Model):
     def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
         return random.choice(len(truth), size, p=np.divide(truth, sum(truth))).astype(float)
 
-    def likelihood_steps(self) -> list[Step]:
+    def likelihood_steps(self) -> list[DerivationLine]:
         shares = (f"{{{plain(count)}}}/{{{plain(self.size)}}}" for count in self.counts)
         return [
-            Step("Likelihood", f"p(data | θ) ∝ {_powers(map(plain, self.counts))}"),
-            Step("MLE", _listed(shares)),
+            DerivationLine("Likelihood", f"p(data | θ) ∝ {_powers(map(plain, self.counts))}"),
+            DerivationLine("MLE", _listed(shares)),
         ]
 
-    def update_steps(self, prior: Dirichlet, posterior: Dirichlet) -> list[Step]:
+    def update_steps(self, prior: Dirichlet, posterior: Dirichlet) -> list[DerivationLine]:
         pairs = zip(prior.alpha, self.counts, strict=True)
         sums = _listed(f"{plain(alpha)} + {plain(count)}" for alpha, count in pairs)
         steps = [
-            Step("Prior", f"p(θ) ∝ {_powers(f'{plain(alpha)} − 1' for alpha in prior.alpha)}"),
-            Step("Posterior", f"Dirichlet({sums}) = {posterior}"),
+            DerivationLine(
+                "Prior", f"p(θ) ∝ {_powers(f'{plain(alpha)} − 1' for alpha in prior.alpha)}"
+            ),
+            DerivationLine("Posterior", f"Dirichlet({sums}) = {posterior}"),
         ]
         if posterior.mode and min(posterior.alpha) >= 1:
             excess = plain(sum(posterior.alpha) - len(posterior.alpha))
             shares = (f"{{{plain(alpha)} − 1}}/{{{excess}}}" for alpha in posterior.alpha)
-            steps.append(Step("Joint MAP", _listed(shares)))
+            steps.append(DerivationLine("Joint MAP", _listed(shares)))
         return steps
 
 

@@ -5,8 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from estimation.digits import counted, plain
 from estimation.distributions import Gamma, Improper
+from estimation.formatting import counted, plain
 from estimation.models.base import AMOUNT, OUTCOME, Statistic
 from estimation.models.rate import RateModel, power_law
 from estimation.numerics import Array
@@ -52,7 +52,7 @@ class Exponential(RateModel):
         area = self.events / self.exposure**2
         return Statistic(self.exposure, self.events, area, threshold if self.events else None)
 
-    def imagine(self, statistic: float, observations: float) -> Self:
+    def with_statistic(self, statistic: float, observations: float) -> Self:
         return self.unchecked(events=observations, exposure=float(statistic))
 
     def typical(self, parameter: float, observations: float) -> float:

@@ -4,9 +4,9 @@ import math
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any, Self
 
-from estimation.digits import counted, plain
 from estimation.errors import InputError
 from estimation.fields import Number, amount, count, location
+from estimation.formatting import counted, plain
 from estimation.models.base import MEASUREMENT, Model
 from estimation.numerics import Array
 from estimation.numerics.edges import points

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimation.digits import plain
 from estimation.distributions import Improper, InverseGamma, Jeffreys, NormalInverseGamma, StudentT
 from estimation.errors import InputError
-from estimation.models.base import Step
+from estimation.formatting import plain
+from estimation.models.base import DerivationLine
 from estimation.models.measurements import Measurements
 from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.special import HALF_LOG_TAU, log_rising
@@ -105,16 +105,18 @@ class NormalMeanVariance(Measurements):
     def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
         return random.normal(truth[0], math.sqrt(truth[1]), size)
 
-    def likelihood_steps(self) -> list[Step]:
+    def likelihood_steps(self) -> list[DerivationLine]:
         n, mean, squares = plain(self.n), plain(self.mean), plain(self.squares)
         exponent = f"−{{{squares} + {n} (μ − {mean})²}}/{{2σ²}}"
         variance = f"σ² = {{{squares}}}/{{{n}}} = {plain(self.squares / self.n)}"
         return [
-            Step("Likelihood", f"p(data | μ, σ²) ∝ σ^{{−{n}}} exp({exponent})"),
-            Step("MLE", f"μ = {mean}" + f",  {variance}" * bool(self.squares)),
+            DerivationLine("Likelihood", f"p(data | μ, σ²) ∝ σ^{{−{n}}} exp({exponent})"),
+            DerivationLine("MLE", f"μ = {mean}" + f",  {variance}" * bool(self.squares)),
         ]
 
-    def update_steps(self, prior: NormalInverseGamma, posterior: NormalInverseGamma) -> list[Step]:
+    def update_steps(
+        self, prior: NormalInverseGamma, posterior: NormalInverseGamma
+    ) -> list[DerivationLine]:
         n, mean, guess = plain(self.n), plain(self.mean), plain(prior.mean)
         kappa, total = plain(prior.kappa), plain(posterior.kappa)
         shape, scale = plain(posterior.shape), plain(posterior.scale)
@@ -122,16 +124,16 @@ class NormalMeanVariance(Measurements):
         scales = f"{plain(prior.scale)} + {{{plain(self.squares)}}}/{{2}} + {surprise}"
         variance = f"σ² = {{{scale}}}/{{{shape} + 1.5}} = {plain(posterior.mode[1])}"
         return [
-            Step("Prior", f"μ, σ² ~ {prior}"),
-            Step("κ", f"{kappa} + {n} = {total}"),
-            Step(
+            DerivationLine("Prior", f"μ, σ² ~ {prior}"),
+            DerivationLine("κ", f"{kappa} + {n} = {total}"),
+            DerivationLine(
                 "Mean",
                 f"{{{kappa} × {guess} + {n} × {mean}}}/{{{total}}} = {plain(posterior.mean)}",
             ),
-            Step("Shape", f"{plain(prior.shape)} + {{{n}}}/{{2}} = {shape}"),
-            Step("Scale", f"{scales} = {scale}"),
-            Step("Posterior", f"μ, σ² ~ {posterior}"),
-            Step("Joint MAP", f"μ = {plain(posterior.mean)},  {variance}"),
+            DerivationLine("Shape", f"{plain(prior.shape)} + {{{n}}}/{{2}} = {shape}"),
+            DerivationLine("Scale", f"{scales} = {scale}"),
+            DerivationLine("Posterior", f"μ, σ² ~ {posterior}"),
+            DerivationLine("Joint MAP", f"μ = {plain(posterior.mean)},  {variance}"),
         ]
 
 

@@ -6,10 +6,10 @@ from typing import Annotated, Self
 import numpy as np
 from scipy import special
 
-from estimation.digits import plain
 from estimation.distributions import Improper, Normal
 from estimation.fields import positive
-from estimation.models.base import OneParameter, Statistic, Step
+from estimation.formatting import plain
+from estimation.models.base import DerivationLine, OneParameter, Statistic
 from estimation.models.measurements import Measurements
 from estimation.numerics import Array, Interval
 from estimation.numerics.special import HALF_LOG_TAU
@@ -102,7 +102,7 @@ class NormalMean(Measurements, OneParameter):
     def statistic(self) -> Statistic:
         return Statistic(self.mean, self.n, 1.0, self.likelihood)
 
-    def imagine(self, statistic: float, observations: float) -> Self:
+    def with_statistic(self, statistic: float, observations: float) -> Self:
         return self.unchecked(n=observations, mean=statistic, sd=0.0, sigma=self.sigma)
 
     def typical(self, parameter: float, observations: float) -> float:
@@ -111,23 +111,23 @@ class NormalMean(Measurements, OneParameter):
     def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
         return random.normal(truth[0], self.sigma, size)
 
-    def likelihood_steps(self) -> list[Step]:
+    def likelihood_steps(self) -> list[DerivationLine]:
         mean, spread = plain(self.mean), f"2 × {plain(self.sigma)}²"
         exponent = f"−{{{plain(self.n)} (μ − {mean})²}}/{{{spread}}}"
         return [
-            Step("Likelihood", f"p(data | μ) ∝ exp({exponent})"),
-            Step("MLE", f"the sample mean = {mean}"),
+            DerivationLine("Likelihood", f"p(data | μ) ∝ exp({exponent})"),
+            DerivationLine("MLE", f"the sample mean = {mean}"),
         ]
 
-    def update_steps(self, prior: Normal, posterior: Normal) -> list[Step]:
+    def update_steps(self, prior: Normal, posterior: Normal) -> list[DerivationLine]:
         before, added = plain(prior.sd**-2), plain(self.n / self.sigma**2)
         after = plain(posterior.sd**-2)
         precisions = f"{{1}}/{{{plain(prior.sd)}²}} + {{{plain(self.n)}}}/{{{plain(self.sigma)}²}}"
         means = f"{before} × {plain(prior.mean)} + {added} × {plain(self.mean)}"
         return [
-            Step("Prior", f"μ ~ {prior}"),
-            Step("Precisions add", f"{precisions} = {before} + {added} = {after}"),
-            Step("Means average", f"{{{means}}}/{{{after}}} = {plain(posterior.mean)}"),
-            Step("Posterior", f"μ ~ {posterior}"),
-            Step("MAP", f"the posterior mean = {plain(posterior.mean)}"),
+            DerivationLine("Prior", f"μ ~ {prior}"),
+            DerivationLine("Precisions add", f"{precisions} = {before} + {added} = {after}"),
+            DerivationLine("Means average", f"{{{means}}}/{{{after}}} = {plain(posterior.mean)}"),
+            DerivationLine("Posterior", f"μ ~ {posterior}"),
+            DerivationLine("MAP", f"the posterior mean = {plain(posterior.mean)}"),
         ]

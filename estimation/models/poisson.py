@@ -48,7 +48,7 @@ class Poisson(RateModel):
     def statistic(self) -> Statistic:
         return Statistic(self.events, self.exposure, 1 / self.exposure, self.likelihood)
 
-    def imagine(self, statistic: float, observations: float) -> Self:
+    def with_statistic(self, statistic: float, observations: float) -> Self:
         return self.unchecked(events=statistic, exposure=float(observations))
 
     def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:

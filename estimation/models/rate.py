@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass
 from typing import Annotated
 
-from estimation.digits import counted, plain
 from estimation.distributions import Gamma, Improper
 from estimation.errors import InputError
 from estimation.fields import SMALLEST, amount, count
-from estimation.models.base import OneParameter, Step
+from estimation.formatting import counted, plain
+from estimation.models.base import DerivationLine, OneParameter
 from estimation.numerics import Interval
 
 
@@ -69,25 +69,27 @@ class RateModel(OneParameter):
     def vague_prior(self, mean: float, sd: float) -> Gamma:
         return Gamma.matching(mean, max(mean, 2 * sd))
 
-    def likelihood_steps(self) -> list[Step]:
+    def likelihood_steps(self) -> list[DerivationLine]:
         events, exposure = plain(self.events), plain(self.exposure)
         return [
-            Step("Likelihood", f"p(data | λ) ∝ λ^{{{events}}} e^{{−{exposure} λ}}"),
-            Step("MLE", f"{{{events}}}/{{{exposure}}} = {plain(self.events / self.exposure)}"),
+            DerivationLine("Likelihood", f"p(data | λ) ∝ λ^{{{events}}} e^{{−{exposure} λ}}"),
+            DerivationLine(
+                "MLE", f"{{{events}}}/{{{exposure}}} = {plain(self.events / self.exposure)}"
+            ),
         ]
 
-    def update_steps(self, prior: Gamma, posterior: Gamma) -> list[Step]:
+    def update_steps(self, prior: Gamma, posterior: Gamma) -> list[DerivationLine]:
         shape, rate = plain(prior.shape), plain(prior.rate)
         new_shape, new_rate = plain(posterior.shape), plain(posterior.rate)
         sums = f"{shape} + {plain(self.events)}, {rate} + {plain(self.exposure)}"
         steps = [
-            Step("Prior", f"p(λ) ∝ λ^{{{shape} − 1}} e^{{−{rate} λ}}"),
-            Step("Multiply", f"p(λ | data) ∝ λ^{{{new_shape} − 1}} e^{{−{new_rate} λ}}"),
-            Step("Posterior", f"Gamma({sums}) = {posterior}"),
+            DerivationLine("Prior", f"p(λ) ∝ λ^{{{shape} − 1}} e^{{−{rate} λ}}"),
+            DerivationLine("Multiply", f"p(λ | data) ∝ λ^{{{new_shape} − 1}} e^{{−{new_rate} λ}}"),
+            DerivationLine("Posterior", f"Gamma({sums}) = {posterior}"),
         ]
         if posterior.shape > 1:
             peak = f"{{{new_shape} − 1}}/{{{new_rate}}}"
-            steps.append(Step("MAP", f"{peak} = {plain(posterior.modes[0])}"))
+            steps.append(DerivationLine("MAP", f"{peak} = {plain(posterior.modes[0])}"))
         return steps
 
 

@@ -5,12 +5,12 @@ from string import Template
 
 from estimation.analysis import Analysis
 from estimation.charts.standalone import as_plotly
-from estimation.digits import level_percent, plain
 from estimation.distributions import Discrete
 from estimation.fields import Number, fields_of
-from estimation.inference.sheet import Sheet
-from estimation.inference.words import sentence
+from estimation.formatting import level_percent, plain
 from estimation.sharing.code import python_code
+from estimation.wording.sentences import sentence
+from estimation.wording.sheet import Sheet
 
 _PAGE = Template("""<!doctype html>
 <html lang="en">
@@ -46,7 +46,7 @@ def report(analysis: Analysis, url: str | None) -> str:
     summary = (
         analysis.comparison.verdict
         if analysis.comparison
-        else sentence(fits, scenario.view.interval)
+        else sentence(fits, scenario.display.interval)
     )
     fields = fields_of(scenario.model)
     settings = [

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow.compute as pc  # type: ignore[import-untyped]
 
-from estimation.digits import counted
 from estimation.errors import InputError, quoted
+from estimation.formatting import counted
 from estimation.tables import cells
 from estimation.tables.grid import Grid, Places
 from estimation.tables.header import COMMENT, SAMPLE, Top, extent, filled

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc  # type: ignore[import-untyped]
 
-from estimation.digits import counted
 from estimation.distributions.dirichlet import MAX_CATEGORIES
 from estimation.errors import InputError, quoted
 from estimation.fields import Number
+from estimation.formatting import counted
 from estimation.models import Model
 from estimation.models.base import LABEL, OUTCOME
 from estimation.numerics import Array

@@ -1,7 +1,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from estimation.dashboard.navigation import PAGES
+from estimation.dashboard.runtime.routes import PAGES
 
 
 def serious(visitor):

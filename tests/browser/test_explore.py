@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from estimation import Beta, Binomial, fit
-from estimation.examples import EXAMPLES
+from estimation.scenario.examples import EXAMPLES
 from support.visitor import link_to
 
 

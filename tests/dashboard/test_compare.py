@@ -1,9 +1,9 @@
 import pytest
 
 from estimation import Flat, links
-from estimation.dashboard.compare import Compare
-from estimation.dashboard.explore import Explore
-from estimation.examples import COMPARISONS
+from estimation.dashboard.compare.page import Compare
+from estimation.dashboard.explore.page import Explore
+from estimation.scenario.examples import COMPARISONS
 from support.tab import Tab
 
 

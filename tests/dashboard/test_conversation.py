@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from estimation.dashboard.explore import Explore
+from estimation.dashboard.explore.page import Explore
 from support.tab import Tab
 
 

@@ -4,13 +4,13 @@ import pytest
 from scipy import stats
 
 from estimation import Beta, Discrete, Scenario, links
-from estimation.dashboard.explore import Explore
-from estimation.dashboard.tracks import track_for
+from estimation.dashboard.explore.page import Explore
+from estimation.dashboard.widgets.slider_scales import track_for
 from estimation.distributions import FAMILIES
-from estimation.examples import EXAMPLES
 from estimation.fields import count, location, shape
 from estimation.inference.update import families_for
 from estimation.models import MODELS
+from estimation.scenario.examples import EXAMPLES
 from support.tab import Tab
 
 TABS = ("Step by step", "Updating", "Prediction", "Sensitivity")

@@ -6,8 +6,8 @@ import random
 import pytest
 
 from estimation import analyze, links
-from estimation.dashboard.compare import Compare
-from estimation.dashboard.explore import Explore
+from estimation.dashboard.compare.page import Compare
+from estimation.dashboard.explore.page import Explore
 from support.tab import Tab
 
 FIRST, LAST = map(int, os.environ.get("FUZZ", "0:4").split(":"))

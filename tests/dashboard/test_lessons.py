@@ -7,7 +7,7 @@ from scipy import stats
 from estimation import Beta, Dirichlet, analyze, links
 from estimation.dashboard.lessons.page import Lessons
 from estimation.dashboard.lessons.registry import LESSONS
-from estimation.dashboard.navigation import EXPLORE
+from estimation.dashboard.runtime.routes import EXPLORE
 from support.tab import Tab
 
 STEPS = [(each.key, place + 1) for each in LESSONS for place in range(len(each.steps))]

@@ -7,7 +7,7 @@ import pytest
 from scipy import integrate, special, stats
 
 from estimation import Beta, Discrete, Gamma, Normal, StudentT, fit
-from estimation.inference.best import rank
+from estimation.inference.comparison.ranking import rank
 from support.brute import CASES
 
 

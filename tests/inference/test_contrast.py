@@ -5,7 +5,7 @@ import pytest
 from scipy import integrate, stats
 
 from estimation import Beta, Discrete, Gamma, InputError, Mixture, Normal, StudentT, Uniform, fit
-from estimation.inference.contrast import Contrast
+from estimation.inference.comparison.contrast import Contrast
 from support.brute import CASES
 
 

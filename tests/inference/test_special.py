@@ -3,20 +3,20 @@ import pytest
 from scipy import integrate, stats
 
 from estimation import Binomial, InputError, NormalInverseGamma, NormalMeanVariance, fit
-from estimation.inference.special import special_group
+from estimation.inference.comparison.odd_one_out import odd_one_out
 from support.brute import CASES
 
 
 def test_slot_machines():
     fits = [fit(Binomial(3, 4)), fit(Binomial(81, 121))]
-    assert special_group(fits, 0.5, 0.67)[1] == pytest.approx(0.998672, abs=5e-7)
+    assert odd_one_out(fits, 0.5, 0.67)[1] == pytest.approx(0.998672, abs=5e-7)
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
 def test_is_the_likelihood_ratio_whatever_the_prior(case):
     odds = np.array([case.likelihood(0.6, data) / case.likelihood(0.4, data) for data in case[:2]])
     fits = [fit(data, case.prior) for data in case[:2]]
-    assert special_group(fits, 0.4, 0.6) == pytest.approx(odds / odds.sum())
+    assert odd_one_out(fits, 0.4, 0.6) == pytest.approx(odds / odds.sum())
 
 
 @pytest.mark.parametrize("prior", [None, NormalInverseGamma(1, 2, 3, 4)], ids=str)
@@ -39,13 +39,13 @@ def test_an_unknown_variance_is_averaged_over(prior):
         [probability(g, 2) / before(2) / (probability(g, 0) / before(0)) for g in groups]
     )
     fits = [fit(NormalMeanVariance.from_values(values), prior) for values in groups]
-    assert special_group(fits, 0, 2) == pytest.approx(odds / odds.sum())
+    assert odd_one_out(fits, 0, 2) == pytest.approx(odds / odds.sum())
 
 
 def test_values_that_the_data_rule_out():
     fits = [fit(Binomial(0, 5)), fit(Binomial(1, 5)), fit(Binomial(0, 0))]
-    assert special_group(fits, 0, 0.5) == [0, 1, 0]
+    assert odd_one_out(fits, 0, 0.5) == [0, 1, 0]
     with pytest.raises(InputError, match="impossible"):
-        special_group(fits, 1, 0.5)
+        odd_one_out(fits, 1, 0.5)
     with pytest.raises(InputError, match="at most 1"):
-        special_group(fits, 0.5, 2)
+        odd_one_out(fits, 0.5, 2)

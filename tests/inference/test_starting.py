@@ -16,7 +16,7 @@ from estimation import (
     Uniform,
     fit,
 )
-from estimation.inference.starting import plausible_range, starting_prior
+from estimation.inference.priors.starting import plausible_range, starting_prior
 from estimation.inference.update import families_for
 
 DATA = [

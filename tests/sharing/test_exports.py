@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from estimation import analyze
-from estimation.examples import COMPARISONS, EXAMPLES
+from estimation.scenario.examples import COMPARISONS, EXAMPLES
 from estimation.sharing import spreadsheets
 from estimation.sharing.code import python_code
 from estimation.sharing.report import report

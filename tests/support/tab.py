@@ -2,7 +2,7 @@
 
 import json
 
-from estimation.dashboard.conversation import Conversation
+from estimation.dashboard.runtime.protocol import Conversation
 
 
 class Tab:

@@ -8,8 +8,8 @@ from estimation.charts import parts
 from estimation.charts.frames import Frames
 from estimation.charts.lessons.styles import MARGIN, YOURS
 from estimation.charts.parts import LIKELIHOOD, PRIOR, Figure, Style
-from estimation.digits import plain
 from estimation.distributions import Normal
+from estimation.formatting import plain
 from estimation.inference.candidates import slopes
 from estimation.models import NormalMeanVariance
 from estimation.numerics import Array, Interval

@@ -8,12 +8,12 @@ from estimation.charts import parts
 from estimation.charts.lessons.styles import MARGIN, YOURS
 from estimation.charts.panel import Canvas, parameter_panel
 from estimation.charts.parts import GHOST, LIKELIHOOD, POSTERIOR, PRIOR, Figure
-from estimation.digits import level_percent, percent, plain
 from estimation.distributions import Discrete
+from estimation.formatting import level_percent, percent, plain
 from estimation.inference.fit import Fit
-from estimation.inference.words import sentence
 from estimation.models import Binomial
 from estimation.numerics import Array
+from estimation.wording.sentences import sentence
 
 AXIS = "chance of heads θ"
 _BAG = (0.42, 0.76)

@@ -8,7 +8,7 @@ import numpy as np
 from estimation.charts import parts
 from estimation.charts.lessons.styles import MARGIN, YOURS
 from estimation.charts.parts import LIKELIHOOD, Figure, Style, Trace
-from estimation.digits import plain
+from estimation.formatting import plain
 from estimation.numerics import Array, Numbers
 
 _FACES = np.arange(1, 7)

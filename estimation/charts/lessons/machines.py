@@ -6,7 +6,7 @@ from estimation.charts import parts
 from estimation.charts.panel import Canvas, parameter_panel
 from estimation.charts.parts import LIKELIHOOD, PRIOR, Figure
 from estimation.inference.fit import Fit
-from estimation.inference.words import sentence
+from estimation.wording.sentences import sentence
 
 _AXIS = "chance of a win"
 

@@ -5,7 +5,7 @@ import numpy as np
 from estimation.charts import parts
 from estimation.charts.lessons.styles import MARGIN, YOURS
 from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Figure, Style, Trace
-from estimation.digits import level_percent, percent, plain
+from estimation.formatting import level_percent, percent, plain
 from estimation.inference.repeated import Repeated, holds
 from estimation.numerics import Array
 

@@ -10,12 +10,12 @@ from estimation.dashboard import widgets
 from estimation.dashboard.density.methods import Method
 from estimation.dashboard.density.study import Study
 from estimation.dashboard.density.view import Finding, View, column_picker
-from estimation.dashboard.elements import Child
+from estimation.dashboard.runtime.elements import Child
 from estimation.density import Classifier, fit_classifier
 from estimation.density.labels import MOST_CLASSES, UNLABELLED
 from estimation.density.progress import Progress
-from estimation.digits import counted
 from estimation.errors import InputError, quoted
+from estimation.formatting import counted
 
 _MOST_TRIED = 40  # columns, in search of classes to start from
 

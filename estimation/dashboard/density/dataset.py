@@ -9,10 +9,10 @@ import numpy as np
 from estimation.dashboard import widgets
 from estimation.dashboard.density.study import Study
 from estimation.dashboard.density.view import column_picker
-from estimation.dashboard.elements import Child, element
-from estimation.dashboard.entries import Entry
-from estimation.dashboard.screen import Screen
-from estimation.dashboard.source import Source
+from estimation.dashboard.importer.source import Source
+from estimation.dashboard.runtime.elements import Child, element
+from estimation.dashboard.runtime.page import Screen
+from estimation.dashboard.widgets.entries import Entry
 from estimation.errors import InputError
 from estimation.tables import Table
 

@@ -10,10 +10,10 @@ from estimation.dashboard import widgets
 from estimation.dashboard.density.methods import BANDWIDTH, KERNEL, METHODS, Method
 from estimation.dashboard.density.study import Study
 from estimation.dashboard.density.view import Finding, View
-from estimation.dashboard.elements import Child, element
+from estimation.dashboard.runtime.elements import Child, element
 from estimation.density.progress import Progress
-from estimation.digits import MISSING, counted, plain, resolved
 from estimation.errors import InputError
+from estimation.formatting import MISSING, counted, plain, resolved
 from estimation.numerics import Array
 
 _BANDWIDTHS = np.geomspace(*BANDWIDTH.span, 13)

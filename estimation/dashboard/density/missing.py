@@ -11,12 +11,12 @@ from estimation.dashboard import widgets
 from estimation.dashboard.density.methods import Method
 from estimation.dashboard.density.study import Study
 from estimation.dashboard.density.view import MOST_LISTED, Finding, View, column_picker
-from estimation.dashboard.elements import Child
+from estimation.dashboard.runtime.elements import Child
 from estimation.density import Density, Imputation, fit_density
 from estimation.density.holes import nonempty
 from estimation.density.progress import Progress
-from estimation.digits import counted
 from estimation.errors import InputError, quoted
+from estimation.formatting import counted
 from estimation.numerics import Array
 
 

@@ -10,10 +10,10 @@ from estimation.dashboard import widgets
 from estimation.dashboard.density.methods import Method
 from estimation.dashboard.density.study import Study
 from estimation.dashboard.density.view import MOST_LISTED, Finding, View
-from estimation.dashboard.entries import Entry
+from estimation.dashboard.widgets.entries import Entry
 from estimation.density.progress import Progress
-from estimation.digits import counted, resolved
 from estimation.fields import Number
+from estimation.formatting import counted, resolved
 from estimation.numerics import Array
 
 _TIE = 1e-9

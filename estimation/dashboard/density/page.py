@@ -16,14 +16,14 @@ from estimation.dashboard.density.outliers import Outliers
 from estimation.dashboard.density.quantisation import Quantisation
 from estimation.dashboard.density.study import Study
 from estimation.dashboard.density.view import View
-from estimation.dashboard.elements import Child, Download, Element, element
-from estimation.dashboard.entries import Context, Entry
-from estimation.dashboard.navigation import DENSITY
-from estimation.dashboard.screen import Screen
-from estimation.dashboard.source import Source
-from estimation.dashboard.upload import ask_for_table
-from estimation.digits import counted
+from estimation.dashboard.importer.source import Source
+from estimation.dashboard.runtime.elements import Child, Download, Element, element
+from estimation.dashboard.runtime.page import Screen
+from estimation.dashboard.runtime.routes import DENSITY
+from estimation.dashboard.runtime.upload import ask_for_table
+from estimation.dashboard.widgets.entries import Context, Entry
 from estimation.errors import InputError
+from estimation.formatting import counted
 
 _VIEWS: dict[str, type[View]] = {
     "fits": Fits,

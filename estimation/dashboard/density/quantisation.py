@@ -9,11 +9,11 @@ from estimation.dashboard import widgets
 from estimation.dashboard.density.methods import Method
 from estimation.dashboard.density.study import Study
 from estimation.dashboard.density.view import MOST_LISTED, Finding, View
-from estimation.dashboard.entries import Entry
+from estimation.dashboard.widgets.entries import Entry
 from estimation.density import Quantization
 from estimation.density.quantization import MOST_CENTERS
-from estimation.digits import counted, plain
 from estimation.fields import Number
+from estimation.formatting import counted, plain
 
 _SIZE = Number(
     "Points k", "How many points stand in for the rows.", 1, MOST_CENTERS, True, span=(1, 16)

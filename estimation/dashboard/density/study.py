@@ -8,14 +8,14 @@ import numpy as np
 
 from estimation.charts.density import Outline, Plane
 from estimation.dashboard.density.methods import Method
-from estimation.dashboard.entries import Entry
-from estimation.dashboard.screen import Screen
+from estimation.dashboard.runtime.page import Screen
+from estimation.dashboard.widgets.entries import Entry
 from estimation.density import Density, fit_density
 from estimation.density.columns import read_table
 from estimation.density.holes import nonempty
 from estimation.density.progress import Progress
-from estimation.digits import resolved
 from estimation.errors import InputError, quoted
+from estimation.formatting import resolved
 from estimation.tables import Table
 
 _Result = TypeVar("_Result")

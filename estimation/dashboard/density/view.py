@@ -9,8 +9,8 @@ from estimation.charts.parts import Figure
 from estimation.dashboard import widgets
 from estimation.dashboard.density.methods import Method
 from estimation.dashboard.density.study import Study
-from estimation.dashboard.elements import Child, Element
-from estimation.dashboard.entries import Context, Entry
+from estimation.dashboard.runtime.elements import Child, Element
+from estimation.dashboard.widgets.entries import Context, Entry
 
 MOST_LISTED = 50  # rows of a table on the page; the CSV has all
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from estimation.charts.lessons import coins
+from estimation.dashboard.editor.readout import bayes_table
 from estimation.dashboard.lessons.lesson import (
     Lesson,
     Question,
@@ -12,9 +13,8 @@ from estimation.dashboard.lessons.lesson import (
     order,
     scenario_of,
 )
-from estimation.dashboard.readout import bayes_table
-from estimation.digits import counted, level_percent, percent, plain
 from estimation.distributions import Discrete
+from estimation.formatting import counted, level_percent, percent, plain
 from estimation.inference.candidates import weights_by_successes
 from estimation.models import Binomial
 from estimation.scenario import Scenario

@@ -13,13 +13,13 @@ from estimation.charts.parts import Figure
 from estimation.dashboard import widgets
 from estimation.dashboard.density.examples import EXAMPLES
 from estimation.dashboard.density.methods import KERNEL
-from estimation.dashboard.elements import Child
 from estimation.dashboard.lessons.lesson import Lesson, Question, Scene, Slider, Step, scenario_of
-from estimation.dashboard.navigation import DENSITY
-from estimation.dashboard.screen import Visit
+from estimation.dashboard.runtime.elements import Child
+from estimation.dashboard.runtime.page import Visit
+from estimation.dashboard.runtime.routes import DENSITY
 from estimation.density import fit_classifier, fit_density
-from estimation.digits import percent, plain, resolved
 from estimation.distributions import Jeffreys
+from estimation.formatting import percent, plain, resolved
 from estimation.models import NormalMeanVariance
 from estimation.scenario import Scenario
 

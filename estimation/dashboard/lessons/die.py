@@ -9,10 +9,10 @@ from estimation.charts.lessons import dice
 from estimation.charts.lessons.styles import YOURS
 from estimation.charts.parts import GHOST, LIKELIHOOD, POSTERIOR
 from estimation.dashboard import widgets
-from estimation.dashboard.elements import Element
 from estimation.dashboard.lessons.lesson import Lesson, Question, Scene, Slider, Step, scenario_of
-from estimation.digits import counted, percent, plain
+from estimation.dashboard.runtime.elements import Element
 from estimation.distributions import Dirichlet, Flat
+from estimation.formatting import counted, percent, plain
 from estimation.inference.candidates import sequence_likelihood, with_share
 from estimation.models import Categorical
 from estimation.numerics import Array

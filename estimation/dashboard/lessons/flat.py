@@ -2,10 +2,10 @@
 
 from estimation.charts.lessons.logs import log_curves
 from estimation.dashboard import widgets
-from estimation.dashboard.elements import Element
 from estimation.dashboard.lessons.lesson import Lesson, Question, Scene, Slider, Step, scenario_of
-from estimation.digits import plain, resolved
+from estimation.dashboard.runtime.elements import Element
 from estimation.distributions import Beta
+from estimation.formatting import plain, resolved
 from estimation.inference.candidates import log_terms
 from estimation.inference.fit import Fit
 from estimation.models import Binomial

@@ -8,7 +8,6 @@ from estimation.charts.lessons import bells
 from estimation.charts.lessons.styles import YOURS
 from estimation.charts.parts import GHOST, LIKELIHOOD, POSTERIOR, PRIOR, group_style
 from estimation.dashboard import widgets
-from estimation.dashboard.elements import Element
 from estimation.dashboard.lessons.lesson import (
     Lesson,
     Question,
@@ -18,8 +17,9 @@ from estimation.dashboard.lessons.lesson import (
     order,
     scenario_of,
 )
-from estimation.digits import plain, resolved
+from estimation.dashboard.runtime.elements import Element
 from estimation.distributions import Normal, NormalInverseGamma
+from estimation.formatting import plain, resolved
 from estimation.inference.candidates import running_scores, slopes
 from estimation.models import NormalMeanVariance
 from estimation.scenario import Scenario

@@ -8,8 +8,8 @@ from typing import ClassVar
 from estimation.analysis import Analysis
 from estimation.charts.panel import Canvas
 from estimation.charts.parts import Figure
-from estimation.dashboard.elements import Child, Element, element
-from estimation.dashboard.entries import Context, Entry
+from estimation.dashboard.runtime.elements import Child, Element, element
+from estimation.dashboard.widgets.entries import Context, Entry
 from estimation.distributions import Family
 from estimation.fields import Number
 from estimation.models import Model

@@ -7,7 +7,6 @@ from typing import Any
 from estimation.charts.parts import Figure
 from estimation.charts.variational import approximation_chart
 from estimation.dashboard import widgets
-from estimation.dashboard.elements import Action, Child, element
 from estimation.dashboard.lessons.lesson import (
     Lesson,
     Question,
@@ -17,8 +16,9 @@ from estimation.dashboard.lessons.lesson import (
     order,
     scenario_of,
 )
-from estimation.digits import counted, percent, resolved
+from estimation.dashboard.runtime.elements import Action, Child, element
 from estimation.distributions import InverseGamma, LogNormal, Mixture, Normal, NormalInverseGamma
+from estimation.formatting import counted, percent, resolved
 from estimation.inference.variational import (
     Approximation,
     Factors,

@@ -4,12 +4,12 @@ from functools import partial
 
 from estimation import links
 from estimation.dashboard import widgets
-from estimation.dashboard.elements import Action, Child, Element, element
 from estimation.dashboard.lessons.lesson import Lesson, Question, Scene, Step
 from estimation.dashboard.lessons.registry import LESSONS
-from estimation.dashboard.navigation import EXPLORE
-from estimation.dashboard.navigation import LESSONS as PAGE
-from estimation.dashboard.screen import Screen, Visit
+from estimation.dashboard.runtime.elements import Action, Child, Element, element
+from estimation.dashboard.runtime.page import Screen, Visit
+from estimation.dashboard.runtime.routes import EXPLORE
+from estimation.dashboard.runtime.routes import LESSONS as PAGE
 from estimation.errors import quoted
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from estimation.charts.lessons import repetition
 from estimation.charts.parts import LIKELIHOOD, POSTERIOR
 from estimation.dashboard import widgets
-from estimation.dashboard.elements import Element
 from estimation.dashboard.lessons.lesson import (
     Lesson,
     Question,
@@ -17,11 +16,13 @@ from estimation.dashboard.lessons.lesson import (
     order,
     scenario_of,
 )
-from estimation.digits import level_percent, percent, plain
+from estimation.dashboard.runtime.elements import Element
 from estimation.distributions import Beta
+from estimation.formatting import level_percent, percent, plain
 from estimation.inference.repeated import Repeated
 from estimation.models import Binomial
-from estimation.scenario import Scenario, View
+from estimation.scenario import Scenario
+from estimation.scenario.options import Display
 
 _FLIPS = 20
 _WORTH = 16  # the flips that the prior counts for
@@ -46,7 +47,7 @@ class _Experiment(Step):
         repeated = self.repeated
         heads = int(repeated.chances(self.truth.value).argmax())
         scenario = scenario_of(repeated.prior, Binomial(heads, _FLIPS))
-        return replace(scenario, view=View(interval="equal_tailed"))
+        return replace(scenario, display=Display(interval="equal_tailed"))
 
     def contest(self, repeated: Repeated) -> tuple[Question, Element, str]:
         """Which estimate is closer: as a question, as numbers and in words."""

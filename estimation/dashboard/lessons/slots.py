@@ -13,12 +13,13 @@ from estimation.dashboard.lessons.lesson import (
     order,
     scenario_of,
 )
-from estimation.digits import level_percent, percent, plain
 from estimation.distributions import Beta
+from estimation.formatting import level_percent, percent, plain
+from estimation.inference.comparison.odd_one_out import odd_one_out
 from estimation.inference.fit import fit
-from estimation.inference.special import special_group
 from estimation.models import Binomial
-from estimation.scenario import Scenario, View
+from estimation.scenario import Scenario
+from estimation.scenario.options import Questions
 
 _ORDINARY, _LUCKY = 0.5, 0.67
 _RATES = {"ordinary": _ORDINARY, "lucky": _LUCKY}
@@ -28,7 +29,7 @@ _CHOICES = ("A", "B", "A tie")
 
 def _scenario(first: Binomial = _A, second: Binomial = _B, alpha: float = 2) -> Scenario:
     scenario = scenario_of(Beta(alpha, alpha), first, second)
-    return replace(scenario, view=View(ordinary=_ORDINARY, special=_LUCKY))
+    return replace(scenario, questions=Questions(ordinary=_ORDINARY, special=_LUCKY))
 
 
 def _record(first: Binomial = _A, second: Binomial = _B) -> str:
@@ -82,7 +83,7 @@ class Apart(Step):
 
     def scene(self) -> Scene:
         first, second = fits = self.analysis().groups
-        chances = special_group(fits, _ORDINARY, _LUCKY)
+        chances = odd_one_out(fits, _ORDINARY, _LUCKY)
         luckier = order(*chances)
         return Scene(
             f"{_record(second=Binomial(self.wins.value, _B.trials))} A MAP is only the peak of a "

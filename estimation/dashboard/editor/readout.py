@@ -1,0 +1,111 @@
+"""The numbers of a result, as they stand under its chart."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from estimation.charts.forest import shown_categories
+from estimation.dashboard import widgets
+from estimation.dashboard.runtime.elements import Child, Element, element
+from estimation.distributions import Discrete
+from estimation.formatting import MISSING, exponential, level_percent, plain
+from estimation.inference.fit import Fit
+from estimation.models import OneParameter
+from estimation.wording.notes import explain
+from estimation.wording.sheet import estimate_cells, estimate_header, shared_notes
+
+_MOST_NOTES = 4
+_MOST_VALUES = 12
+
+
+def shown_parameters(fits: Sequence[Fit]) -> Sequence[int]:
+    first = fits[0].data
+    return shown_categories(fits) if first.kind == "simplex" else range(len(first.parameters))
+
+
+def numbers(fits: Sequence[Fit]) -> Element:
+    if len(fits) == 1 and fits[0].data.kind == "number":
+        return _cards(fits[0])
+    rows = []
+    for index in shown_parameters(fits):
+        for fit in fits:
+            estimate = fit.estimate(index)
+            names = [estimate.name] * (fit.data.kind != "number") + [fit.name] * (len(fits) > 1)
+            rows.append([" · ".join(names), *estimate_cells(estimate)])
+    subject = {"number": "Group", "simplex": "Category"}.get(fits[0].data.kind, "Parameter")
+    return widgets.table("Estimates", [subject, *estimate_header(fits[0])], rows)
+
+
+def _cards(fit: Fit) -> Element:
+    estimate, level = fit.estimate(), level_percent(fit.level)
+
+    def card(title: str, value: float | None, label: str, text: str, hue: str) -> Element:
+        detail = [
+            element("span.muted", widgets.explained(label)),
+            " ",
+            element("span", text, data_number=label.split()[-1].lower()),
+        ]
+        return widgets.card(title, estimate.show(value), detail, hue, title.lower())
+
+    evidence = MISSING if fit.log_evidence is None else plain(fit.log_evidence, 5)
+    tails = estimate.show_interval(estimate.equal_tailed)
+    return widgets.cards(
+        card(
+            "MLE",
+            estimate.mle,
+            f"{level} confidence",
+            estimate.show_interval(estimate.confidence),
+            "likelihood.broad",
+        ),
+        card("MAP", estimate.map, f"{level} HDI", estimate.show_hdi(), "posterior.broad"),
+        card("Median", estimate.median, f"{level} equal-tailed", tails, "posterior.broad"),
+        card("Mean", estimate.mean, "SD", estimate.show(estimate.sd), "posterior.minor"),
+        widgets.card("Log evidence", evidence, "of this prior", "prior.minor", "evidence"),
+    )
+
+
+def remarks(fits: Sequence[Fit]) -> Element:
+    """The notes on the results, each said once."""
+    indices = shown_parameters(fits)
+    notes = [explain(fit, [fit.estimate(index) for index in indices]) for fit in fits]
+    lines = shared_notes(fits, notes)
+    total = len(fits[0].data.parameters)
+    if len(indices) < total:
+        lines.insert(0, f"These are the {len(indices)} commonest of {total:,} categories.")
+    if len(lines) > _MOST_NOTES:
+        lines[_MOST_NOTES:] = [
+            f"And {len(lines) - _MOST_NOTES} more notes, which the report lists."
+        ]
+    return widgets.notes(lines)
+
+
+def bayes_table(fit: Fit) -> Child:
+    """Prior × likelihood = posterior, value by value, under a discrete prior."""
+    prior, posterior, data = fit.prior, fit.posterior, fit.data
+    if not isinstance(posterior, Discrete) or not isinstance(data, OneParameter):
+        return None
+    shown = np.sort(np.argsort(-posterior.probabilities, kind="stable")[:_MOST_VALUES])
+    values = np.array(prior.values)[shown]
+    logs = data.log_likelihood(values)
+    with np.errstate(divide="ignore"):
+        products = logs + np.log(prior.probabilities[shown])
+    columns = zip(
+        values,
+        prior.probabilities[shown],
+        logs,
+        products,
+        posterior.probabilities[shown],
+        strict=True,
+    )
+    rows = [
+        [plain(value), plain(before, 4), exponential(log), exponential(product), plain(after, 4)]
+        for value, before, log, product, after in columns
+    ]
+    header = [data.symbol, "Prior", "× Likelihood", "= Product", "Posterior"]
+    best = values.tolist().index(fit.map) if fit.map in values else None
+    caption = "The posterior is each product divided by their sum."
+    if len(shown) < len(prior.values):
+        caption += f" These are the {len(shown)} most probable values."
+    return element(
+        ".stack", widgets.table("Bayes' rule", header, rows, best), widgets.hint(caption)
+    )

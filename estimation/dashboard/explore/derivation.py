@@ -1,0 +1,21 @@
+"""The update as formulas, with the current numbers in them."""
+
+from collections.abc import Sequence
+
+from estimation.dashboard import widgets
+from estimation.dashboard.editor.readout import bayes_table
+from estimation.dashboard.runtime.elements import Child, element
+from estimation.inference.fit import Fit
+from estimation.wording.derivation import steps
+
+
+def step_by_step(fits: Sequence[Fit]) -> Child:
+    return [
+        element(
+            ".stack",
+            element("h3", f"{fit.name}: {fit.data}" if len(fits) > 1 else str(fit.data)),
+            widgets.steps(steps(fit)),
+            bayes_table(fit) if len(fits) > 1 else None,
+        )
+        for fit in fits[:3]
+    ]

@@ -1,0 +1,37 @@
+"""The one group and parameter that a tab looks into."""
+
+from typing import NamedTuple
+
+from estimation.dashboard import widgets
+from estimation.dashboard.editor.workspace import Workspace
+from estimation.dashboard.runtime.elements import Child, element
+from estimation.inference.fit import Fit
+
+
+class Focus(NamedTuple):
+    fit: Fit
+    group: int
+    parameter: int
+    pickers: Child
+
+
+def focus(page: Workspace) -> Focus:
+    fits, view = page.analysis.groups, page.analysis.scenario.display
+    parameters = fits[0].data.parameters
+    group, parameter = min(view.group, len(fits) - 1), min(view.parameter, len(parameters) - 1)
+
+    def picker(label: str, key: str, names: list[str], chosen: int) -> Child:
+        if len(names) == 1:
+            return None
+        options = {str(place): name for place, name in enumerate(names)}
+        choose = lambda place: page.draft.entry(key).set(int(place))  # noqa: E731
+        return widgets.labelled(
+            label, widgets.select(f"view.{key}", label, options, str(chosen), choose)
+        )
+
+    pickers = element(
+        ".part",
+        picker("Group", "group", [fit.name for fit in fits], group),
+        picker("Look at", "parameter", list(parameters), parameter),
+    )
+    return Focus(fits[group], group, parameter, pickers)

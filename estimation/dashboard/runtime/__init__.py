@@ -1,0 +1,1 @@
+"""What runs a page: elements, the protocol and its hosts. It knows no statistics."""

@@ -1,1 +1,0 @@
-"""The further views under a page's main chart."""

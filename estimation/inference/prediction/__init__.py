@@ -1,0 +1,1 @@
+"""Data that are still to come."""

@@ -1,0 +1,177 @@
+"""What new data to expect."""
+
+import math
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from estimation.distributions import Continuous, Discrete, Distribution, Improper, Normal, StudentT
+from estimation.distributions.base import LEVEL, PROBABILITY
+from estimation.errors import InputError
+from estimation.fields import MAX_COUNT, SMALLEST, Number
+from estimation.inference.comparison.contrast import Contrast, lumps_of
+from estimation.inference.fit import Fit
+from estimation.models import Categorical, Model, OneParameter
+from estimation.numerics import Interval, Numbers
+from estimation.numerics.mesh import Mesh
+from estimation.numerics.roots import solve
+
+
+class Forecast:
+    """The distribution of a model's statistic over new observations, given a belief."""
+
+    def __init__(self, model: OneParameter, belief: Distribution, observations: float) -> None:
+        self.model, self.belief, self.observations = model, belief, observations
+        self.kind = model.statistic_kind
+
+    @cached_property
+    def _values(self) -> tuple[Any, Any]:
+        """The places and masses of the belief's lumps."""
+        return self.belief.possible if isinstance(self.belief, Discrete) else lumps_of(self.belief)
+
+    def _data_with(self, statistic: float) -> OneParameter | None:
+        """None for a value that the statistic cannot take."""
+        if (self.kind == "count" and statistic < 0) or (self.kind == "duration" and statistic <= 0):
+            return None
+        return self.model.with_statistic(statistic, self.observations)
+
+    def pdf(self, statistic: Numbers) -> Numbers:
+        """The probability of a count, or the density of anything else."""
+        return np.vectorize(self._pdf, otypes=[float])(statistic)[()]
+
+    def _pdf(self, statistic: float) -> float:
+        data, belief = self._data_with(float(statistic)), self.belief
+        if data is None or math.isinf(statistic) or (taken := data.statistic).value != statistic:
+            return 0.0
+        if self.kind == "count" and statistic % 1:
+            return 0.0
+        if isinstance(belief, data.conjugate):
+            return taken.area * math.exp(data.log_overlap(belief, data.update(belief)))
+        places, masses = self._values
+        likelihood = data.likelihood
+        total = masses @ likelihood.pdf(places) if len(places) else 0.0
+        if isinstance(belief, Continuous):
+            density = belief.quick
+            edges = np.union1d(density.edges, likelihood.landmarks()[0])
+            mesh = Mesh(edges[(edges >= density.edges[0]) & (edges <= density.edges[-1])])
+            total += (density.masses(mesh) * likelihood.pdf(mesh.offsets, mesh.origins)).sum()
+        return taken.area * float(total)
+
+    def cdf(self, statistic: float) -> float:
+        if math.isinf(statistic):
+            return float(statistic > 0)
+        data = self._data_with(math.floor(statistic) if self.kind == "count" else statistic)
+        if data is None or (threshold := data.statistic.threshold) is None:
+            return float(data is not None)
+        if isinstance(self.belief, Discrete):
+            places, masses = self._values
+            below = float(masses @ threshold.cdf(places))
+        else:
+            below = Contrast(self.belief, threshold, relative=False).cdf(0.0)
+        return below if self.model.statistic_falls else 1 - below
+
+    def quantile(self, probability: float) -> float:
+        """For a count, the least one whose CDF reaches `probability`."""
+        if PROBABILITY.check(probability) in (0, 1):
+            raise InputError("The probability must lie strictly between 0 and 1.")
+        duration = self.kind == "duration"
+        parameter = self.belief.quantile(
+            1 - probability if self.model.statistic_falls else probability
+        )
+        guess = self.model.typical(parameter, self.observations)
+        if self.kind == "count":
+            if guess > 1e15:  # doubles soon skip whole numbers
+                raise InputError("A prediction can reach counts of 10^15 at most.")
+            start, step = float(round(guess)), float(math.ceil(math.sqrt(guess + 1)))
+        elif duration:
+            start, step = math.log(guess), 1 / math.sqrt(self.observations)
+        else:
+            start, step = guess, self.model.with_statistic(guess, self.observations).likelihood.sd
+
+        @cache
+        def miss(x: float) -> float:
+            return self.cdf(math.exp(min(max(x, -300), 300)) if duration else x) - probability
+
+        if duration and parameter < 1e-90:  # at a rate of all but 0, the wait has no end
+            return math.inf
+        direction = 1 if miss(start) < -1e-14 else -1
+        for _ in range(200):
+            if (miss(start + direction * step) < -1e-14) != (direction > 0):
+                break
+            start, step = start + direction * step, 2 * step
+        low, high = sorted([start, start + direction * step])
+        if self.kind != "count":
+            root = solve(miss, low, high, step * 1e-9)
+            return math.exp(min(max(root, -300), 300)) if duration else root
+        while low < (middle := (low + high) // 2) < high:
+            low, high = (middle, high) if miss(middle) < -1e-14 else (low, middle)
+        return high
+
+    def equal_tailed(self, level: float = 0.95) -> Interval:
+        tail = (1 - LEVEL.check(level)) / 2
+        return self.quantile(tail), self.quantile(1 - tail)
+
+
+class Prediction(NamedTuple):
+    """Each has `pdf`, `cdf`, `quantile` and `equal_tailed`, or is None where it does not exist."""
+
+    statistic: str
+    posterior: Forecast | Continuous | None
+    mle: Forecast | Continuous | None
+    map: Forecast | Continuous | None
+    prior: Forecast | Continuous | None
+
+
+def predict(fit: Fit, observations: float = 1, index: int = 0) -> Prediction:
+    """The next `observations`: their successes, events, total time or average.
+
+    For categories, the count of the one at `index`.
+    """
+    observations = observations_field(fit.data).check(observations)
+    prior = None if isinstance(fit.prior, Improper) else fit.prior
+    if fit.data.kind == "location_scale":
+        after, before = (
+            _average(belief, observations) if belief else None for belief in (fit.posterior, prior)
+        )
+        at_mle, at_map = (
+            Normal.unchecked(mean=point[0], sd=math.sqrt(point[1] / observations))
+            if point and point[1]
+            else None
+            for point in (fit.mle, fit.map)
+        )
+        return Prediction("average", after, at_mle, at_map, before)
+    model = one_parameter(fit.data, index)
+    points = fit.data.estimates[index], fit.peak(index)
+    if model.statistic_falls:
+        points = tuple(point or None for point in points)  # type: ignore[assignment]  # at a rate of 0 nothing ever happens
+    plugged = [
+        None if point is None else Discrete.unchecked(values=(point,), weights=(1.0,))
+        for point in points
+    ]
+    beliefs = fit.marginal(index), *plugged, fit.prior_marginal(index)
+    name = "times it comes up" if fit.data.kind == "simplex" else model.statistic_name
+    return Prediction(
+        name, *(Forecast(model, belief, observations) if belief else None for belief in beliefs)
+    )
+
+
+def observations_field(data: Model) -> Number:
+    """An amount of new data: whole, unless it is an exposure."""
+    whole = data.unit_is_whole
+    low, high = (1, MAX_COUNT) if whole else (SMALLEST, 1e50)
+    return Number("Next", f"How many {data.unit[1]}.", low, high, whole, "logarithmic", (1, 1000))
+
+
+def one_parameter(data: Model, index: int) -> OneParameter:
+    """The model itself; for categories, one of them against the rest."""
+    if isinstance(data, Categorical):
+        return data.against_the_rest(index)
+    if not isinstance(data, OneParameter):
+        raise InputError(f"The {data.name} model has more than one parameter.")
+    return data
+
+
+def _average(belief: Any, observations: float) -> StudentT:
+    scale = math.sqrt(belief.scale / belief.shape * (1 / observations + 1 / belief.kappa))
+    return StudentT.unchecked(df=2 * belief.shape, location=belief.mean, scale=scale)

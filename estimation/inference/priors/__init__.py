@@ -1,0 +1,1 @@
+"""Stating, revising and questioning a prior."""

@@ -1,0 +1,205 @@
+"""One validated, immutable description of an analysis, to and from JSON."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from string import ascii_uppercase
+from typing import Any
+
+import msgspec
+
+from estimation.distributions import Family, read_prior
+from estimation.distributions.base import LEVEL
+from estimation.errors import InputError, inside, quoted
+from estimation.fields import (
+    Choice,
+    Text,
+    as_list,
+    as_mapping,
+    fields_of,
+    refuse_unknown,
+)
+from estimation.inference.comparison.odd_one_out import check_value
+from estimation.models import MODELS, Model
+from estimation.scenario.limits import MAX_GROUPS, check_total_size
+from estimation.scenario.options import Display, Questions, read_view
+
+__all__ = ["MAX_GROUPS", "NAME", "Group", "Scenario", "default_name", "group_path"]
+
+VERSION = 1
+
+MODEL = Choice("The model", options=tuple(MODELS))
+GOAL = Choice("The goal", options=("max", "min"))
+NAME = Text("A name")
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    data: Model
+    prior: Family | None = None  # its own, in place of the scenario's
+
+
+@dataclass(frozen=True)
+class Scenario:
+    groups: tuple[Group, ...]
+    prior: Family
+    level: float = 0.95
+    goal: str = "max"
+    questions: Questions = field(default_factory=Questions)
+    display: Display = field(default_factory=Display)
+
+    def __post_init__(self) -> None:
+        with inside("level"):
+            LEVEL.check(self.level)
+        with inside("goal"):
+            GOAL.check(self.goal)
+        _check_size(len(self.groups))
+        first = self.groups[0].data
+        names = set()
+        for index, group in enumerate(self.groups):
+            if group.name in names:
+                raise InputError(
+                    f"Two groups are called {quoted(group.name)}.", f"groups.{index}.name"
+                )
+            names.add(group.name)
+            if (group.data.name, group.data.parameters) != (first.name, first.parameters):
+                message = "Every group must have the same model and the same categories."
+                raise InputError(message, f"groups.{index}")
+        for name in ("ordinary", "special"):
+            if (value := getattr(self.questions, name)) is not None:
+                with inside(f"view.{name}"):
+                    check_value(first, name, value)
+        check_total_size((group.data, group.prior or self.prior) for group in self.groups)
+
+    @property
+    def model(self) -> type[Model]:
+        return type(self.groups[0].data)
+
+    @property
+    def values_held(self) -> int:
+        """How many single observations the groups hold."""
+        return sum(len(each.data.values) for each in self.groups if each.data.values is not None)
+
+    def position(self, name: str) -> int:
+        names = [group.name for group in self.groups]
+        if name not in names:
+            raise InputError(f"There is no group {quoted(name)}.")
+        return names.index(name)
+
+    def with_prior(self, prior: Family) -> "Scenario":
+        """The same, with one prior for every group."""
+        groups = tuple(replace(group, prior=None) for group in self.groups)
+        return replace(self, groups=groups, prior=prior)
+
+    @classmethod
+    def from_dict(cls, given: Any) -> "Scenario":
+        given = as_mapping(given, "A scenario")
+        _check_version(given.get("version", VERSION))
+        with inside("model"):
+            model = MODELS[MODEL.check(_required(given, "model"))]
+        keys = ("version", "model", "level", "goal", "prior", "groups", "view", *model.settings)
+        refuse_unknown(given, keys)
+        settings = {name: given[name] for name in model.settings if name in given}
+        with inside("groups"):
+            entries = as_list(_required(given, "groups"), "The groups")
+        _check_size(len(entries))
+        groups = tuple(_read_group(model, settings, *each) for each in enumerate(entries))
+        with inside("prior"):
+            prior = (
+                model.default_prior if given.get("prior") is None else read_prior(given["prior"])
+            )
+        with inside("view"):
+            view = read_view(as_mapping(given.get("view", {}), "The view"))
+        return cls(groups, prior, given.get("level", 0.95), given.get("goal", "max"), *view)
+
+    @classmethod
+    def blank(cls, model: type[Model]) -> "Scenario":
+        """A place to start from for a model that has no example."""
+        data = model.from_values([1, 0, 1], **dict.fromkeys(model.settings, 1))
+        return cls((Group("A", data),), data.suggested_prior())
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Scenario":
+        try:
+            given = msgspec.json.decode(text)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise InputError(f"This is not a scenario file: {error}.") from None
+        return cls.from_dict(given)
+
+    def to_dict(self, *, values: bool = True) -> dict[str, Any]:
+        """The JSON form. Without `values`, single observations give way to their summaries."""
+        first, view = (
+            self.groups[0].data.to_dict(),
+            self.display.to_dict() | self.questions.to_dict(),
+        )
+        return {
+            "version": VERSION,
+            "model": self.model.name,
+            **{name: first[name] for name in self.model.settings if name in first},
+            "level": self.level,
+            **({"goal": self.goal} if self.goal != "max" else {}),
+            "prior": self.prior.to_dict(),
+            "groups": [_write_group(group, values) for group in self.groups],
+            **({"view": view} if view else {}),
+        }
+
+    def to_json(self) -> str:
+        return msgspec.json.format(msgspec.json.encode(self.to_dict())).decode() + "\n"
+
+
+def default_name(index: int) -> str:
+    """A, B, … Z, AA, AB, as a spreadsheet names its columns."""
+    rounds, letter = divmod(index, 26)
+    return (default_name(rounds - 1) if rounds else "") + ascii_uppercase[letter]
+
+
+def group_path(model: type[Model], index: int, path: str) -> str:
+    """Where in a scenario a field of one group's data stands: settings are shared."""
+    shared = path.partition(".")[0] in model.settings
+    return path if shared else f"groups.{index}.{path}".strip(".")
+
+
+def _read_group(model: type[Model], settings: dict[str, Any], index: int, given: Any) -> Group:
+    try:
+        fields = dict(as_mapping(given, "A group"))
+        own = [name for name in fields_of(model) if name not in model.settings]
+        refuse_unknown(fields, ("name", "prior", "values", *own))
+        with inside("name"):
+            name = NAME.check(fields.pop("name")) if "name" in fields else default_name(index)
+        with inside("prior"):
+            prior = None if (stated := fields.pop("prior", None)) is None else read_prior(stated)
+        if "values" not in fields:
+            return Group(name, model.from_dict(fields | settings), prior)
+        if others := [key for key in fields if key != "values"]:
+            raise InputError(f"Give either “values” or “{others[0]}”, not both.")
+        return Group(name, model.from_values(fields["values"], **settings), prior)
+    except InputError as error:
+        raise InputError(error.message, group_path(model, index, error.path)) from None
+
+
+def _write_group(group: Group, values: bool) -> dict[str, Any]:
+    data = group.data
+    if values and data.values is not None:
+        whole = data.layouts[0]["value"].whole
+        fields = {"values": (data.values.astype(int) if whole else data.values).tolist()}
+    else:
+        fields = {key: value for key, value in data.to_dict().items() if key not in data.settings}
+    own_prior = {"prior": group.prior.to_dict()} if group.prior else {}
+    return {"name": group.name, **fields, **own_prior}
+
+
+def _required(given: Mapping[str, Any], key: str) -> Any:
+    if key not in given:
+        raise InputError(f"The key “{key}” is missing.")
+    return given[key]
+
+
+def _check_size(groups: int) -> None:
+    if not 1 <= groups <= MAX_GROUPS:
+        raise InputError(f"There must be 1 to {MAX_GROUPS} groups, not {groups:,}.", "groups")
+
+
+def _check_version(version: Any) -> None:
+    if version != VERSION or isinstance(version, bool):
+        message = f"This release of Priorlab reads version {VERSION}, not {quoted(version)}."
+        raise InputError(message, "version")

@@ -1,0 +1,53 @@
+"""The derivation of a fit, line by line."""
+
+from estimation.distributions import Discrete, Improper, Mixture
+from estimation.formatting import plain
+from estimation.inference.fit import Fit
+from estimation.models import OneParameter
+from estimation.models.base import DerivationLine
+
+
+def steps(fit: Fit) -> list[DerivationLine]:
+    data = fit.data
+    if not data.size:
+        return [DerivationLine("No data", "the likelihood is constant, so posterior = prior")]
+    lines = data.likelihood_steps()
+    if fit.posterior is None:
+        return [
+            *lines,
+            DerivationLine("Posterior", "prior × likelihood cannot be scaled to a total of 1"),
+        ]
+    if isinstance(fit.prior, Improper):
+        limit = DerivationLine(
+            f"{fit.stated_prior} prior", f"updates as the limit {fit.prior.limit} would"
+        )
+        return [*lines, limit, *data.update_steps(fit.prior.limit, fit.posterior)[1:]]
+    if isinstance(fit.prior, data.conjugate):
+        return [*lines, *data.update_steps(fit.prior, fit.posterior)]
+    assert isinstance(data, OneParameter)
+    return [*lines, DerivationLine("Prior", str(fit.prior)), *_general(fit, data.symbol)]
+
+
+def _general(fit: Fit, symbol: str) -> list[DerivationLine]:
+    total = "Σ" if isinstance(fit.prior, Discrete) else "∫"
+    product = f"p({symbol}) p(data | {symbol})"
+    lines = []
+    if fit.log_evidence is not None:
+        lines.append(
+            DerivationLine("Evidence", f"{total} {product} = e^{{{plain(fit.log_evidence)}}}")
+        )
+    if isinstance(fit.prior, Mixture):
+        weights = ", ".join(plain(weight, 4) for weight in (fit.weights or [])[:8])
+        lines.append(
+            DerivationLine("New weights", f"each old weight × its component's evidence → {weights}")
+        )
+        lines.append(DerivationLine("Posterior", str(fit.posterior)))
+    else:
+        lines.append(
+            DerivationLine("Posterior", f"p({symbol} | data) = {{{product}}}/{{evidence}}")
+        )
+    if fit.map is not None:
+        lines.append(
+            DerivationLine("MAP", f"the {symbol} with the greatest product = {plain(fit.map)}")
+        )
+    return lines

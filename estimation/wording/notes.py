@@ -1,0 +1,108 @@
+"""Plain words for whatever in a result is missing or could surprise."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from estimation.distributions import Continuous, Discrete, Improper, Joint
+from estimation.formatting import percent
+from estimation.inference.estimate import Estimate
+
+if TYPE_CHECKING:
+    from estimation.inference.fit import Fit
+
+
+def explain(result: Fit, estimates: Sequence[Estimate]) -> list[str]:
+    notes = result.data.caveats()
+    if not result.data.size:
+        same = ", and the posterior is the prior" if result.posterior else ""
+        notes.append(f"With no data there is no MLE and no confidence interval{same}.")
+    if result.posterior is None:
+        return [_why_no_posterior(result), *notes]
+    notes.extend(_about_map(result, estimates))
+    for estimate in estimates:
+        subject = f"“{estimate.name}”" if result.data.kind == "simplex" else f"the {estimate.name}"
+        notes.extend(_about_spread(estimate, subject, isinstance(result.posterior, Discrete)))
+    if isinstance(result.prior, Improper):
+        notes.append("The prior has no finite area (it is improper), so there is no evidence.")
+    elif result.data.kind == "number" and result.log_evidence is None:
+        notes.append("The evidence needs the standard deviation of the measurements.")
+    return notes
+
+
+def _why_no_posterior(result: Fit) -> str:
+    if isinstance(result.prior, Improper):
+        return (
+            f"There is no posterior yet: under the {result.stated_prior} prior it has no finite "
+            f"area. It needs {result.data.needs(result.prior)}, or a proper prior."
+        )
+    return (
+        "There is no posterior: these data are impossible under every value that the prior "
+        "allows. Give some weight to another value."
+    )
+
+
+def _about_map(result: Fit, estimates: Sequence[Estimate]) -> Iterator[str]:
+    posterior, first = result.posterior, estimates[0]
+    if isinstance(posterior, Joint):
+        if result.map is None:
+            yield (
+                "There is no single joint MAP: the density is flat, or infinite wherever a "
+                "category with α + count below 1 has probability 0."
+            )
+        else:
+            yield (
+                "The joint MAP is the peak over all parameters at once. The other figures take one "
+                "parameter at a time, so it can lie off that one's peak, even outside its HDI."
+            )
+    elif not posterior.modes:
+        yield "There is no single MAP: the posterior is flat at its highest."
+    elif len(posterior.modes) > 1:
+        places = " and ".join(map(first.show, posterior.modes[:3]))
+        more = ", among others" if len(posterior.modes) > 3 else ""
+        yield f"There is no single MAP: the posterior is equally high at {places}{more}."
+    elif not isinstance(posterior, Discrete):
+        yield from _about_edge(result.map, posterior)
+
+
+def _about_edge(mode: float, posterior: Continuous) -> Iterator[str]:
+    if posterior.lumps and _little_lies_near(mode, posterior):
+        yield (
+            f"The MAP is {mode:g} only because the prior's density is infinite there. Little "
+            "probability lies near it, so the median and the intervals are the better guide."
+        )
+    elif mode in posterior.support:
+        yield (
+            f"The MAP is {mode:g}, on the edge of what is possible: the posterior rises all "
+            "the way to it. The interval shows how far from the edge the truth may be."
+        )
+
+
+def _little_lies_near(pole: float, posterior: Continuous) -> bool:
+    reach = abs(posterior.median - pole) / 2 + 1e-15 * pole + 1e-99
+    return posterior.probability(pole - reach, pole + reach) < 0.01
+
+
+def _about_spread(estimate: Estimate, subject: str, discrete: bool) -> Iterator[str]:
+    if estimate.equal_tailed is None or estimate.median is None:
+        yield f"The posterior of {subject} is so spread out that its intervals pass 10^150."
+    elif estimate.hdi is None:
+        why = (
+            "equally probable values compete for the last place"
+            if discrete
+            else "it is flat where the interval would end"
+        )
+        yield f"The posterior of {subject} has no single HDI: {why}."
+    elif estimate.hdi_mass:
+        yield f"The HDI is the fewest values that reach the level: {percent(estimate.hdi_mass)}."
+    elif len(estimate.hdi) > 1:
+        yield (
+            f"The HDI of {subject} comes in {len(estimate.hdi)} pieces, because the values "
+            "between them are less probable than those on either side."
+        )
+    if estimate.sd is None:
+        lacking = (
+            "standard deviation" if estimate.mean is not None else "mean or standard deviation"
+        )
+        yield f"The posterior of {subject} has such heavy tails that it has no finite {lacking}."

@@ -1,5 +1,6 @@
 """The `priorlab` command."""
 
+import codecs
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -10,29 +11,14 @@ import msgspec
 
 from estimation import links
 from estimation.analysis import Analysis, analyze
+from estimation.cli_tables import scenario_from_table, table_options
 from estimation.distributions import Family
+from estimation.distributions.notation import read_prior_call
 from estimation.errors import InputError, inside
-from estimation.fields import Number, fields_of
 from estimation.file_limits import COMMAND_LIMIT
 from estimation.models import MODELS
 from estimation.scenario import Scenario
-from estimation.tables.pasted import read_prior_call
 from estimation.wording.sheet import Sheet
-
-_COLUMNS = {
-    role: cell
-    for model in MODELS.values()
-    for layout in model.layouts
-    for role, cell in layout.items()
-    if role != "value"
-}
-_SETTINGS = {
-    name: field
-    for model in MODELS.values()
-    for name, field in fields_of(model).items()
-    if name in model.settings and isinstance(field, Number)
-}
-_LAYOUT = ("encoding", "separator", "decimal", "header", "sheet", "missing", "keep_all")
 
 
 def main() -> None:
@@ -50,12 +36,23 @@ def main() -> None:
         sys.exit(130)
 
 
+class _Once(click.Command):
+    """Refuses an option that is given twice, where Click would keep only the last."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        given = self.make_parser(ctx).parse_args(list(args))[2]
+        for option in given:
+            if given.count(option) > 1 and not option.multiple:
+                raise InputError(f"{option.opts[0]} is given twice. Give it once.")
+        return super().parse_args(ctx, args)
+
+
 @click.group()
 def commands() -> None:
     """MLE, MAP and the whole posterior. With no command, starts the dashboard."""
 
 
-@commands.command()
+@commands.command(cls=_Once)
 @click.option("--port", type=click.IntRange(1, 65535), help="By default 8501, or the next free.")
 @click.option("--host", default="127.0.0.1", help="By default only this machine can connect.")
 def serve(port: int | None, host: str) -> None:
@@ -69,18 +66,7 @@ def serve(port: int | None, host: str) -> None:
     streamlit(["run", str(site / "app.py"), *options], prog_name="streamlit")
 
 
-def _model_options(command: Any) -> Any:
-    """An option for each further column, and each number, that some model takes."""
-    for role, cell in reversed(_COLUMNS.items()):
-        users = [each.name for each in MODELS.values() if any(role in one for one in each.layouts)]
-        text = f"{', '.join(users)}: each row's {role}, {cell.help}."
-        command = click.option(f"--{role}", metavar="COLUMN", help=text)(command)
-    for name, field in _SETTINGS.items():
-        command = click.option(f"--{name}", type=float, help=field.help)(command)
-    return command
-
-
-@commands.command()
+@commands.command(cls=_Once)
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @click.option(
@@ -95,19 +81,7 @@ def _model_options(command: Any) -> Any:
     "--special", type=float, nargs=2, metavar="ORDINARY SPECIAL", help="Which group is the one?"
 )
 @click.option("--learn-prior", is_flag=True, help="Learn the prior from the groups.")
-@click.option("--model", type=click.Choice(list(MODELS)), help="Reads FILE as a table.")
-@click.option("--value", metavar="COLUMN", help="The observations.")
-@click.option("--group", metavar="COLUMN", help="The group that each row belongs to.")
-@click.option("--each-row", is_flag=True, help="Make every row a group.")
-@click.option("--success", metavar="LABEL", help="The outcome that counts as a success.")
-@_model_options
-@click.option("--missing", metavar="TEXT", multiple=True, help="A placeholder for missing values.")
-@click.option("--encoding", help="By default, as for the next four, worked out from the file.")
-@click.option("--separator", help="One character, 'tab', or '' for a single column.")
-@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")
-@click.option("--header", type=int, metavar="ROW", help="The row of column names; 0 for none.")
-@click.option("--sheet", help="The sheet of a workbook.")
-@click.option("--keep-all", is_flag=True, help="Use rows that look like totals or remarks too.")
+@table_options
 def fit(file: Path, as_json: bool, report: Path | None, learn_prior: bool, **options: Any) -> None:
     """Analyse a scenario (.json), or a table of data with --model."""
     given = {
@@ -123,7 +97,7 @@ def fit(file: Path, as_json: bool, report: Path | None, learn_prior: bool, **opt
     with inside("--prior"):
         prior = read_prior_call(questions.pop("prior")) if "prior" in questions else None
     scenario, account = (
-        _from_table(file, given) if "model" in given else (_from_scenario(file, given), {})
+        scenario_from_table(file, given) if "model" in given else (_from_scenario(file, given), {})
     )
     analysis = analyze(_asked(scenario, prior, **questions), learn_prior=learn_prior)
     if report:
@@ -154,41 +128,7 @@ def _from_scenario(file: Path, given: dict[str, Any]) -> Scenario:
         raise InputError(f"To read a table, say which --model it holds: {', '.join(MODELS)}.")
     if file.stat().st_size > COMMAND_LIMIT:
         raise InputError("A file can be at most 500 MB.")
-    return Scenario.from_json(file.read_text(encoding="utf-8-sig", errors="replace"))
-
-
-def _from_table(file: Path, given: dict[str, Any]) -> tuple[Scenario, dict[str, Any]]:
-    """The scenario, and an account of how the table was read."""
-    from estimation import tables  # slow to import, and a scenario file does not need it
-
-    model = MODELS[given.pop("model")]
-    if given.get("separator") in ("tab", "\\t"):
-        given["separator"] = "\t"
-    layout = tables.Layout(**{name: given.pop(name) for name in _LAYOUT if name in given})
-    columns = {role: given.pop(role) for role in ("value", *_COLUMNS) if role in given}
-    choices = {name: given.pop(name) for name in ("group", "success", "each_row") if name in given}
-    for name in given.keys() - set(model.settings):
-        raise InputError(f"--{name} does not apply to the {model.name} model.")
-    for name in _SETTINGS.keys() & set(model.settings) - given.keys():
-        raise InputError(f"The {model.name} model needs --{name}. {_SETTINGS[name].help}")
-    try:
-        table = tables.read_table(
-            file, file.name, layout, limit=COMMAND_LIMIT, progress=_show_progress
-        )
-        reading = tables.summarise(table, model, tables.Selection(columns, **choices), **given)
-    finally:
-        _show_progress(1, "")
-    account = {
-        "used": reading.used,
-        "left_out": reading.left_out,
-        "notes": [reading.sentence, *reading.notes],
-    }
-    return Scenario(reading.groups, model.default_prior), account
-
-
-def _show_progress(share: float, step: str) -> None:
-    if sys.stderr.isatty():
-        click.echo(f"\r\033[K{step} {share:.0%}" if step else "\r\033[K", nl=False, err=True)
+    return Scenario.from_json(file.read_bytes().removeprefix(codecs.BOM_UTF8))
 
 
 def _asked(scenario: Scenario, prior: Family | None, **questions: Any) -> Scenario:

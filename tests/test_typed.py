@@ -3,12 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from estimation import Beta, Dirichlet, Discrete, Gamma, InputError, Jeffreys, Mixture, Normal
+from estimation.distributions.notation import read_prior_call
 from estimation.models.base import COUNT, MEASUREMENT, OUTCOME
 from estimation.tables.pasted import (
     read_labels,
     read_number,
     read_numbers,
-    read_prior_call,
     write_labels,
 )
 

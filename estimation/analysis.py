@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from estimation.distributions import Family
 from estimation.errors import InputError, inside
@@ -11,13 +11,23 @@ from estimation.inference.comparison.groups import Comparison
 from estimation.inference.fit import Fit
 from estimation.inference.update import effective_prior
 from estimation.scenario import Scenario
+from estimation.wording import comparing
 from estimation.wording.sheet import Sheet, Tabular, estimates_sheet, groups_sheet
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_RANKINGS = ("prob_best", "expected_loss", "prob_special")
 _MOST_APART = 3  # more groups than this print as the rows of one table
 
 
 class Analysis(Tabular):
-    """The result of `analyze`: one Fit a group."""
+    """The result of `analyze`: a Fit for each group of the `scenario`, and their comparison.
+
+    >>> groups = [{"successes": 3, "trials": 4}, {"successes": 81, "trials": 121}]
+    >>> [group.mle for group in analyze({"model": "binomial", "groups": groups}).groups][0]
+    0.75
+    """
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -42,12 +52,33 @@ class Analysis(Tabular):
         special = (
             None if view.ordinary is None or view.special is None else (view.ordinary, view.special)
         )
-        chosen = view.baseline is not None and view.other is not None
-        in_range = chosen and max(view.baseline or 0, view.other or 0) < len(self.groups)
-        pair = (view.baseline or 0, view.other or 0) if in_range else None
-        return Comparison(
-            self.groups, self.scenario.goal, margin=view.margin, pair=pair, special=special
+        baseline, other = (
+            place if place is not None and place < len(self.groups) else None
+            for place in (view.baseline, view.other)
         )
+        return Comparison(
+            self.groups,
+            self.scenario.goal,
+            margin=view.margin,
+            lift_margin=view.lift_margin,
+            pair=(baseline, other),
+            special=special,
+        )
+
+    def to_frame(self) -> "DataFrame":
+        """A pandas table with a row for each group and parameter.
+
+        A comparison adds `prob_best` and `expected_loss`, on the row of the parameter compared.
+        """
+        import pandas as pd  # slow to import
+
+        frames = [group.to_frame() for group in self.groups]
+        if self.comparison:
+            result = self.comparison.to_dict()
+            for key in (key for key in _RANKINGS if key in result):
+                for frame, value in zip(frames, result[key], strict=True):
+                    frame[key] = pd.Series([value], index=frame.index[:1], dtype=float)
+        return pd.concat(frames, ignore_index=True)
 
     def to_dict(self) -> dict[str, Any]:
         """The result as strict JSON."""
@@ -76,9 +107,9 @@ class LearnedAnalysis(Analysis):
         except InputError as error:
             if not empirical_bayes.can_learn(scenario.model) or len(scenario.groups) < 2:
                 raise
-            self.note = f"{error.message} The stated prior is used instead."
+            self.note = comparing.no_learned_prior(error.message)
         else:
-            self.note = empirical_bayes.describe(self.learned_prior)
+            self.note = comparing.learned_prior(self.learned_prior)
             scenario = scenario.with_prior(self.learned_prior)
         super().__init__(scenario)
 
@@ -87,10 +118,18 @@ class LearnedAnalysis(Analysis):
         return super().to_dict() | {"learned_prior": learned, "notes": [self.note]}
 
     def sheets(self) -> list[Sheet]:
-        return [Sheet("A prior from the groups", [], [], [self.note]), *super().sheets()]
+        return [comparing.learned_sheet(self.note), *super().sheets()]
 
 
 def analyze(scenario: Scenario | Mapping[str, Any], *, learn_prior: bool = False) -> Analysis:
-    """Fit and compare a scenario's groups. Bad input raises InputError, which is a ValueError."""
+    """Fit and compare a scenario's groups. Bad input raises InputError, which is a ValueError.
+
+    `scenario` is a Scenario or its JSON form. With `learn_prior`, the prior under which the groups'
+    data are most probable takes the place of the stated one.
+
+    >>> groups = [{"successes": 10, "trials": 100}, {"successes": 30, "trials": 100}]
+    >>> analyze({"model": "binomial", "groups": groups}).comparison.winner
+    'B'
+    """
     scenario = scenario if isinstance(scenario, Scenario) else Scenario.from_dict(scenario)
     return LearnedAnalysis(scenario) if learn_prior else Analysis(scenario)

@@ -30,7 +30,7 @@ def test_normal_groups_are_compared_by_their_means():
     comparison = analyze({"model": "normal", "groups": groups}).comparison
     chance = integrate.quad(lambda x: stats.t.pdf(x, 8, 2, 1 / 3) * stats.t.cdf(x, 3, 1), -30, 30)
     assert comparison.prob_best[1] == pytest.approx(chance[0])
-    with pytest.raises(InputError, match="no meaning"):
+    with pytest.raises(InputError, match="clearly above"):
         comparison.lift()
 
 

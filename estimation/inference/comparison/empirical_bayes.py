@@ -141,13 +141,6 @@ def learn_prior(groups: Sequence[Model]) -> Family:
     return prior
 
 
-def describe(prior: Family) -> str:
-    return (
-        f"{prior} makes these groups' data most probable. It comes from the same data that it is "
-        "applied to, so the intervals are too narrow, the more so the fewer the groups."
-    )
-
-
 def _digamma_rise(z: float, step: Numbers) -> Numbers:
     """ψ(z + step) − ψ(z), without the cancellation of that difference."""
     if z < 1e3:

@@ -6,18 +6,31 @@ from typing import Any
 
 from estimation.distributions import Discrete, Distribution
 from estimation.errors import InputError, quoted
-from estimation.formatting import MISSING, level_percent, percent, plain, resolved
-from estimation.inference.comparison.contrast import Contrast, Sides
+from estimation.inference.comparison.contrast import Contrast
+from estimation.inference.comparison.design import broken_split, find_baseline
 from estimation.inference.comparison.odd_one_out import odd_one_out
 from estimation.inference.comparison.ranking import Ranking, rank
+from estimation.inference.comparison.verdict import Judgement, bar, judge
 from estimation.inference.fit import Fit
+from estimation.wording import comparing, verdicts
 from estimation.wording.sheet import Sheet, Tabular
+from estimation.wording.verdicts import Outcome
 
-_LEAST_SURE = 0.8  # a narrow interval is no reason to call a near toss-up
+_LEADING = (Outcome.WINNER, Outcome.HOLDS_ZERO, Outcome.SHORT, Outcome.PRIOR_DECIDES)
 
 
 class Comparison(Tabular):
-    """`margin` and `special` are further questions for `to_dict` and the printed form to answer."""
+    """Which of the `fits` is best, and by how much. `goal` is "max" or "min".
+
+    The rest are further questions for `to_dict` and the printed form to answer: a `margin` for the
+    difference and a `lift_margin` for the lift within a `pair` of positions, either of which may
+    be None, and the ordinary and `special` values.
+
+    >>> from estimation import Binomial, fit
+    >>> old, new = fit(Binomial(10, 100), name="old"), fit(Binomial(30, 100), name="new")
+    >>> Comparison([old, new]).winner
+    'new'
+    """
 
     def __init__(
         self,
@@ -25,19 +38,20 @@ class Comparison(Tabular):
         goal: str = "max",
         *,
         margin: float | None = None,
-        pair: tuple[int, int] | None = None,
+        lift_margin: float | None = None,
+        pair: tuple[int | None, int | None] | None = None,
         special: tuple[float, float] | None = None,
     ) -> None:
-        self.fits, self.goal, self.margin = fits, goal, margin
-        self._pair, self._special = pair, special
+        self.fits, self.goal = fits, goal
+        self.margin, self.lift_margin = margin, lift_margin
+        self._pair, self._special = pair or (None, None), special
+        self._sign = 1 if goal == "max" else -1
         self.level = fits[0].level
 
     @cached_property
     def _ranking(self) -> Ranking | None:
         posteriors = [posterior for fit in self.fits if (posterior := fit.marginal())]
-        if len(posteriors) < len(self.fits):
-            return None
-        return rank(posteriors, 1 if self.goal == "max" else -1)
+        return rank(posteriors, self._sign) if len(posteriors) == len(self.fits) else None
 
     @property
     def prob_best(self) -> list[float] | None:
@@ -56,189 +70,180 @@ class Comparison(Tabular):
             indices, key=lambda i: (-chances[i] if chances else 0, losses[i] if losses else 0)
         )
 
-    @property
+    @cached_property
     def pair(self) -> tuple[int, int]:
-        """The baseline and the other: as chosen, or else the two leaders in their own order."""
-        first, second = self._pair or ((0, 1) if len(self.fits) == 2 else sorted(self.order[:2]))
-        return first, second
+        """The baseline and the other: as chosen, or else the control and its strongest rival."""
+        baseline, other = self._pair
+        if baseline is None:
+            rest = [index for index in range(len(self.fits)) if index != other]
+            baseline = rest[find_baseline([self.fits[index].name for index in rest])]
+        if other is None:
+            order = self.order if len(self.fits) > 2 else (0, 1)
+            other = next(index for index in order if index != baseline)
+        return baseline, other
 
-    def difference(self, baseline: int | str = 0, other: int | str = 1) -> Contrast:
-        """The posterior of other − baseline. Groups go by name or by position."""
-        return Contrast(*self._posteriors(baseline, other), relative=False)
+    def difference(
+        self, baseline: int | str | None = None, other: int | str | None = None
+    ) -> Contrast:
+        """The posterior of other − baseline. Groups go by name or position; by default, `pair`."""
+        return self._contrast(*self._positions(baseline, other), relative=False)
 
-    def lift(self, baseline: int | str = 0, other: int | str = 1) -> Contrast:
+    def lift(self, baseline: int | str | None = None, other: int | str | None = None) -> Contrast:
         """The posterior of other / baseline − 1."""
-        if self.fits[0].data.parameters[0] == "mean":
-            raise InputError("A relative lift has no meaning for a mean, whose zero is arbitrary.")
-        return Contrast(*self._posteriors(baseline, other), relative=True)
+        return self._contrast(*self._positions(baseline, other), relative=True)
 
     def special(self, ordinary: float, special: float) -> list[float]:
         """Each group's probability of being the one with the `special` value."""
         return odd_one_out(self.fits, ordinary, special)
 
-    def _posteriors(
-        self, baseline: int | str, other: int | str
-    ) -> tuple[Distribution, Distribution]:
-        first, second = self._find(baseline), self._find(other)
-        if first is second:
-            raise InputError("Choose two different groups.")
-        if not (one := first.marginal()) or not (two := second.marginal()):
-            raise InputError("Both groups need a posterior first.")
-        return one, two
+    def _contrast(self, baseline: int, other: int, *, relative: bool) -> Contrast:
+        return Contrast(self._posterior(baseline), self._posterior(other), relative=relative)
 
-    def _find(self, group: int | str) -> Fit:
+    def _posterior(self, index: int) -> Distribution:
+        if not (posterior := self.fits[index].marginal()):
+            raise InputError("Both groups need a posterior first.")
+        return posterior
+
+    def _positions(self, baseline: int | str | None, other: int | str | None) -> tuple[int, int]:
+        first, second = (None if each is None else self._find(each) for each in (baseline, other))
+        if first is None:
+            first = next(index for index in self.pair if index != second)
+        if second is None:
+            second = next(index for index in self.pair[::-1] if index != first)
+        if first == second:
+            raise InputError("Choose two different groups.")
+        return first, second
+
+    def _find(self, group: int | str) -> int:
         for index, fit in enumerate(self.fits):
             if group in (index, fit.name):
-                return fit
+                return index
         raise InputError(f"There is no group {quoted(group)}.")
 
-    @property
-    def superlative(self) -> str:
-        return f"{'highest' if self.goal == 'max' else 'lowest'} {self._quantity}"
+    @cached_property
+    def _judgement(self) -> Judgement | None:
+        if not self.prob_best:
+            return None
+        return judge(self.fits, self._sign, self.prob_best, self.order, self._beats)
+
+    def _beats(self, one: int, other: int) -> float:
+        try:
+            sides = self._contrast(other, one, relative=False).sides()
+        except InputError:
+            return 0.0
+        return sides.above if self.goal == "max" else sides.below
 
     @property
-    def _quantity(self) -> str:
-        # “A high chance of the highest probability” is hard to read.
-        return self.fits[0].data.parameters[0].replace("probability", "success rate")
+    def winner(self) -> str | None:
+        """The name of the group that the verdict declares best, if it declares one."""
+        found = self._judgement
+        return self.leader if found and found.outcome is Outcome.WINNER else None
 
     @property
-    def _bar(self) -> float:
-        return max(self.level, _LEAST_SURE)
+    def leader(self) -> str | None:
+        """The name of the group that wins or leans ahead, if one does."""
+        found = self._judgement
+        return self.fits[found.group].name if found and found.outcome in _LEADING else None
 
     @property
     def decided(self) -> bool:
-        sure = self.prob_best and max(self.prob_best) >= self._bar
-        return bool(sure and all(fit.data.size for fit in self.fits))
+        return self.winner is not None
+
+    @property
+    def superlative(self) -> str:
+        return verdicts.superlative(self.fits[0].data.parameters[0], self.goal)
 
     @property
     def verdict(self) -> str:
-        if not self.prob_best:
+        if not self._judgement or not self.prob_best:
             return self.notes[0]
-        first, second = self.order[:2]
-        name, chance = self.fits[first].name, percent(self.prob_best[first])
-        if self.decided:
-            text = (
-                f"On this prior and these data, {name} has the {self.superlative}: {chance} sure."
+        outcome, group, rival = self._judgement
+        fit = self.fits[group]
+        sentences = [
+            verdicts.verdict(
+                outcome,
+                fit.name,
+                "" if rival is None else self.fits[rival].name,
+                best=self.superlative,
+                chance=self.prob_best[group],
+                level=self.level,
+                bar=bar(self.level),
             )
-        elif empty := [fit.name for fit in self.fits if not fit.data.size]:
-            text = (
-                f"It is too early to tell: {empty[0]} has no data, and is judged by the prior "
-                f"alone. {name} leads, with {chance}."
-            )
-        elif self.prob_best[first] - self.prob_best[second] < 1e-9:
-            level = f"{name} and {self.fits[second].name} are level"
-            text = f"It is too early to tell: {level}, at {chance} each."
-        else:
-            short = "just short" if self._bar - self.prob_best[first] < 1e-3 else "short"
-            text = (
-                f"It is too early to tell. {name} leads, with a {chance} chance of having the "
-                f"{self.superlative}, {short} of {level_percent(self._bar)}."
-            )
-        if sum(isinstance(fit.posterior, Discrete) for fit in self.fits) > 1:
-            text += " Ties count as shared."
-        if self.expected_loss:
-            loss = self.expected_loss[first]
+        ]
+        if sum(isinstance(each.posterior, Discrete) for each in self.fits) > 1:
+            sentences.append(verdicts.TIES_ARE_SHARED)
+        if self.expected_loss and outcome in _LEADING:
+            loss = self.expected_loss[group]
             # So small a loss comes from tails that the integral leaves out.
-            tiny = loss <= 1e-12 * self.fits[first].estimate().width
-            size = "negligible" if tiny else f"{plain(loss, 2)} in the {self._quantity}"
-            text += f" The expected loss of choosing {name} is {size}."
-        return text
+            stated = loss if loss > 1e-12 * fit.estimate().width else None
+            measured = verdicts.quantity(fit.data.parameters[0], self.goal)
+            sentences.append(verdicts.expected_loss(fit.name, stated, measured))
+        return " ".join(sentences)
+
+    @property
+    def split_warning(self) -> str | None:
+        """A caution, if the groups' sizes look like a random split that went wrong."""
+        # An exposure or a waiting time is no count of units, but the rows behind it are.
+        sizes = [
+            fit.data.size if isinstance(fit.data.size, int) else len(rows)
+            for fit in self.fits
+            for rows in [() if fit.data.values is None else fit.data.values]
+        ]
+        found = broken_split(sizes)
+        return verdicts.broken_split(*found) if found else None
 
     @property
     def notes(self) -> list[str]:
+        notes = [self.split_warning] if self.split_warning else []
         if waiting := [fit.name for fit in self.fits if fit.posterior is None]:
-            names = ", ".join(waiting[:5]) + (" and others" if len(waiting) > 5 else "")
-            have = "have posteriors" if len(waiting) > 1 else "has a posterior"
-            return [f"The groups cannot be compared until {names} {have}."]
+            return [verdicts.waiting(waiting), *notes]
         if not self._ranking:
-            return ["These posteriors are too wide, narrow or intricate to be compared exactly."]
-        if not self.expected_loss:
-            return ["A posterior has no finite mean, so no expected losses are given."]
-        return []
+            return [verdicts.TOO_INTRICATE, *notes]
+        return notes if self.expected_loss else [*notes, verdicts.NO_LOSSES]
 
     @cached_property
     def _about_pair(self) -> dict[str, Any]:
-        baseline, other = self.pair
-        found: dict[str, Any] = {
-            "baseline": self.fits[baseline].name,
-            "other": self.fits[other].name,
-        }
+        baseline, other = (self.fits[index].name for index in self.pair)
+        found: dict[str, Any] = {"baseline": baseline, "other": other}
         found |= {"difference": None, "lift": None, "notes": []}
+        questions = {
+            "difference": (self.difference, self.margin or 0),
+            "lift": (self.lift, self.lift_margin or 0),
+        }
         try:
-            difference = self.difference(baseline, other)
-            sides = difference.sides(self.margin or 0)._asdict()
-            found["difference"] = (
-                difference.to_dict(self.level) | {"margin": self.margin or 0} | sides
-            )
-            found["lift"] = self.lift(baseline, other).to_dict(self.level)
+            for name, (ask, margin) in questions.items():
+                contrast = ask(*self.pair)
+                sides = contrast.sides(margin)._asdict()
+                found[name] = contrast.to_dict(self.level) | {"margin": margin} | sides
         except InputError as error:
             found["notes"].append(error.message)
         return found
-
-    @cached_property
-    def _about_special(self) -> tuple[list[float] | None, str]:
-        assert self._special
-        try:
-            return self.special(*self._special), special_question(*self._special)
-        except InputError as error:
-            return None, error.message
 
     def to_dict(self) -> dict[str, Any]:
         unknown = [None] * len(self.fits)
         result: dict[str, Any] = {
             "prob_best": self.prob_best or unknown,
             "expected_loss": self.expected_loss or unknown,
+            "winner": self.winner,
             "verdict": self.verdict,
             "notes": self.notes,
         }
-        if self.margin is not None:
+        if (self.margin, self.lift_margin) != (None, None):
             result["pair"] = self._about_pair
         if self._special:
-            chances, note = self._about_special
-            result["prob_special"] = chances or unknown
-            result["notes"] += [] if chances else [note]
+            try:
+                result["prob_special"] = self.special(*self._special)
+            except InputError as error:
+                result["prob_special"] = unknown
+                result["notes"].append(error.message)
         return result
 
     def sheets(self) -> list[Sheet]:
-        header = ["Group", "Probability best", "Expected loss"]
-        numbers = [self.prob_best, self.expected_loss]
-        notes = list(dict.fromkeys([self.verdict, *self.notes]))
-        if self._special:
-            header.append("Probability special")
-            numbers.append(self._about_special[0])
-            notes.append(self._about_special[1])
-        columns = [[fit.name for fit in self.fits]]
-        columns += [
-            list(map(plain, each)) if each else [MISSING] * len(self.fits) for each in numbers
-        ]
-        rows = list(zip(*columns, strict=True))
-        ranking = Sheet(
-            f"Which has the {self.superlative}?", header, [rows[i] for i in self.order], notes
+        names = [fit.name for fit in self.fits]
+        asked = [comparing.special_question(*self._special)] if self._special else []
+        ranking = comparing.ranking_sheet(
+            self.superlative, names, self.order, self.to_dict(), asked
         )
-        return [ranking, self._pair_sheet()] if self.prob_best else [ranking]
-
-    def _pair_sheet(self) -> Sheet:
-        found = self._about_pair
-        rows, notes = [], list(found["notes"])
-        for name, scale, unit in (("difference", 1, ""), ("lift", 100, "%")):
-            if summary := found[name]:
-                low, high = (scale * end for end in summary["equal_tailed"])
-                ends = [
-                    resolved(x, high - low) + unit for x in (scale * summary["median"], low, high)
-                ]
-                rows.append([name.capitalize(), ends[0], f"{ends[1]} to {ends[2]}"])
-        if self.margin and (sides := found["difference"]):
-            below, within, above = (plain(sides[side]) for side in Sides._fields)
-            notes.append(
-                f"With a margin of ±{plain(self.margin)}, the difference is below it with "
-                f"probability {below}, within it with {within}, and above it with {above}."
-            )
-        header = ["", "Median", f"{level_percent(self.level)} equal-tailed"]
-        return Sheet(f"{found['other']} against {found['baseline']}", header, rows, notes)
-
-
-def special_question(ordinary: float, special: float) -> str:
-    return (
-        "“Special” is a different question from “best”. In place of the prior, it assumes that "
-        f"exactly one group has {plain(special)} and all the others {plain(ordinary)}."
-    )
+        if not self.prob_best:
+            return [ranking]
+        return [ranking, comparing.pair_sheet(self._about_pair, self.level)]

@@ -1,0 +1,99 @@
+"""Whether the data name a winner, only a leader, or neither."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from estimation.distributions import Beta, Discrete, Distribution, Gamma
+from estimation.inference.comparison.ranking import rank
+from estimation.inference.fit import Fit
+from estimation.models import OneParameter
+from estimation.wording.verdicts import Outcome
+
+_LEAST_SURE = 0.8  # a narrow interval is no reason to call a near toss-up
+
+
+class Judgement(NamedTuple):
+    """`group` is the one that the outcome is about, and `rival` what stands in its way."""
+
+    outcome: Outcome
+    group: int
+    rival: int | None = None
+
+
+def bar(level: float) -> float:
+    """The probability of being best that a winner needs."""
+    return max(level, _LEAST_SURE)
+
+
+def judge(
+    fits: Sequence[Fit],
+    sign: int,
+    chances: Sequence[float],
+    order: Sequence[int],
+    beats: Callable[[int, int], float],
+) -> Judgement:
+    """`beats` gives the probability that one group is strictly better than another."""
+    first, rivals, level = order[0], order[1:], fits[0].level
+    for index, fit in enumerate(fits):
+        if not fit.data.size:
+            return Judgement(Outcome.NO_DATA, index)
+    if chances[first] - chances[rivals[0]] < 1e-9:
+        return Judgement(Outcome.LEVEL, first, rivals[0])
+    bare = _without_default_priors(fits)
+    for rival in rivals if bare else ():
+        if sign * (bare[first].mean - bare[rival].mean) <= 1e-12 * abs(bare[first].mean):
+            lead = sign * (fits[first].posterior.mean - fits[rival].posterior.mean)
+            return Judgement(Outcome.PRIOR_LEADS if lead > 0 else Outcome.OPEN, first, rival)
+    for index, fit in enumerate(fits):
+        if fit.data.caveats() and fit.data.settings:
+            return Judgement(Outcome.CONTRADICTED, index)
+    if chances[first] < bar(level):
+        return Judgement(Outcome.SHORT, first)
+    # Beyond this chance, the equal-tailed interval of a difference leaves out zero.
+    clear = (1 + level) / 2
+    ties = isinstance(fits[first].posterior, Discrete)
+    for rival in rivals if ties or chances[first] <= clear else ():
+        if beats(first, rival) <= clear:
+            return Judgement(Outcome.HOLDS_ZERO, first, rival)
+    for rival in rivals if bare else ():
+        if not _is_clear(bare[first], bare[rival], sign, clear):
+            return Judgement(Outcome.PRIOR_DECIDES, first, rival)
+    return Judgement(Outcome.WINNER, first)
+
+
+def _without_default_priors(fits: Sequence[Fit]) -> list[Distribution]:
+    """The posteriors less what a default prior makes up; none if that changes nothing.
+
+    A flat prior adds a success and a failure, or an event. Beside a rare outcome, those can
+    outweigh all that a small group saw. Without them each posterior's mean is its MLE.
+    """
+    found = [_data_alone(fit) if _has_default_prior(fit) else None for fit in fits]
+    if not any(found):
+        return []
+    return [alone or fit.posterior for alone, fit in zip(found, fits, strict=True)]
+
+
+def _has_default_prior(fit: Fit) -> bool:
+    """Whether the prior is one that Priorlab supplies to a user who states none."""
+    data = fit.data
+    return fit.prior in (data.flat, data.jeffreys) or fit.prior == data.suggested_prior()
+
+
+def _data_alone(fit: Fit) -> Distribution | None:
+    match fit.data.likelihood if isinstance(fit.data, OneParameter) else None:
+        case Beta(alpha=alpha, beta=beta) if min(alpha, beta) > 1:
+            return Beta.unchecked(alpha=alpha - 1, beta=beta - 1)
+        case Gamma(shape=shape, rate=rate) if shape > 1:
+            return Gamma.unchecked(shape=shape - 1, rate=rate)
+        case Beta() | Gamma():
+            return Discrete.unchecked(values=(fit.mle,), weights=(1.0,))
+    return None
+
+
+def _is_clear(leader: Distribution, rival: Distribution, sign: int, clear: float) -> bool:
+    # Cantelli's inequality settles a wide gap with no integral.
+    variance, gap = leader.sd**2 + rival.sd**2, leader.mean - rival.mean
+    if variance < (1 - clear) * (variance + gap**2):
+        return True
+    ranking = rank([leader, rival], sign)
+    return ranking is not None and ranking.chances[0] > clear

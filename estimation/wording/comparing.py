@@ -1,0 +1,71 @@
+"""The tables of a comparison, from the plain values of its result."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from estimation.distributions import Family
+from estimation.formatting import MISSING, level_percent, plain, resolved
+from estimation.wording.sheet import Sheet
+
+
+def ranking_sheet(
+    best: str,
+    names: Sequence[str],
+    order: Sequence[int],
+    result: Mapping[str, Any],
+    notes: Sequence[str],
+) -> Sheet:
+    """`result` is a comparison's JSON."""
+    titles = {
+        "prob_best": "Probability best",
+        "expected_loss": "Expected loss",
+        "prob_special": "Probability special",
+    }
+    keys = [key for key in titles if key in result]
+    rows = [
+        [names[i], *(MISSING if result[key][i] is None else plain(result[key][i]) for key in keys)]
+        for i in order
+    ]
+    said = list(dict.fromkeys([result["verdict"], *result["notes"], *notes]))
+    return Sheet(f"Which has the {best}?", ["Group", *map(titles.__getitem__, keys)], rows, said)
+
+
+def pair_sheet(pair: Mapping[str, Any], level: float) -> Sheet:
+    """`pair` is that part of a comparison's JSON."""
+    rows, notes = [], list(pair["notes"])
+    for key, title, scale, unit in (("difference", "Difference", 1, ""), ("lift", "Lift", 100, "%")):
+        if not (found := pair[key]):
+            continue
+        low, high = (scale * end for end in found["equal_tailed"])
+        ends = [resolved(x, high - low) + unit for x in (scale * found["median"], low, high)]
+        rows.append([title, ends[0], f"{ends[1]} to {ends[2]}"])
+        if found.get("margin"):
+            notes.append(
+                f"With a margin of ±{plain(scale * found['margin'])}{unit}, the {title.lower()} is "
+                f"below it with probability {plain(found['below'])}, within it with "
+                f"{plain(found['within'])}, and above it with {plain(found['above'])}."
+            )
+    header = ["", "Median", f"{level_percent(level)} equal-tailed"]
+    return Sheet(f"{pair['other']} against {pair['baseline']}", header, rows, notes)
+
+
+def special_question(ordinary: float, special: float) -> str:
+    return (
+        "“Special” is a different question from “best”. In place of the prior, it assumes that "
+        f"exactly one group has {plain(special)} and all the others {plain(ordinary)}."
+    )
+
+
+def learned_prior(prior: Family) -> str:
+    return (
+        f"{prior} makes these groups' data most probable. It comes from the same data that it is "
+        "applied to, so the intervals are too narrow, the more so the fewer the groups."
+    )
+
+
+def no_learned_prior(reason: str) -> str:
+    return f"{reason} The stated prior is used instead."
+
+
+def learned_sheet(note: str) -> Sheet:
+    return Sheet("A prior from the groups", [], [], [note])

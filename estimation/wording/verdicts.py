@@ -1,0 +1,105 @@
+"""The verdict on several groups, and the cautions that go with it."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from estimation.formatting import level_percent, percent, plain
+
+
+class Outcome(Enum):
+    WINNER = auto()
+    HOLDS_ZERO = auto()  # likely best, but the interval of a difference holds zero
+    SHORT = auto()  # ahead, but not likely enough to be best
+    PRIOR_DECIDES = auto()  # ahead on the data, but clearly so only under a default prior
+    PRIOR_LEADS = auto()  # ahead only under a default prior
+    OPEN = auto()  # likeliest to be best only because it is least known
+    LEVEL = auto()
+    NO_DATA = auto()
+    CONTRADICTED = auto()
+
+
+_LOOKING = " Looking again and again as data come in raises the chance of a false winner."
+_VERDICTS = {
+    Outcome.WINNER: "On this prior and these data, {name} has the {best}: {chance} sure.",
+    Outcome.HOLDS_ZERO: (
+        "It is too early to tell. {name} leans ahead, with a {chance} chance of having the {best}, "
+        "but the {level} interval of its difference from {rival} still holds zero." + _LOOKING
+    ),
+    Outcome.SHORT: (
+        "It is too early to tell. {name} leans ahead, with a {chance} chance of having the {best}, "
+        "{short} of {bar}." + _LOOKING
+    ),
+    Outcome.PRIOR_DECIDES: (
+        "It is too early to tell. {name} leans ahead, but its {chance} chance of having the {best} "
+        "owes too much to the default prior: the data alone do not set it apart from {rival}."
+        + _LOOKING
+    ),
+    Outcome.PRIOR_LEADS: (
+        "It is too early to tell. The default prior favours {name} over {rival}, and the data do "
+        "not, so the probabilities of being best say little. Collect more data, or state a prior "
+        "from what you know."
+    ),
+    Outcome.OPEN: (
+        "It is too early to tell. No group stands out: {name} has a {chance} chance of having the "
+        "{best}, but {rival} has done at least as well so far."
+    ),
+    Outcome.LEVEL: "It is too early to tell: {name} and {rival} are level, at {chance} each.",
+    Outcome.NO_DATA: (
+        "It is too early to tell: {name} has no data, and is judged by the prior alone."
+    ),
+    Outcome.CONTRADICTED: (
+        "No winner can be named: the measurements of {name} contradict the known σ, on which every "
+        "probability here rests. Correct σ, or use the model in which it is unknown."
+    ),
+}
+
+TIES_ARE_SHARED = "Ties count as shared."
+TOO_INTRICATE = "These posteriors are too wide, narrow or intricate to be compared exactly."
+NO_LOSSES = "A posterior has no finite mean, so no expected losses are given."
+
+
+def quantity(parameter: str, goal: str) -> str:
+    """What is compared. “A high chance of the highest probability” would be hard to read."""
+    return parameter.replace("probability", "success rate" if goal == "max" else "rate")
+
+
+def superlative(parameter: str, goal: str) -> str:
+    return f"{'highest' if goal == 'max' else 'lowest'} {quantity(parameter, goal)}"
+
+
+def verdict(
+    outcome: Outcome, name: str, rival: str, *, best: str, chance: float, level: float, bar: float
+) -> str:
+    return _VERDICTS[outcome].format(
+        name=name,
+        rival=rival,
+        best=best,
+        chance=percent(chance),
+        level=level_percent(level),
+        short="just short" if bar - chance < 1e-3 else "short",
+        bar=level_percent(bar),
+    )
+
+
+def expected_loss(name: str, loss: float | None, measured: str) -> str:
+    """`loss` is None where it is too small to state."""
+    if loss is None:
+        return f"The expected loss of choosing {name} is negligible."
+    return f"The expected loss of choosing {name} is {plain(loss, 2)} in the {measured}."
+
+
+def waiting(names: Sequence[str]) -> str:
+    if len(names) == 1:
+        return f"The groups cannot be compared until {names[0]} has a posterior."
+    listed = ", ".join(names[:5]) + (" and others" if len(names) > 5 else "")
+    return f"The groups cannot be compared until {listed} have posteriors."
+
+
+def broken_split(sizes: Sequence[float], ratio: Sequence[int], probability: float) -> str:
+    split = "an even split" if max(ratio) == 1 else f"a {' to '.join(map(str, ratio))} split"
+    chance = f"p = {plain(probability, 1)}" if probability > 1e-300 else "p < 1e−300"
+    return (
+        f"The group sizes, {' against '.join(map(plain, sizes))}, are near {split} but too far "
+        f"from it for chance ({chance}). If that split was intended, it is broken (a sample ratio "
+        "mismatch): find out how units were assigned or lost before you trust this comparison."
+    )

@@ -1,0 +1,155 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from estimation import analyze
+
+
+def compare(*counts, names="ABCDEFGH", **rest):
+    groups = [
+        {"name": name, "successes": successes, "trials": trials}
+        for name, (successes, trials) in zip(names, counts, strict=False)
+    ]
+    return analyze({"model": "binomial", "groups": groups, **rest}).comparison
+
+
+def test_a_likely_best_whose_difference_holds_zero_only_leans_ahead():
+    comparison = compare((100, 1000), (125, 1000))
+    assert (comparison.to_dict()["winner"], comparison.leader) == (None, "B")
+    assert "B leans ahead" in comparison.verdict
+    assert "again and again" in comparison.verdict
+    assert compare((100, 1000), (130, 1000)).to_dict()["winner"] == "B"
+
+
+@pytest.mark.parametrize("goal", ["max", "min"])
+def test_no_winner_stands_beside_an_interval_that_holds_zero(goal):
+    random, winners = np.random.default_rng(4), 0
+    for _ in range(25):
+        rates = 0.2 + np.array([0.07 if goal == "max" else -0.07, 0, 0])[: random.integers(2, 4)]
+        comparison = compare(*((int(random.binomial(300, p)), 300) for p in rates), goal=goal)
+        if winner := comparison.winner:
+            winners += 1
+            for rival in (fit.name for fit in comparison.fits if fit.name != winner):
+                assert np.prod(comparison.difference(rival, winner).equal_tailed(0.95)) > 0
+    assert 3 < winners < 22
+
+
+def test_a_tie_on_discrete_values_is_no_win():
+    prior = {"family": "discrete", "values": [0.2, 0.8], "weights": [1, 1]}
+    comparison = compare((0, 20), (12, 22), prior=prior, level=0.9)  # B is 0.8 by 16 to 1
+    assert comparison.prob_best[1] == pytest.approx(33 / 34)
+    assert comparison.winner is None
+
+
+@pytest.mark.parametrize("goal", ["max", "min"])
+@pytest.mark.parametrize(
+    "prior", [None, {"family": "jeffreys"}, {"family": "beta", "alpha": 2, "beta": 2}]
+)
+@pytest.mark.parametrize(
+    "counts",
+    [
+        [(200, 100_000), (0, 20)],
+        [(2, 1_000_000), (0, 3)],
+        [(0, 1_000_000), (0, 3)],
+        [(999_998, 1_000_000), (3, 3)],
+        [(200, 100_000), (210, 100_000), (0, 20)],
+    ],
+)
+def test_a_default_prior_makes_neither_winner_nor_leader(counts, prior, goal):
+    comparison = compare(*counts, prior=prior, goal=goal)
+    assert (comparison.winner, comparison.leader) == (None, None)
+
+
+@pytest.mark.parametrize("model", ["poisson", "exponential"])
+def test_a_default_prior_makes_no_winner_among_rates(model):
+    groups = [{"events": 50, "exposure": 10_000}, {"events": 0, "exposure": 5}]
+    comparison = analyze({"model": model, "groups": groups}).comparison
+    assert comparison.leader is None
+    assert "default prior" in comparison.verdict
+
+
+def test_one_success_does_not_win_on_the_success_that_the_prior_adds():
+    assert stats.beta.sf(0.002, 1, 19) < 0.975 < stats.beta.sf(0.002, 2, 20)
+    comparison = compare((200, 100_000), (1, 20))
+    assert (comparison.winner, comparison.leader) == (None, "B")
+
+
+def test_small_groups_and_stated_priors_can_still_win():
+    assert compare((0, 20), (9, 20)).winner == "B"
+    assert compare((0, 20), (9, 20), goal="min").winner == "A"
+    assert compare((200, 100_000), (3, 20)).winner == "B"
+    groups = [
+        {"successes": 30, "trials": 100},
+        {"successes": 0, "trials": 1, "prior": {"family": "beta", "alpha": 90, "beta": 10}},
+    ]
+    assert analyze({"model": "binomial", "groups": groups}).comparison.winner == "B"
+
+
+def test_rows_that_contradict_a_known_sigma_name_no_winner():
+    groups = [{"n": 50, "mean": mean, "sd": 10} for mean in (0, 9)]
+    scenario = {"model": "normal_mean", "groups": groups}
+    assert analyze(scenario | {"sigma": 10}).comparison.winner == "B"
+    comparison = analyze(scenario | {"sigma": 1}).comparison
+    assert comparison.winner is None
+    assert "σ" in comparison.verdict
+
+
+@pytest.mark.parametrize(
+    ("names", "baseline"),
+    [
+        (["new", "old"], "old"),
+        (["Treatment", "Control group"], "Control group"),
+        (["Gold", "Bold"], "Bold"),
+        (["a", "z_baseline", "b"], "z_baseline"),
+        (["adVariant", "theControl"], "theControl"),
+        (["non-control", "zControl"], "zControl"),
+        (["gate_40", "gate_30"], "gate_30"),
+        (["v10", "v2"], "v2"),
+        (["b", "C", "A"], "A"),
+    ],
+)
+def test_the_baseline_is_the_control_or_else_the_first_in_sorted_order(names, baseline):
+    counts = [(10 + place, 100) for place in range(len(names))]
+    pair = compare(*counts, names=names, view={"margin": 0}).to_dict()["pair"]
+    assert pair["baseline"] == baseline != pair["other"]
+
+
+def test_a_chosen_baseline_meets_its_strongest_rival():
+    assert compare((10, 100), (30, 100), (20, 100), view={"baseline": 2}).pair == (2, 1)
+    assert compare((30, 100), (10, 100), names=["new", "old"]).lift().median > 0
+
+
+@pytest.mark.parametrize(
+    ("sizes", "words"),
+    [
+        ((21_201, 18_799), "an even split but too far from it for chance (p = 3e−33)"),
+        ((10_000, 10_050, 9_300), "an even split"),
+        ((10_800, 89_311), "a 1 to 9 split"),
+        ((20_100, 19_900), None),
+        ((90_050, 9_950), None),
+        ((30_000, 12_000), None),
+        ((50_000, 12_000), None),
+        ((4, 121), None),
+        ((5_812, 9_377), None),
+    ],
+)
+def test_a_broken_split_is_pointed_out(sizes, words):
+    notes = compare(*((size // 10, size) for size in sizes)).to_dict()["notes"]
+    assert words in notes[0] if words else not notes
+
+
+def test_exposures_are_not_a_split():
+    groups = [{"events": 50, "exposure": exposure} for exposure in (21_201, 18_799)]
+    assert not analyze({"model": "poisson", "groups": groups}).comparison.notes
+
+
+def test_a_defect_rate_is_not_called_a_success_rate():
+    assert "success" not in repr(compare((10, 100), (30, 100), goal="min"))
+
+
+def test_a_lift_margin_is_answered():
+    comparison = compare((100, 1000), (125, 1000), view={"lift_margin": 0.1})
+    base = stats.beta(101, 901)
+    above = base.expect(lambda x: stats.beta.sf(1.1 * x, 126, 876), lb=0.03, ub=0.2)
+    assert comparison.to_dict()["pair"]["lift"]["above"] == pytest.approx(above)
+    assert "margin of ±10%" in repr(comparison)

@@ -20,6 +20,8 @@ from estimation.models import MODELS
 from estimation.scenario import Scenario
 from estimation.wording.sheet import Sheet
 
+_QUESTIONS = ("prior", "level", "goal", "margin", "lift_margin", "baseline", "pair", "special")
+
 
 def main() -> None:
     """Run a command. Bad input of any kind ends in one line on standard error, and status 2."""
@@ -76,7 +78,9 @@ def serve(port: int | None, host: str) -> None:
 @click.option("--level", type=float, help="Of the intervals; by default 0.95.")
 @click.option("--goal", type=click.Choice(["max", "min"]), help="Whether high or low is best.")
 @click.option("--margin", type=float, help="A difference too small to matter.")
-@click.option("--pair", nargs=2, metavar="BASELINE OTHER", help="By default the two leaders.")
+@click.option("--lift-margin", type=float, help="A lift too small to matter, such as 0.05.")
+@click.option("--baseline", metavar="GROUP", help="By default the control, or the first by name.")
+@click.option("--pair", nargs=2, metavar="BASELINE OTHER", help="The two groups to contrast.")
 @click.option(
     "--special", type=float, nargs=2, metavar="ORDINARY SPECIAL", help="Which group is the one?"
 )
@@ -89,11 +93,7 @@ def fit(file: Path, as_json: bool, report: Path | None, learn_prior: bool, **opt
         for name, value in options.items()
         if value not in (None, ()) and value is not False
     }
-    questions = {
-        name: given.pop(name)
-        for name in ("prior", "level", "goal", "margin", "pair", "special")
-        if name in given
-    }
+    questions = {name: given.pop(name) for name in _QUESTIONS if name in given}
     with inside("--prior"):
         prior = read_prior_call(questions.pop("prior")) if "prior" in questions else None
     scenario, account = (
@@ -133,15 +133,20 @@ def _from_scenario(file: Path, given: dict[str, Any]) -> Scenario:
 
 def _asked(scenario: Scenario, prior: Family | None, **questions: Any) -> Scenario:
     """`scenario` with what the command line asks of it."""
-    view = {"margin": questions.pop("margin")} if "margin" in questions else {}
+    view = {name: questions.pop(name) for name in ("margin", "lift_margin") if name in questions}
     if "special" in questions:
         view["ordinary"], view["special"] = questions.pop("special")
+    if {"baseline", "pair"} <= questions.keys():
+        raise InputError("--pair names the baseline too. Give it or --baseline, not both.")
+    if "baseline" in questions:
+        view["baseline"], view["other"] = scenario.position(questions.pop("baseline")), None
     if "pair" in questions:
         view["baseline"], view["other"] = map(scenario.position, questions.pop("pair"))
+    if "baseline" in view:
         view.setdefault("margin", scenario.questions.margin or 0)
     if view and (len(scenario.groups) < 2 or scenario.model.kind == "simplex"):
         raise InputError(
-            "--margin, --pair and --special need two or more groups, and not categories."
+            "A margin, --baseline, --pair and --special need two or more groups, not categories."
         )
     scenario = replace(scenario, questions=replace(scenario.questions, **view), **questions)
     return scenario.with_prior(prior) if prior else scenario

@@ -7,6 +7,8 @@ from estimation.distributions import Family
 from estimation.formatting import MISSING, level_percent, plain, resolved
 from estimation.wording.sheet import Sheet
 
+_MEASURES = ("difference", "Difference", 1, ""), ("lift", "Lift", 100, "%")
+
 
 def ranking_sheet(
     best: str,
@@ -33,7 +35,10 @@ def ranking_sheet(
 def pair_sheet(pair: Mapping[str, Any], level: float) -> Sheet:
     """`pair` is that part of a comparison's JSON."""
     rows, notes = [], list(pair["notes"])
-    for key, title, scale, unit in (("difference", "Difference", 1, ""), ("lift", "Lift", 100, "%")):
+    for key, title, scale, unit in (
+        ("difference", "Difference", 1, ""),
+        ("lift", "Lift", 100, "%"),
+    ):
         if not (found := pair[key]):
             continue
         low, high = (scale * end for end in found["equal_tailed"])

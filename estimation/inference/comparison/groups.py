@@ -10,9 +10,10 @@ from estimation.inference.comparison.contrast import Contrast
 from estimation.inference.comparison.design import broken_split, find_baseline
 from estimation.inference.comparison.odd_one_out import odd_one_out
 from estimation.inference.comparison.ranking import Ranking, rank
-from estimation.inference.comparison.verdict import Judgement, bar, judge
+from estimation.inference.comparison.verdict import Judgement, judge, least_chance
 from estimation.inference.fit import Fit
 from estimation.wording import comparing, verdicts
+from estimation.wording.comparing import special_question
 from estimation.wording.sheet import Sheet, Tabular
 from estimation.wording.verdicts import Outcome
 
@@ -146,6 +147,11 @@ class Comparison(Tabular):
         return self.fits[found.group].name if found and found.outcome in _LEADING else None
 
     @property
+    def bar(self) -> float:
+        """The probability of beating each other group that a winner needs."""
+        return max(least_chance(self.level), (1 + self.level) / 2)
+
+    @property
     def decided(self) -> bool:
         return self.winner is not None
 
@@ -167,7 +173,7 @@ class Comparison(Tabular):
                 best=self.superlative,
                 chance=self.prob_best[group],
                 level=self.level,
-                bar=bar(self.level),
+                bar=least_chance(self.level),
             )
         ]
         if sum(isinstance(each.posterior, Discrete) for each in self.fits) > 1:
@@ -240,7 +246,7 @@ class Comparison(Tabular):
 
     def sheets(self) -> list[Sheet]:
         names = [fit.name for fit in self.fits]
-        asked = [comparing.special_question(*self._special)] if self._special else []
+        asked = [special_question(*self._special)] if self._special else []
         ranking = comparing.ranking_sheet(
             self.superlative, names, self.order, self.to_dict(), asked
         )

@@ -20,7 +20,7 @@ class Judgement(NamedTuple):
     rival: int | None = None
 
 
-def bar(level: float) -> float:
+def least_chance(level: float) -> float:
     """The probability of being best that a winner needs."""
     return max(level, _LEAST_SURE)
 
@@ -47,7 +47,7 @@ def judge(
     for index, fit in enumerate(fits):
         if fit.data.caveats() and fit.data.settings:
             return Judgement(Outcome.CONTRADICTED, index)
-    if chances[first] < bar(level):
+    if chances[first] < least_chance(level):
         return Judgement(Outcome.SHORT, first)
     # Beyond this chance, the equal-tailed interval of a difference leaves out zero.
     clear = (1 + level) / 2

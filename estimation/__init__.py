@@ -42,6 +42,8 @@ from estimation.scenario import Scenario
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+__version__ = "0.2.0"
+
 __all__ = [
     "Analysis",
     "Beta",
@@ -88,7 +90,14 @@ __all__ = [
 
 
 def plot(result: Fit | Analysis) -> "Figure":
-    """Prior, likelihood and posterior with their estimates and intervals, as a Plotly figure."""
+    """Prior, likelihood and posterior with their estimates and intervals, as a Plotly figure.
+
+    `result` comes from `fit` or `analyze`.
+
+    >>> figure = plot(fit(Binomial(7, 10), Beta(2, 2)))
+    >>> "Posterior" in [trace.name for trace in figure.data]
+    True
+    """
     # Imported here so that a program that only computes never loads Plotly.
     from estimation.charts.standalone import as_plotly
 

@@ -5,7 +5,16 @@ from contextlib import contextmanager
 
 
 class InputError(ValueError):
-    """Input that cannot be used. `path` is the dotted place of the cause in a scenario."""
+    """Input that cannot be used. `path` is the dotted place of the cause in a scenario.
+
+    `message` names the cause in a sentence.
+
+    >>> try:
+    ...     Binomial(11, 10)
+    ... except InputError as error:
+    ...     print(error.path)
+    successes
+    """
 
     def __init__(self, message: str, path: str = "") -> None:
         super().__init__(message, path)

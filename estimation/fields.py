@@ -2,10 +2,11 @@
 
 import math
 import numbers
-from collections.abc import Callable, Collection, Mapping
+from abc import ABCMeta
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import MISSING, dataclass
 from functools import cache
-from typing import Any, Literal, Self, TypeVar, get_type_hints
+from typing import Any, ClassVar, Literal, Self, TypeVar, get_type_hints
 
 import numpy as np
 
@@ -51,6 +52,16 @@ class Number(Field):
         if value != int(value):
             raise InputError(f"{self.label} must be a whole number, not {value}.")
         return int(value)
+
+    def check_each(self, values: Any) -> Any:
+        """A number as a float, or an array of them in its own shape."""
+        if isinstance(values, str) or not np.iterable(values):
+            return self.check(values[()] if isinstance(values, np.ndarray) else values)
+        array = np.asarray(values)
+        if array.dtype.kind not in "fiu" or not np.all((array >= self.low) & (array <= self.high)):
+            for value in array.ravel().tolist():
+                self.check(value)
+        return array.astype(float)
 
     def _complaint(self, value: float) -> str:
         if value > self.high:
@@ -132,8 +143,29 @@ def location(label: str, help: str = "") -> Number:
     return Number(label, help, scale="location")
 
 
-class Validated:
+def _public(owner: type, names: Iterable[str]) -> list[str]:
+    internal = {name for base in owner.__mro__ for name in vars(base).get("_internal", ())}
+    return [name for name in names if name not in internal]
+
+
+class _CuratedType(ABCMeta):
+    def __dir__(cls) -> list[str]:
+        return _public(cls, super().__dir__())
+
+
+class Curated(metaclass=_CuratedType):
+    """Keeps the `_internal` members, which the package's files share, out of dir() and help()."""
+
+    _internal: ClassVar[Sequence[str]] = ()
+
+    def __dir__(self) -> list[str]:
+        return _public(type(self), super().__dir__())
+
+
+class Validated(Curated):
     """A frozen dataclass whose fields are annotated with a Field, and checked against it."""
+
+    _internal: ClassVar[Sequence[str]] = ("unchecked",)
 
     def __post_init__(self) -> None:
         state = self.__dict__
@@ -159,6 +191,7 @@ class Validated:
 
     @classmethod
     def from_dict(cls, given: Mapping[str, Any]) -> Self:
+        """An instance from the JSON form of its fields."""
         fields = fields_of(cls)
         refuse_unknown(given, fields)
         for name in fields:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from estimation.fields import Number, Validated, fields_of
-from estimation.numerics import Interval, Numbers
+from estimation.fields import Curated, Number, Validated, fields_of
+from estimation.numerics import Array, Interval, Numbers, elementwise
 
 LEVEL = Number("Level", "The probability that an interval holds.", 0.01, 0.999999999)
 PROBABILITY = Number("Probability", low=0, high=1)
+_END = Number("An end of the range", low=-math.inf, high=math.inf)
+_SIZE = Number("The number of draws", low=0, high=1e8, whole=True)
+_SEED = Number("The seed", low=0, high=2**128, whole=True)
 
 
 class Family(Validated):
@@ -20,6 +23,7 @@ class Family(Validated):
 
     family: ClassVar[str]
     title: ClassVar[str]
+    _internal = ("matching", "raised")
 
     @classmethod
     def matching(cls, mean: float, sd: float) -> Self:
@@ -31,6 +35,7 @@ class Family(Validated):
         raise NotImplementedError
 
     def to_dict(self) -> dict[str, Any]:
+        """The prior as a scenario holds it."""
         return {"family": self.family, **super().to_dict()}
 
     def __str__(self) -> str:
@@ -49,9 +54,81 @@ class Lump(NamedTuple):
     power: float = 1.0  # the share within a distance d of the pole goes as d ** power
 
 
-class Distribution(ABC):
-    """A distribution of one number. An infinite moment is inf, an undefined one NaN."""
+class Sampled(Curated):
+    """Something to draw at random from."""
 
+    _internal = ("draw",)
+
+    @abstractmethod
+    def draw(self, random: np.random.Generator, size: int) -> Array: ...
+
+    def sample(self, size: int = 1, seed: int | np.random.Generator | None = None) -> Array:
+        """`size` independent draws, a row each. The same `seed` gives the same draws."""
+        if seed is not None and not isinstance(seed, np.random.Generator):
+            seed = int(_SEED.check(seed))
+        return self.draw(np.random.default_rng(seed), int(_SIZE.check(size)))
+
+
+class Univariate(Sampled):
+    """A distribution of one number. Its functions take a number, or an array of any shape."""
+
+    _internal = ("split",)
+
+    @property
+    @abstractmethod
+    def support(self) -> Interval:
+        """The least and the greatest possible value."""
+
+    @abstractmethod
+    def cdf(self, x: Numbers) -> Numbers:
+        """The probability of at most `x`."""
+
+    @abstractmethod
+    def _quantile(self, probability: float) -> float: ...
+
+    def _quantiles(self, probabilities: Array) -> Array:
+        return np.asarray(elementwise(self._quantile, probabilities))
+
+    def draw(self, random: np.random.Generator, size: int) -> Array:
+        return np.asarray(self.quantile(random.random(size)))
+
+    @property
+    def median(self) -> float:
+        """The value with half the probability on each side."""
+        return self._quantile(0.5)
+
+    def quantile(self, probability: Numbers) -> Numbers:
+        """The least value whose CDF reaches `probability`."""
+        share = PROBABILITY.check_each(probability)
+        if type(share) is float:
+            return self._quantile(share) if 0 < share < 1 else self.support[share > 0]
+        values, inner = np.where(share > 0, *map(float, self.support[::-1])), share % 1 > 0
+        values[inner] = self._quantiles(share[inner])
+        return values
+
+    def equal_tailed(self, level: float = 0.95) -> Interval:
+        """The interval that holds `level`, and leaves the same probability out on each side."""
+        tail = (1 - LEVEL.check(level)) / 2
+        return self._quantile(tail), self._quantile(1 - tail)
+
+    def probability(self, low: Numbers = -math.inf, high: Numbers = math.inf) -> Numbers:
+        """The probability of lying from `low` to `high`, both included."""
+        mass = np.maximum(self._between(*(_END.check_each(end) for end in (low, high))), 0)
+        return mass if mass.ndim else float(mass)
+
+    def _between(self, low: Numbers, high: Numbers) -> Numbers:
+        return self.cdf(high) - self.cdf(low)
+
+    def split(self, low: float, high: float) -> tuple[float, float, float]:
+        """The probabilities of lying below, between and above two values."""
+        below = self.probability(high=math.nextafter(low, -math.inf))
+        return below, self.probability(low, high), self.probability(math.nextafter(high, math.inf))
+
+
+class Distribution(Univariate):
+    """A prior or posterior of one number. An infinite moment is inf, an undefined one NaN."""
+
+    _internal = ("credible", "lumps", "mean_from", "remainder")
     remainder: float = 0.0  # what rounding `mean` to a double left over
 
     if TYPE_CHECKING:  # some families have these as fields, which a real property would shadow
@@ -60,10 +137,6 @@ class Distribution(ABC):
         def mean(self) -> float: ...
         @property
         def sd(self) -> float: ...
-
-    @property
-    @abstractmethod
-    def support(self) -> Interval: ...
 
     @property
     @abstractmethod
@@ -76,62 +149,43 @@ class Distribution(ABC):
 
     @abstractmethod
     def cdf(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
-        """The probability of at most `origin + x`."""
-
-    @abstractmethod
-    def _quantile(self, probability: float) -> float: ...
+        """The probability of at most `x`, measured from `origin`."""
 
     @abstractmethod
     def _hdi(self, level: float) -> list[Interval] | None: ...
 
     @property
     def mode(self) -> float | None:
+        """The point of greatest density, or None if it is not unique."""
         modes = self.modes
         return modes[0] if len(modes) == 1 else None
-
-    @property
-    def median(self) -> float:
-        return self._quantile(0.5)
 
     def mean_from(self, origin: float) -> float:
         """The mean less `origin`, with the digits that rounding the mean would lose."""
         return (self.mean - origin) + self.remainder
 
-    def quantile(self, probability: float) -> float:
-        probability = PROBABILITY.check(probability)
-        return self._quantile(probability) if 0 < probability < 1 else self.support[probability > 0]
-
-    def equal_tailed(self, level: float = 0.95) -> Interval:
-        """The interval that leaves the same probability out on each side."""
-        tail = (1 - LEVEL.check(level)) / 2
-        return self._quantile(tail), self._quantile(1 - tail)
-
     def hdi(self, level: float = 0.95) -> list[Interval] | None:
-        """The pieces of the highest-density region, or None if it is not unique."""
+        """The pieces of the highest-density region that holds `level`; None if it is not unique."""
         return self._hdi(LEVEL.check(level))
 
     def credible(self, level: float, kind: str) -> list[Interval]:
         """The pieces of the HDI if `kind` is "hdi" and there is one; else the equal-tailed one."""
         return (kind == "hdi" and self.hdi(level)) or [self.equal_tailed(level)]
 
-    def probability(self, low: float = -math.inf, high: float = math.inf) -> float:
-        """The probability of lying from `low` to `high`, both included."""
-        return max(0.0, float(self.cdf(high) - self.cdf(low)))
 
-    def split(self, low: float, high: float) -> tuple[float, float, float]:
-        """The probabilities of lying below, between and above two values."""
-        below = self.probability(high=math.nextafter(low, -math.inf))
-        return below, self.probability(low, high), self.probability(math.nextafter(high, math.inf))
-
-
-class Joint(ABC):
+class Joint(Sampled):
     """A distribution of several parameters at once."""
 
     @property
     @abstractmethod
-    def marginals(self) -> tuple[Distribution, ...]: ...
+    def marginals(self) -> tuple[Distribution, ...]:
+        """The distribution of each parameter alone."""
 
     @property
     @abstractmethod
     def mode(self) -> tuple[float, ...] | None:
         """The joint mode, or None if it is not unique."""
+
+    def quantile(self, probability: Numbers) -> Array:
+        """Each marginal's quantile at `probability`, with the parameters on the last axis."""
+        return np.stack([each.quantile(probability) for each in self.marginals], axis=-1)

@@ -9,14 +9,22 @@ from scipy import special
 from estimation.distributions.base import Family
 from estimation.distributions.continuous import GammaLike
 from estimation.fields import shape
-from estimation.numerics import Interval, Numbers
+from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.edges import step
 from estimation.numerics.special import beta_tail, log_ratio, stirling_error
 
 
 @dataclass(frozen=True)
 class Beta(Family, GammaLike):
-    """Density proportional to x^(alpha − 1) (1 − x)^(beta − 1) on [0, 1]."""
+    """Density proportional to x^(alpha − 1) (1 − x)^(beta − 1) on [0, 1].
+
+    `alpha` and `beta` are like successes and failures seen beforehand.
+
+    >>> Beta(2, 6).mean
+    0.25
+    >>> Beta(2, 1).cdf([0.1, 0.5])
+    array([0.01, 0.25])
+    """
 
     alpha: Annotated[float, shape("α", "Pulls toward 1, like successes seen beforehand.")]
     beta: Annotated[float, shape("β", "Pulls toward 0, like failures seen beforehand.")]
@@ -106,3 +114,6 @@ class Beta(Family, GammaLike):
     def _quantile(self, probability: float) -> float:
         guess = float(special.betaincinv(self.alpha, self.beta, probability))
         return self._verified(guess, probability)
+
+    def draw(self, random: np.random.Generator, size: int) -> Array:
+        return random.beta(self.alpha, self.beta, size)

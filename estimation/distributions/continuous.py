@@ -12,12 +12,16 @@ from estimation.numerics import Array, Interval, Numbers, edges
 from estimation.numerics.edges import SLIVER, Edges
 from estimation.numerics.level_sets import balance_ends, highest_region
 from estimation.numerics.mesh import Mesh
-from estimation.numerics.roots import solve
+from estimation.numerics.roots import invert, solve
 
 
 class Continuous(Distribution):
     """Subclasses give formulas that hold inside the support, for the point `origin + x`."""
 
+    _internal = (
+        *("bends", "beyond", "bulk", "edges", "end_powers", "grid", "landmarks", "least_shape"),
+        *("masses", "quick", "rise", "rungs", "single_peak", "slope"),
+    )
     rungs: ClassVar[int] = 216  # how many steps of a ladder the tails can need
 
     @abstractmethod
@@ -59,14 +63,22 @@ class Continuous(Distribution):
         """The mass within a small distance d of each end of the support goes as d ** power."""
         return 1.0, 1.0
 
+    @property
+    def single_peak(self) -> bool:
+        return len(self.modes) < 2
+
     def logpdf(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
+        """The logarithm of the density at `x`, measured from `origin`."""
         x = np.asarray(x, dtype=float)
         with np.errstate(all="ignore"):
             heights = self._log_density(x, origin)
         low, high = self.support
-        return np.where((x < low - origin) | (x > high - origin), -np.inf, heights)[()]
+        return np.where((x < low - origin) | (x > high - origin) | np.isinf(x), -np.inf, heights)[
+            ()
+        ]
 
     def pdf(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
+        """The density at `x`, measured from `origin`."""
         with np.errstate(over="ignore"):
             return np.exp(self.logpdf(x, origin))
 
@@ -143,10 +155,22 @@ class Continuous(Distribution):
         return np.union1d(self._between_edges, self.modes)
 
     def _quantile(self, probability: float) -> float:
-        x, below = self._cdf_table
-        above = int(np.clip(np.searchsorted(below, probability), 1, len(x) - 1))
-        low, high = x[above - 1], x[above]
+        low, high = self._brackets(probability)
         return solve(lambda x: self.cdf(x) - probability, low, high, (high - low) * 1e-11 or 1e-300)
+
+    def _brackets(self, probability: Numbers) -> tuple[Numbers, Numbers]:
+        x, below = self._cdf_table
+        above = np.clip(np.searchsorted(below, probability), 1, len(x) - 1)
+        return x[above - 1], x[above]
+
+    def _quantiles(self, probabilities: Array) -> Array:
+        values = np.empty_like(probabilities)
+        # Many at once are far quicker, but a far tail needs the care that one at a time takes.
+        together = (abs(probabilities - 0.5) < 0.4999) & (len(probabilities) > 200)
+        values[~together] = super()._quantiles(probabilities[~together])
+        if len(shares := probabilities[together]):
+            values[together] = invert(self.cdf, shares, *self._brackets(shares))
+        return values
 
     @cached_property
     def _cdf_table(self) -> tuple[Array, Array]:
@@ -187,6 +211,8 @@ class Symmetric(Continuous):
     def _reach(self, tail: float) -> float:
         """How many widths from the center a tail of this probability starts."""
 
+    _quantiles = Distribution._quantiles
+
     def _quantile(self, probability: float) -> float:
         reach = self._reach(min(probability, 1 - probability))
         return self._placed(math.copysign(reach, probability - 0.5))
@@ -214,6 +240,8 @@ class Symmetric(Continuous):
 
 class Skewed(Continuous):
     """A family whose members, when they have a single mode, fall away smoothly from it."""
+
+    _quantiles = Distribution._quantiles
 
     def equal_tailed(self, level: float = 0.95) -> Interval:
         # Kept, as the search for the HDI starts from it.

@@ -7,7 +7,11 @@ from estimation.distributions.base import Family
 
 @dataclass(frozen=True)
 class Flat(Family):
-    """Constant in the model's parameters, so that MAP equals MLE."""
+    """Constant in the model's parameters, so that MAP equals MLE.
+
+    >>> fit(Binomial(7, 10), Flat()).map
+    0.7
+    """
 
     family = "flat"
     title = "Flat"
@@ -15,7 +19,11 @@ class Flat(Family):
 
 @dataclass(frozen=True)
 class Jeffreys(Family):
-    """The reference prior that does not depend on how the parameter is written."""
+    """The reference prior that does not depend on how the parameter is written.
+
+    >>> print(fit(Binomial(7, 10), Jeffreys()).posterior)
+    Beta(7.5, 3.5)
+    """
 
     family = "jeffreys"
     title = "Jeffreys"

@@ -4,10 +4,13 @@ from functools import cached_property
 from typing import Annotated, Self
 
 import numpy as np
+from scipy import special
 
 from estimation.distributions.base import Family, Joint
 from estimation.distributions.beta import Beta
+from estimation.errors import InputError
 from estimation.fields import Several, shape
+from estimation.numerics import Array, Numbers
 
 MAX_CATEGORIES = 1000
 _ALPHA = shape("α", "Like a count of this category seen beforehand.")
@@ -15,7 +18,13 @@ _ALPHA = shape("α", "Like a count of this category seen beforehand.")
 
 @dataclass(frozen=True)
 class Dirichlet(Family, Joint):
-    """Density proportional to the product of xᵢ^(alphaᵢ − 1), over shares that sum to 1."""
+    """Density proportional to the product of xᵢ^(alphaᵢ − 1), over shares that sum to 1.
+
+    `alpha` has an entry a category, like a count of it seen beforehand.
+
+    >>> Dirichlet([2, 3, 3]).mode
+    (0.2, 0.4, 0.4)
+    """
 
     alpha: Annotated[tuple[float, ...], Several("α", entry=_ALPHA, fewest=2, most=MAX_CATEGORIES)]
 
@@ -43,3 +52,20 @@ class Dirichlet(Family, Joint):
         if min(self.alpha) < 1 or excess == 0:
             return None
         return tuple((alpha - 1) / excess for alpha in self.alpha)
+
+    def draw(self, random: np.random.Generator, size: int) -> Array:
+        return random.dirichlet(self.alpha, size)
+
+    def logpdf(self, shares: Numbers) -> Numbers:
+        """The logarithm of the density at `shares`, which lie along the last axis."""
+        shares, alpha = np.asarray(shares, dtype=float), np.array(self.alpha)
+        if shares.shape[-1:] != alpha.shape:
+            raise InputError(f"Give {len(alpha)} shares for each point.")
+        area = special.gammaln(alpha).sum() - special.gammaln(alpha.sum())
+        heights = special.xlogy(alpha - 1, abs(shares)).sum(axis=-1) - area
+        outside = (shares < 0).any(axis=-1) | (abs(shares.sum(axis=-1) - 1) > 1e-9)
+        return np.where(outside, -np.inf, heights)[()]
+
+    def pdf(self, shares: Numbers) -> Numbers:
+        """The density at `shares`, which lie along the last axis."""
+        return np.exp(self.logpdf(shares))

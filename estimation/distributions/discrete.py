@@ -18,7 +18,13 @@ _TIE = 1e-12
 
 @dataclass(frozen=True)
 class Discrete(Family, Distribution):
-    """A list of possible values, each with a probability in proportion to its weight."""
+    """A list of possible values, each with a probability in proportion to its weight.
+
+    `values` and `weights` are lists of one length. The weights need not sum to 1.
+
+    >>> Discrete([0.5, 0.75], [3, 1]).pdf([0.5, 0.6])
+    array([0.75, 0.  ])
+    """
 
     values: Annotated[
         tuple[float, ...], Several("Values", entry=location("Value"), most=MAX_VALUES)
@@ -27,6 +33,7 @@ class Discrete(Family, Distribution):
 
     family = "discrete"
     title = "Discrete"
+    _internal = ("mass_of", "possible")
 
     def _check_together(self) -> None:
         check_weights(self.weights, len(self.values), "value")
@@ -82,19 +89,37 @@ class Discrete(Family, Distribution):
     def cdf(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
         values, probabilities = self.possible
         running = np.append(0, np.cumsum(probabilities))
-        return running[np.searchsorted(values, np.add(origin, x), side="right")] / running[-1]
+        x = origin + np.asarray(x, dtype=float)
+        below = running[np.searchsorted(values, x, side="right")] / running[-1]
+        return np.where(np.isnan(x), np.nan, below)[()]
 
-    def probability(self, low: float = -math.inf, high: float = math.inf) -> float:
+    def pdf(self, x: Numbers) -> Numbers:
+        """The probability of exactly `x`."""
         values, probabilities = self.possible
-        return float(probabilities[(values >= low) & (values <= high)].sum())
+        x = np.asarray(x, dtype=float)
+        places = np.minimum(np.searchsorted(values, x), len(values) - 1)
+        return probabilities[places] * (values[places] == x)
+
+    def logpdf(self, x: Numbers) -> Numbers:
+        """The logarithm of the probability of exactly `x`."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.pdf(x))
+
+    def _between(self, low: Numbers, high: Numbers) -> Numbers:
+        values, probabilities = self.possible
+        inside = (values >= np.expand_dims(low, -1)) & (values <= np.expand_dims(high, -1))
+        return np.minimum(inside @ probabilities, 1)
 
     def mass_of(self, chosen: list[float]) -> float:
         values, probabilities = self.possible
         return min(1.0, float(probabilities[np.isin(values, chosen)].sum()))
 
     def _quantile(self, probability: float) -> float:
-        values, probabilities = self.possible
-        return float(values[_first_to_reach(probabilities, probability)])
+        return float(self._quantiles(np.asarray(probability)))
+
+    def _quantiles(self, probabilities: Array) -> Array:
+        values, masses = self.possible
+        return np.asarray(values[_first_to_reach(masses, probabilities)])
 
     def _hdi(self, level: float) -> list[Interval] | None:
         values, probabilities = self.possible
@@ -113,6 +138,6 @@ def check_weights(weights: tuple[float, ...], size: int, noun: str) -> None:
         raise InputError("At least one weight must be greater than 0.", "weights")
 
 
-def _first_to_reach(probabilities: Array, total: float) -> int:
+def _first_to_reach(probabilities: Array, total: Numbers) -> Numbers:
     index = np.searchsorted(np.cumsum(probabilities), total * (1 - _TIE))
-    return min(int(index), len(probabilities) - 1)
+    return np.minimum(index, len(probabilities) - 1)

@@ -2,19 +2,26 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, Self
 
+import numpy as np
 from scipy import special
 
 from estimation import fields
 from estimation.distributions.base import Family
 from estimation.distributions.continuous import GammaLike
-from estimation.numerics import Interval, Numbers
+from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.edges import step
 from estimation.numerics.special import gamma_tail, log_ratio, stirling_error
 
 
 @dataclass(frozen=True)
 class Gamma(Family, GammaLike):
-    """Density proportional to x^(shape − 1) exp(−rate · x) for x ≥ 0."""
+    """Density proportional to x^(shape − 1) exp(−rate · x) for x ≥ 0.
+
+    It is like `shape` events seen beforehand, in an exposure of `rate`.
+
+    >>> Gamma(shape=3, rate=2).mode
+    1.0
+    """
 
     shape: Annotated[float, fields.shape("Shape", "Like a number of events seen beforehand.")]
     rate: Annotated[float, fields.positive("Rate", "Like the exposure in which they were seen.")]
@@ -74,3 +81,6 @@ class Gamma(Family, GammaLike):
     def _quantile(self, probability: float) -> float:
         guess = float(special.gammaincinv(self.shape, probability)) / self.rate
         return self._verified(guess, probability)
+
+    def draw(self, random: np.random.Generator, size: int) -> Array:
+        return random.standard_gamma(self.shape, size) / self.rate

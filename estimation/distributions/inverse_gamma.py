@@ -5,7 +5,7 @@ import numpy as np
 
 from estimation.distributions.continuous import Skewed
 from estimation.distributions.gamma import Gamma
-from estimation.numerics import Interval, Numbers
+from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.special import gamma_tail, log
 
 
@@ -65,3 +65,7 @@ class InverseGamma(Skewed):
         # A variance can be as small as the sliver that the search leaves out beside 0.
         pieces = Skewed._hdi(InverseGamma(self.shape, 1.0), level) or []
         return [(self.scale * start, self.scale * end) for start, end in pieces]
+
+    def draw(self, random: np.random.Generator, size: int) -> Array:
+        with np.errstate(divide="ignore", over="ignore"):
+            return 1 / self._reciprocal.draw(random, size)

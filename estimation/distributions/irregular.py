@@ -21,6 +21,10 @@ class Irregular(Continuous):
         probes = edges.points(mesh.origins, mesh.offsets[:, ::2]).ravel()
         return turning_points(self.slope, probes, self.support, self.bends)
 
+    @property
+    def single_peak(self) -> bool:
+        return len(self._turning_points[0]) < 2
+
     @cached_property
     def modes(self) -> tuple[float, ...]:
         if self.lumps:

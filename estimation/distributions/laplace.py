@@ -7,12 +7,18 @@ import numpy as np
 from estimation import fields
 from estimation.distributions.base import Family
 from estimation.distributions.continuous import Symmetric
-from estimation.numerics import Numbers
+from estimation.numerics import Array, Numbers
 
 
 @dataclass(frozen=True)
 class Laplace(Family, Symmetric):
-    """Density proportional to exp(−|x − location| / scale)."""
+    """Density proportional to exp(−|x − location| / scale).
+
+    `location` is the peak, and `scale` the average distance from it.
+
+    >>> round(Laplace(0, 1).probability(-1, 1), 4)
+    0.6321
+    """
 
     location: Annotated[float, fields.location("Location", "The value that you expect most.")]
     scale: Annotated[float, fields.positive("Scale", "The average distance from it.")]
@@ -58,3 +64,6 @@ class Laplace(Family, Symmetric):
 
     def _reach(self, tail: float) -> float:
         return -math.log(2 * tail)
+
+    def draw(self, random: np.random.Generator, size: int) -> Array:
+        return random.laplace(self.location, self.scale, size)

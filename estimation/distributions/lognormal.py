@@ -8,7 +8,7 @@ from scipy import special
 from estimation.distributions.base import Family
 from estimation.distributions.continuous import Skewed
 from estimation.fields import Number
-from estimation.numerics import Interval, Numbers
+from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.edges import step
 from estimation.numerics.special import HALF_LOG_TAU, log_ratio
 
@@ -20,7 +20,13 @@ _SIGMA = Number(
 
 @dataclass(frozen=True)
 class LogNormal(Family, Skewed):
-    """The distribution of x whose logarithm is Normal(mu, sigma)."""
+    """The distribution of x whose logarithm is Normal(mu, sigma).
+
+    `mu` is the logarithm of the median, and `sigma` the standard deviation of the logarithm.
+
+    >>> LogNormal(0, 0.5).median
+    1.0
+    """
 
     mu: Annotated[float, _MU]
     sigma: Annotated[float, _SIGMA]
@@ -79,3 +85,6 @@ class LogNormal(Family, Skewed):
 
     def _quantile(self, probability: float) -> float:
         return float(np.exp(self.mu + self.sigma * special.ndtri(probability)))
+
+    def draw(self, random: np.random.Generator, size: int) -> Array:
+        return random.lognormal(self.mu, self.sigma, size)

@@ -1,5 +1,4 @@
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, ClassVar
@@ -10,44 +9,31 @@ from estimation.distributions.base import Family, Lump
 from estimation.distributions.continuous import Continuous
 from estimation.distributions.discrete import WEIGHT, check_weights
 from estimation.distributions.irregular import Irregular
+from estimation.distributions.reading import Part
 from estimation.distributions.tabulated import Tabulated
-from estimation.errors import InputError
-from estimation.fields import Field, Several
+from estimation.distributions.updated import NO_MIXTURE, SIMPLE, Updated
+from estimation.fields import Several
 from estimation.numerics import Array, Interval, Numbers, edges
 from estimation.numerics.edges import Edges
 
 MAX_COMPONENTS = 50
 
 
-@dataclass(frozen=True)
-class Component(Field):
-    @staticmethod
-    def family_of(value: Any) -> Any:
-        return value.get("family") if isinstance(value, Mapping) else getattr(value, "family", None)
-
-    def check(self, value: Any) -> Family:
-        # The registry lists Mixture itself, so it cannot be imported before this module is.
-        from estimation.distributions.registry import read_prior
-
-        name = self.family_of(value)
-        if name == "mixture":
-            raise InputError("A mixture cannot hold another mixture; list its components here.")
-        prior = read_prior(value)
-        if not isinstance(prior, Continuous) and prior.family not in (
-            "flat",
-            "jeffreys",
-            "updated",
-        ):
-            raise InputError(f"A component must have a density in one number; {name} has none.")
-        return prior
+_COMPONENT = Part("Component", families=(*SIMPLE, Updated), refusals=(NO_MIXTURE,))
 
 
 @dataclass(frozen=True)
 class Mixture(Family, Irregular):
-    """A weighted sum of densities."""
+    """A weighted sum of densities.
+
+    `components` are priors with a density. Their `weights` need not sum to 1.
+
+    >>> Mixture([Beta(1, 3), Beta(3, 1)], [3, 1]).mean
+    0.375
+    """
 
     components: Annotated[
-        tuple[Any, ...], Several("Components", entry=Component("Component"), most=MAX_COMPONENTS)
+        tuple[Any, ...], Several("Components", entry=_COMPONENT, most=MAX_COMPONENTS)
     ]
     weights: Annotated[tuple[float, ...], Several("Weights", entry=WEIGHT, most=MAX_COMPONENTS)]
 
@@ -180,3 +166,9 @@ class Mixture(Family, Irregular):
             if weight > 1e-30 or density == max(densities)
         ]
         return np.unique(np.concatenate(ones_that_count))
+
+    def draw(self, random: np.random.Generator, size: int) -> Array:
+        counts = random.multinomial(size, [weight for _, weight in self._parts])
+        pairs = zip(self._parts, counts.tolist(), strict=True)
+        draws = [part.draw(random, count) for (part, _), count in pairs]
+        return random.permutation(np.concatenate(draws))

@@ -2,18 +2,25 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, Self
 
+import numpy as np
 from scipy import special
 
 from estimation.distributions.base import Family
 from estimation.distributions.continuous import Symmetric
 from estimation.fields import location, positive
-from estimation.numerics import Numbers
+from estimation.numerics import Array, Numbers
 from estimation.numerics.special import HALF_LOG_TAU, log
 
 
 @dataclass(frozen=True)
 class Normal(Family, Symmetric):
-    """Density proportional to exp(−(x − mean)² / 2 sd²)."""
+    """Density proportional to exp(−(x − mean)² / 2 sd²).
+
+    `mean` is your best guess, and `sd` how far off it could well be.
+
+    >>> Normal(100, 15).quantile([0.025, 0.975]).round(1)
+    array([ 70.6, 129.4])
+    """
 
     mean: Annotated[float, location("Mean", "Your best guess before the data.")]
     sd: Annotated[float, positive("SD", "How far off that guess could well be.")]
@@ -44,3 +51,6 @@ class Normal(Family, Symmetric):
 
     def _reach(self, tail: float) -> float:
         return -float(special.ndtri(tail))
+
+    def draw(self, random: np.random.Generator, size: int) -> Array:
+        return random.normal(self.mean, self.sd, size)

@@ -29,6 +29,8 @@ class Product(Irregular):
     `log_area` is the logarithm of the integral of that product.
     """
 
+    _internal = ("factors", "log_area")
+
     def __init__(self, factors: Sequence[tuple[Continuous, float]], bounds: Interval) -> None:
         self.factors: list[tuple[Continuous, float]] = []
         for factor, power in factors:

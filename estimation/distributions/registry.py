@@ -13,11 +13,10 @@ from estimation.distributions.lognormal import LogNormal
 from estimation.distributions.mixture import Mixture
 from estimation.distributions.normal import Normal
 from estimation.distributions.normal_inverse_gamma import NormalInverseGamma
+from estimation.distributions.reading import read_family
 from estimation.distributions.student_t import StudentT
 from estimation.distributions.uniform import Uniform
 from estimation.distributions.updated import Updated
-from estimation.errors import InputError, inside
-from estimation.fields import Choice, as_mapping
 
 _ALL: tuple[type[Family], ...] = (
     Beta,
@@ -36,16 +35,8 @@ _ALL: tuple[type[Family], ...] = (
     Updated,
 )
 FAMILIES = {family.family: family for family in _ALL}
-_FAMILY = Choice("The family", options=tuple(FAMILIES))
 
 
 def read_prior(given: Any) -> Family:
-    """A prior from its JSON form, such as {"family": "beta", "alpha": 2, "beta": 2}."""
-    if isinstance(given, Family):
-        return given
-    fields = dict(as_mapping(given, "A prior"))
-    if "family" not in fields:
-        raise InputError("The key “family” is missing.", "family")
-    with inside("family"):
-        family = FAMILIES[_FAMILY.check(fields.pop("family"))]
-    return family.from_dict(fields)
+    """A prior from SciPy's, or from JSON such as {"family": "beta", "alpha": 2, "beta": 2}."""
+    return read_family(given, FAMILIES)

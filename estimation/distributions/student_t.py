@@ -9,7 +9,7 @@ from scipy import special
 from estimation import fields
 from estimation.distributions.base import Family
 from estimation.distributions.continuous import Symmetric
-from estimation.numerics import Numbers
+from estimation.numerics import Array, Numbers
 from estimation.numerics.edges import Edges, trim
 from estimation.numerics.special import log_ratio, log_rising
 
@@ -21,7 +21,14 @@ _DEGREES = fields.Number(
 
 @dataclass(frozen=True)
 class StudentT(Family, Symmetric):
-    """Density proportional to (1 + z² / df)^(−(df + 1) / 2), with z = (x − location) / scale."""
+    """Density proportional to (1 + z² / df)^(−(df + 1) / 2), with z = (x − location) / scale.
+
+    `location` is the peak and `scale` the spread. The fewer the degrees of freedom `df`, the
+    heavier the tails.
+
+    >>> round(StudentT(df=1, location=0, scale=2).quantile(0.75), 6)
+    2.0
+    """
 
     df: Annotated[float, _DEGREES]
     location: Annotated[float, fields.location("Location", "Your best guess before the data.")]
@@ -74,3 +81,6 @@ class StudentT(Family, Symmetric):
         z = float(special.stdtrit(self.df, tail))
         # SciPy gives up near 10^150, which only a df far below 1 reaches.
         return -z if abs(float(special.stdtr(self.df, z)) - tail) <= 1e-8 * tail else math.inf
+
+    def draw(self, random: np.random.Generator, size: int) -> Array:
+        return self.location + self.scale * random.standard_t(self.df, size)

@@ -2,16 +2,22 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, Self
 
+import numpy as np
+
 from estimation.distributions.base import Family
 from estimation.distributions.continuous import Continuous
 from estimation.errors import InputError
 from estimation.fields import SMALLEST, location
-from estimation.numerics import Interval, Numbers
+from estimation.numerics import Array, Interval, Numbers
 
 
 @dataclass(frozen=True)
 class Uniform(Family, Continuous):
-    """Constant from `low` to `high`, and zero elsewhere."""
+    """Constant from `low` to `high`, and zero elsewhere.
+
+    >>> Uniform(2, 6).probability(high=3)
+    0.25
+    """
 
     low: Annotated[float, location("Low", "Nothing below this is possible.")]
     high: Annotated[float, location("High", "Nothing above this is possible.")]
@@ -58,3 +64,6 @@ class Uniform(Family, Continuous):
 
     def _hdi(self, level: float) -> None:
         return None
+
+    def draw(self, random: np.random.Generator, size: int) -> Array:
+        return random.uniform(self.low, self.high, size)

@@ -1,48 +1,41 @@
-"""The posterior of the difference between two groups, and of the relative lift."""
+"""The posterior of the difference between two groups, of the relative lift, and of the ratio."""
 
 import math
-from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from scipy import special
 
-from estimation.distributions import Continuous, Discrete, Distribution
-from estimation.distributions.base import LEVEL, PROBABILITY
+from estimation.distributions import Continuous, Discrete, Distribution, Product
+from estimation.distributions.indirect import Indirect, Sides
 from estimation.errors import InputError
-from estimation.fields import Number
 from estimation.inference.comparison.ranking import rank
 from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.edges import points
 from estimation.numerics.mesh import Mesh
-from estimation.numerics.roots import solve
+
+__all__ = ["Contrast", "Ratio", "Sides", "lumps_of"]
 
 _MOST_PAIRS = 1_000_000
-_MARGIN = Number("The margin", low=0, high=math.inf)
+_MOST_BELOW_ZERO = 0.001  # of a baseline that a lift is taken from
 
 
-class Sides(NamedTuple):
-    """The probabilities of lying below −margin, within ±margin, and above +margin."""
+class Contrast(Indirect):
+    """`other` − `baseline`, or if `relative` then `other` / `baseline` − 1.
 
-    below: float
-    within: float
-    above: float
-
-
-class Contrast:
-    """`other` − `baseline`, or if `relative` then `other` / `baseline` − 1."""
+    A lift is taken given that the baseline is above 0, which must be all but certain.
+    """
 
     def __init__(self, baseline: Distribution, other: Distribution, *, relative: bool) -> None:
+        baseline = _above_zero(baseline) if relative else baseline
         self.baseline, self.other, self.relative = baseline, other, relative
-        if relative and (
-            min(baseline.support[0], other.support[0]) < 0 or baseline.quantile(1e-7) <= 1e-90
-        ):
-            raise InputError(
-                "A relative lift needs a baseline that is clearly above 0, and no negative values."
-            )
         self.listed = self._list_pairs()
+        self._signed = relative and other.support[0] < 0
         # The narrower one is summed over, so that the wider one's CDF varies gently across it.
         self._over_baseline = self._width(baseline) <= self._width(other)
+        if self._signed and not self.listed:
+            if not isinstance(other, Continuous):
+                raise InputError("A lift to a list of values needs none of them to be negative.")
+            self._over_baseline = True  # dividing by 1 + lift would turn the order round
         outer, inner = (baseline, other) if self._over_baseline else (other, baseline)
         self._lumps = lumps_of(outer)
         self._outer: Any = outer.quick if isinstance(outer, Continuous) else None
@@ -87,16 +80,31 @@ class Contrast:
         moved = points(origin * np.where(small, 1, scale), origin * (growth * small))
         return moved.imag + x * scale, moved.real
 
-    def cdf(self, value: float) -> float:
+    @property
+    def support(self) -> Interval:
         if self.listed:
-            return float(self.listed.cdf(value))
-        if self.relative and value <= -1:
-            return 0.0
-        if abs(value) > 1e200:
-            return float(value > 0)
+            return self.listed.support
+        return self._span(self.baseline.support, self.other.support)
+
+    def _span(self, bases: Interval, others: Interval) -> Interval:
+        """The least and the greatest contrast between values in two ranges."""
+        if not self.relative:
+            return others[0] - bases[1], others[1] - bases[0]
+        with np.errstate(all="ignore"):
+            lifts = np.divide.outer(others, bases) - 1
+        return float(np.nanmin(lifts)), float(np.nanmax(lifts))
+
+    @property
+    def single_peak(self) -> bool:
+        pair = self.baseline, self.other
+        return all(isinstance(each, Continuous) and each.single_peak for each in pair)
+
+    def _average(self, function: Any, value: float) -> float:
+        """The mean over the outer variable of `function` of its offset, its origin and `value`."""
         value = value if abs(value) > 1e-200 else 0.0  # deep in a sliver a density overflows
+        value = value if value != -1 or not self.relative else math.nextafter(-1, 0)
         outer, inner, (places, masses) = self._outer, self._inner, self._lumps
-        total = masses @ inner.cdf(*self._moved(0.0, places, value)) if len(places) else 0.0
+        total = masses @ function(0.0, places, value) if len(places) else 0.0
         if outer:
             offsets, origins = self._moved(inner.edges.imag, inner.edges.real, value, back=True)
             corners = points(origins, offsets)
@@ -106,12 +114,36 @@ class Contrast:
             if not abs(masses.sum() + self._lumps[1].sum() - 1) < 1e-7:
                 raise InputError("A posterior is too narrow or too spread out to compute this.")
             counts = masses.sum(axis=1) > 1e-17
-            moved = self._moved(mesh.offsets[counts], mesh.origins[counts], value)
-            total += (masses[counts] * inner.cdf(*moved)).sum()
-        return min(max(float(total if self._over_baseline else 1 - total), 0), 1)
+            total += (
+                masses[counts] * function(mesh.offsets[counts], mesh.origins[counts], value)
+            ).sum()
+        return float(total)
+
+    def _below(self, x: Numbers, origin: Numbers, value: Numbers) -> Numbers:
+        return self._inner.cdf(*self._moved(x, origin, value))
+
+    def _density(self, x: Numbers, origin: Numbers, value: Numbers) -> Numbers:
+        heights = np.minimum(self._inner.pdf(*self._moved(x, origin, value)), 1e150)
+        if not self.relative:
+            return heights
+        return heights * abs(origin + x) / (1 if self._over_baseline else (1 + value) ** 2)
+
+    def _cdf(self, value: float) -> float:
+        if self.relative and value <= -1 and not self._signed:
+            return 0.0
+        if abs(value) > 1e200:
+            return float(value > 0)
+        total = self._average(self._below, value)
+        return min(max(total if self._over_baseline else 1 - total, 0), 1)
+
+    def _pdf(self, value: float) -> float:
+        if abs(value) > 1e150 or (self.relative and value < -1 and not self._signed):
+            return 0.0
+        return self._average(self._density, value)
 
     def sketch(self, values: Array) -> Array:
-        """The density, near enough to draw. Not for a contrast that is `listed`."""
+        if self._signed or self.listed:
+            return super().sketch(values)
         places, masses = self._lumps
         if self._outer:
             mesh = Mesh(self._outer.edges)
@@ -119,60 +151,84 @@ class Contrast:
             masses = np.append(masses, self._outer.masses(mesh))
         places, masses = places[masses > 1e-6], masses[masses > 1e-6]
         values = (np.maximum(values, -1 + 1e-9) if self.relative else values)[:, None]
-        heights = np.minimum(self._inner.pdf(*self._moved(0.0, places, values)), 1e150)
-        if self.relative:
-            heights *= places if self._over_baseline else places / (1 + values) / (1 + values)
-        return np.asarray(heights @ masses)
+        return np.asarray(self._density(0.0, places, values) @ masses)
 
-    def quantile(self, probability: float) -> float:
+    def _bracket(self, probability: float) -> Interval:
+        # Whatever their shapes, the quantile lies between these pairings.
+        shares = probability / 2, (1 + probability) / 2
+        if self._signed:
+            shares = (
+                min(probability, 1 - probability) / 4,
+                max(probability + 3, 4 - probability) / 4,
+            )
+        others = self.other.quantile(shares[0]), self.other.quantile(shares[1])
+        bases = self.baseline.quantile(1 - shares[1]), self.baseline.quantile(1 - shares[0])
+        low, high = self._span(bases, others)
+        rounding = 4e-16 * (1 if self.relative else max(map(abs, (*bases, *others))))
+        return low - rounding, high + rounding
+
+    def draw(self, random: np.random.Generator, size: int) -> Array:
         if self.listed:
-            return self.listed.quantile(probability)
-        if PROBABILITY.check(probability) in (0, 1):
-            raise InputError("The probability must lie strictly between 0 and 1.")
-        # Whatever their shapes, the quantile lies between these two pairings.
-        below, above = probability / 2, (1 + probability) / 2
-        pairs = [(self.other.quantile(p), self.baseline.quantile(1 - p)) for p in (below, above)]
-        target = special.ndtri(probability)
-
-        def miss(value: float) -> float:  # nearly straight, so few steps are needed
-            reached = self.cdf(math.expm1(value) if self.relative else value)
-            return float(special.ndtri(min(max(reached, 1e-300), 1 - 1e-16)) - target)
-
-        if self.relative:
-            low, high = (math.log(max(other, 1e-200) / max(base, 1e-100)) for other, base in pairs)
-        else:
-            low, high = (other - base for other, base in pairs)
-        if not math.isfinite(high - low):
-            raise InputError("These posteriors are too spread out to give their difference.")
-        rounding = 4e-16 * (1 if self.relative else max(map(abs, (*pairs[0], *pairs[1]))))
-        low, high = low - rounding, high + rounding
-        root = solve(miss, low, high, (high - low) * 1e-10 or 1e-300)
-        return math.expm1(root) if self.relative else root
-
-    @cached_property
-    def median(self) -> float:
-        return self.quantile(0.5)
-
-    def equal_tailed(self, level: float = 0.95) -> Interval:
-        tail = (1 - LEVEL.check(level)) / 2
-        return self.quantile(tail), self.quantile(1 - tail)
+            return self.listed.draw(random, size)
+        bases, others = self.baseline.draw(random, size), self.other.draw(random, size)
+        return others / bases - 1 if self.relative else others - bases
 
     def sides(self, margin: float = 0.0) -> Sides:
-        margin = _MARGIN.check(margin)
-        if self.listed:
-            within = self.listed.probability(-margin, margin)
-            above = self.listed.probability(math.nextafter(margin, math.inf))
-            return Sides(
-                self.listed.probability(high=math.nextafter(-margin, -math.inf)), within, above
-            )
         # At a margin of 0, draws that share a pole must be told apart, which ranking does.
-        if not margin and (ranking := rank([self.baseline, self.other], 1)):
+        if margin == 0 and not self.listed and (ranking := rank([self.baseline, self.other], 1)):
             return Sides(ranking.chances[0], 0.0, ranking.chances[1])
-        below, up_to = self.cdf(-margin), self.cdf(margin)
-        return Sides(below, max(up_to - below, 0), 1 - up_to)
+        return super().sides(margin)
 
-    def to_dict(self, level: float) -> dict[str, Any]:
-        return {"median": self.median, "equal_tailed": list(self.equal_tailed(level))}
+
+class Ratio(Indirect):
+    """One group's value over another's: their relative `lift`, plus 1."""
+
+    def __init__(self, lift: Indirect) -> None:
+        self._lift = lift
+        self.listed = lift.listed and Discrete.unchecked(
+            values=tuple(round(1 + value, 14) for value in lift.listed.values),
+            weights=lift.listed.weights,
+        )
+
+    @property
+    def support(self) -> Interval:
+        low, high = self._lift.support
+        return 1 + low, 1 + high
+
+    @property
+    def single_peak(self) -> bool:
+        return self._lift.single_peak
+
+    def _cdf(self, value: float) -> float:
+        return float(self._lift.cdf(value - 1))
+
+    def _pdf(self, value: float) -> float:
+        return float(self._lift.pdf(value - 1))
+
+    def _bracket(self, probability: float) -> Interval:
+        low, high = self._lift._bracket(probability)
+        return 1 + low, 1 + high
+
+    def sketch(self, values: Array) -> Array:
+        return self._lift.sketch(values - 1)
+
+    def draw(self, random: np.random.Generator, size: int) -> Array:
+        return 1 + self._lift.draw(random, size)
+
+    def sides(self, margin: float = 0.0) -> Sides:
+        """The probabilities of lying below 1 − `margin`, within it of 1, and above."""
+        return self._lift.sides(margin)
+
+
+def _above_zero(baseline: Distribution) -> Distribution:
+    if baseline.support[0] < 0 and baseline.cdf(0.0) < _MOST_BELOW_ZERO:
+        if isinstance(baseline, Continuous):
+            return Product([(baseline, 1.0)], (0.0, math.inf))
+        values, weights = lumps_of(baseline)
+        baseline = Discrete(tuple(values[values > 0]), tuple(weights[values > 0]))
+    if baseline.quantile(1e-7) <= 1e-90:
+        raise InputError("A relative lift needs a baseline that is clearly above 0.")
+    return baseline
 
 
 def lumps_of(distribution: Distribution) -> tuple[Array, Array]:

@@ -7,19 +7,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from estimation.distributions import Continuous, Discrete, Distribution, Improper, Normal, StudentT
-from estimation.distributions.base import LEVEL, PROBABILITY
+from estimation.distributions.base import Univariate
 from estimation.errors import InputError
 from estimation.fields import MAX_COUNT, SMALLEST, Number
 from estimation.inference.comparison.contrast import Contrast, lumps_of
 from estimation.inference.fit import Fit
 from estimation.models import Categorical, Model, OneParameter
-from estimation.numerics import Interval, Numbers
+from estimation.numerics import Array, Interval, Numbers, elementwise
 from estimation.numerics.mesh import Mesh
 from estimation.numerics.roots import solve
 
 
-class Forecast:
+class Forecast(Univariate):
     """The distribution of a model's statistic over new observations, given a belief."""
+
+    _internal = ("belief", "kind", "model")
 
     def __init__(self, model: OneParameter, belief: Distribution, observations: float) -> None:
         self.model, self.belief, self.observations = model, belief, observations
@@ -38,7 +40,7 @@ class Forecast:
 
     def pdf(self, statistic: Numbers) -> Numbers:
         """The probability of a count, or the density of anything else."""
-        return np.vectorize(self._pdf, otypes=[float])(statistic)[()]
+        return elementwise(self._pdf, statistic)
 
     def _pdf(self, statistic: float) -> float:
         data, belief = self._data_with(float(statistic)), self.belief
@@ -58,7 +60,22 @@ class Forecast:
             total += (density.masses(mesh) * likelihood.pdf(mesh.offsets, mesh.origins)).sum()
         return taken.area * float(total)
 
-    def cdf(self, statistic: float) -> float:
+    @property
+    def support(self) -> Interval:
+        if self.kind == "count":
+            return 0.0, float(
+                self.model.with_statistic(math.inf, self.observations).statistic.value
+            )
+        return 0.0 if self.kind == "duration" else -math.inf, math.inf
+
+    def cdf(self, statistic: Numbers) -> Numbers:
+        """The probability of at most `statistic`."""
+        return elementwise(self._cdf, statistic)
+
+    def _between(self, low: Numbers, high: Numbers) -> Numbers:
+        return super()._between(np.ceil(low) - 1 if self.kind == "count" else low, high)
+
+    def _cdf(self, statistic: float) -> float:
         if math.isinf(statistic):
             return float(statistic > 0)
         data = self._data_with(math.floor(statistic) if self.kind == "count" else statistic)
@@ -68,13 +85,10 @@ class Forecast:
             places, masses = self._values
             below = float(masses @ threshold.cdf(places))
         else:
-            below = Contrast(self.belief, threshold, relative=False).cdf(0.0)
+            below = float(Contrast(self.belief, threshold, relative=False).cdf(0.0))
         return below if self.model.statistic_falls else 1 - below
 
-    def quantile(self, probability: float) -> float:
-        """For a count, the least one whose CDF reaches `probability`."""
-        if PROBABILITY.check(probability) in (0, 1):
-            raise InputError("The probability must lie strictly between 0 and 1.")
+    def _quantile(self, probability: float) -> float:
         duration = self.kind == "duration"
         parameter = self.belief.quantile(
             1 - probability if self.model.statistic_falls else probability
@@ -91,7 +105,7 @@ class Forecast:
 
         @cache
         def miss(x: float) -> float:
-            return self.cdf(math.exp(min(max(x, -300), 300)) if duration else x) - probability
+            return self._cdf(math.exp(min(max(x, -300), 300)) if duration else x) - probability
 
         if duration and parameter < 1e-90:  # at a rate of all but 0, the wait has no end
             return math.inf
@@ -108,9 +122,8 @@ class Forecast:
             low, high = (middle, high) if miss(middle) < -1e-14 else (low, middle)
         return high
 
-    def equal_tailed(self, level: float = 0.95) -> Interval:
-        tail = (1 - LEVEL.check(level)) / 2
-        return self.quantile(tail), self.quantile(1 - tail)
+    def draw(self, random: np.random.Generator, size: int) -> Array:
+        return self.model.draw_statistic(self.belief.draw(random, size), self.observations, random)
 
 
 class Prediction(NamedTuple):
@@ -127,6 +140,13 @@ def predict(fit: Fit, observations: float = 1, index: int = 0) -> Prediction:
     """The next `observations`: their successes, events, total time or average.
 
     For categories, the count of the one at `index`.
+
+    `fit` is a result of `fit`. The prediction has a distribution for each belief: `posterior`,
+    `prior`, and the plug-in values `mle` and `map`.
+
+    >>> ahead = predict(fit(Binomial(1, 1)), observations=2)
+    >>> round(ahead.posterior.probability(1, 2), 4)
+    0.8333
     """
     observations = observations_field(fit.data).check(observations)
     prior = None if isinstance(fit.prior, Improper) else fit.prior

@@ -24,7 +24,14 @@ _INTERVAL = Choice("The interval", options=("hdi", "equal_tailed"))
 
 
 def expected_width(fit: Fit, observations: float, interval: str = "hdi", index: int = 0) -> float:
-    """The interval's width after further observations, averaged over what they may be."""
+    """The interval's width after further observations, averaged over what they may be.
+
+    `fit` is a result of `fit`, and `observations` how many more there will be. `interval` is "hdi"
+    or "equal_tailed", and `index` the position of the parameter.
+
+    >>> round(expected_width(fit(NormalMean(4, 0, sigma=1)), observations=96), 3)
+    0.392
+    """
     posterior = fit.marginal(index)
     if not isinstance(posterior, Continuous):
         raise InputError("Planning needs a posterior with a density, not a list of values or none.")
@@ -50,7 +57,14 @@ def expected_width(fit: Fit, observations: float, interval: str = "hdi", index: 
 
 
 def observations_needed(fit: Fit, width: float, interval: str = "hdi", index: int = 0) -> float:
-    """The fewest further observations after which the interval is, on average, at most `width`."""
+    """The fewest further observations after which the interval is, on average, at most `width`.
+
+    `fit` is a result of `fit`. `interval` is "hdi" or "equal_tailed", and `index` the position of
+    the parameter.
+
+    >>> observations_needed(fit(NormalMean(4, 0, sigma=1)), width=0.392)
+    96
+    """
     width = positive("The width").check(width)
     field = observations_field(fit.data)
 

@@ -20,6 +20,12 @@ class Updating:
     """A fit's observations one at a time, followed by any `further` ones.
 
     Data whose order is not known count as seen from the start.
+
+    `fit` is a result of `fit`, and `further` data of the same model made from single values.
+
+    >>> updating = Updating(fit(Binomial.from_values([1, 0, 1]), Beta(2, 2)))
+    >>> print(updating.after(2).posterior)
+    Beta(3, 3)
     """
 
     def __init__(self, fit: Fit, further: Model | None = None) -> None:
@@ -50,6 +56,11 @@ def simulate(like: Model, truth: float | Sequence[float], size: int, seed: int =
     """Data of the same model and settings as `like`, drawn at true values of its parameters.
 
     With the same seed, a longer run begins with the shorter one.
+
+    `truth` has a value a parameter, `size` is the number of observations, and `seed` picks the run.
+
+    >>> simulate(Binomial(0, 0), truth=0.7, size=100, seed=1).trials
+    100
     """
     values = np.atleast_1d(truth).tolist()
     if len(values) != len(like.parameters):

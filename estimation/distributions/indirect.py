@@ -1,0 +1,170 @@
+"""Distributions known only through an integral for each point, such as that of a difference."""
+
+import math
+from abc import abstractmethod
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from estimation.distributions.base import LEVEL, Univariate
+from estimation.distributions.discrete import Discrete
+from estimation.errors import InputError
+from estimation.fields import Number
+from estimation.numerics import Array, Interval, Numbers, elementwise
+from estimation.numerics.level_sets import balance_ends, highest_region
+from estimation.numerics.roots import solve
+
+_MARGIN = Number("The margin", low=0, high=math.inf)
+
+
+class Sides(NamedTuple):
+    """The probabilities of lying below −margin, within ±margin, and above +margin."""
+
+    below: float
+    within: float
+    above: float
+
+
+class Indirect(Univariate):
+    """Quantiles and intervals, found with as few of the integrals as can be."""
+
+    _internal = ("listed", "single_peak", "sketch")
+    listed: Discrete | None = None  # stands in for it, where it has only a list of values
+
+    @property
+    def single_peak(self) -> bool:
+        """If it is known to have one, the HDI takes a few integrals and not hundreds."""
+        return False
+
+    @abstractmethod
+    def _cdf(self, value: float) -> float: ...
+
+    @abstractmethod
+    def _pdf(self, value: float) -> float: ...
+
+    @abstractmethod
+    def _bracket(self, probability: float) -> Interval:
+        """Two values between which this quantile lies."""
+
+    def cdf(self, x: Numbers) -> Numbers:
+        """The probability of at most `x`."""
+        return self.listed.cdf(x) if self.listed else elementwise(self._cdf, x)
+
+    def pdf(self, x: Numbers) -> Numbers:
+        """The density at `x`."""
+        return self.listed.pdf(x) if self.listed else elementwise(self._pdf, x)
+
+    def sketch(self, values: Array) -> Array:
+        """The density, near enough to draw."""
+        return np.asarray(self.pdf(values))
+
+    def _between(self, low: Numbers, high: Numbers) -> Numbers:
+        return self.listed.probability(low, high) if self.listed else super()._between(low, high)
+
+    def _quantile(self, probability: float) -> float:
+        if self.listed:
+            return self.listed._quantile(probability)
+        low, high = self._bracket(probability)
+        if not math.isfinite(high - low):
+            raise InputError("These posteriors are too spread out to give their difference.")
+        target, floor = special.ndtri(probability), self.support[0]
+        # Above a floor, values can spread over many powers of ten.
+        stretched = math.isfinite(floor) and high - floor > 10 * (low - floor)
+
+        def miss(x: float) -> float:  # nearly straight, so few steps are needed
+            reached = self._cdf(floor + math.exp(x) if stretched else x)
+            return float(special.ndtri(min(max(reached, 1e-300), 1 - 1e-16)) - target)
+
+        if stretched:
+            low, high = (math.log(max(end - floor, 1e-200)) for end in (low, high))
+        root = solve(miss, low, high, (high - low) * 1e-10 or 1e-300)
+        return floor + math.exp(root) if stretched else root
+
+    @cached_property
+    def median(self) -> float:
+        """The value with half the probability on each side."""
+        return self._quantile(0.5)
+
+    def hdi(self, level: float = 0.95) -> list[Interval] | None:
+        """The pieces of the highest-density region, or None if it is not unique."""
+        if self.listed:
+            return self.listed.hdi(level)
+        low, high = self.equal_tailed(level := LEVEL.check(level))
+        if not low < high:
+            return [(low, high)]
+        if self.single_peak and (ends := self._one_piece((low, high), level)):
+            return [ends]
+        return highest_region(self._heights, self.cdf, self._grid((1 - level) / 1e4), level)
+
+    def _height(self, value: float, origin: float = 0.0) -> float:
+        return math.log(min(max(self._pdf(value), 1e-300), 1e300))
+
+    def _heights(self, values: Array) -> Array:
+        return np.asarray(elementwise(self._height, values))
+
+    def _one_piece(self, start: Interval, level: float) -> Interval | None:
+        floor, ceiling = self.support
+
+        def slope(x: float, origin: float) -> float:
+            step = 1e-6 * min(start[1] - start[0], x - floor, ceiling - x)
+            return (self._height(x + step) - self._height(x - step)) / (2 * step)
+
+        for side, end, share in ((0, floor, level), (1, ceiling, 1 - level)):
+            if math.isfinite(end):
+                beside = self._height(end + 1e-6 * (start[side] - end))
+                if beside > self._height(start[1 - side]) - 3:
+                    other = self._quantile(share)
+                    if beside >= self._height(other):
+                        return min(end, other), max(end, other)
+        return balance_ends(
+            lambda x, _, base: self._height(x) - self._height(base.real),
+            self._height,
+            slope,
+            lambda x, _: self._cdf(x),
+            start,
+            self.support,
+            level,
+        )
+
+    def _grid(self, tail: float) -> Array:
+        """Points with little mass between any two, so that no peak hides there."""
+        low, high = self._quantile(tail), self._quantile(1 - tail)
+        width = max(float(np.ptp(self.equal_tailed(0.5))), (high - low) * 1e-12)
+        angles = np.linspace(*np.arcsinh((np.array([low, high]) - self.median) / width), 48)
+        x = np.clip(self.median + width * np.sinh(angles), low, high)
+        below = self.cdf(x)
+        for _ in range(40):
+            middles = (x[:-1] + x[1:])[np.diff(below) > 0.02] / 2
+            x, order = np.unique(np.append(x, middles), return_index=True)
+            below = np.append(below, self.cdf(middles))[order]
+        return x
+
+    @cached_property
+    def mode(self) -> float | None:
+        """The value of greatest density."""
+        from scipy.optimize import minimize_scalar
+
+        if self.listed:
+            return self.listed.mode
+        x = np.linspace(*self.equal_tailed(0.998), 9) if self.single_peak else self._grid(1e-6)
+        floor, ceiling = self.support
+        x = np.union1d(x, [end for end in (floor, ceiling) if math.isfinite(end)])
+        best = int(np.argmax(self._heights(x)))
+        low, high = x[max(best - 1, 0)], x[min(best + 1, len(x) - 1)]
+        share = minimize_scalar(
+            lambda share: -self._height(low + share * (high - low)),
+            bounds=(0, 1),
+            options={"xatol": 1e-9},
+        ).x
+        return float(low + round(share, 7) * (high - low))
+
+    def sides(self, margin: float = 0.0) -> Sides:
+        """The probabilities of lying below −`margin`, within it, and above it."""
+        margin = _MARGIN.check(margin)
+        return Sides(*self.split(-margin, margin))
+
+    def to_dict(self, level: float) -> dict[str, Any]:
+        """The median and the equal-tailed interval at `level`, as JSON."""
+        return {"median": self.median, "equal_tailed": list(self.equal_tailed(level))}

@@ -1,8 +1,10 @@
 """The manual's examples run as they stand, and its links lead somewhere."""
 
+import ast
 import re
 import shlex
 import sys
+from decimal import Decimal
 
 import pytest
 
@@ -13,19 +15,63 @@ from estimation.scenario.options import VIEW_FIELDS
 from support.server import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?")
+STATED = re.compile(r"""[-−\d([{"']|[A-Za-z]+\(|(True|False|None)$""")
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
+def run(code, namespace, capsys):
+    """Run an example. A comment that starts with a value states what its line gives."""
+    lines = code.splitlines()
+    for statement in ast.parse(code).body:
+        source = ast.unparse(statement)
+        capsys.readouterr()
+        if isinstance(statement, ast.Expr):
+            value = eval(source, namespace)
+        else:
+            exec(source, namespace)
+            targets = getattr(statement, "targets", None)
+            value = targets and eval(ast.unparse(targets[0]), namespace)
+        comment = lines[statement.end_lineno - 1].partition("  # ")[2]
+        if STATED.match(comment):
+            shown = capsys.readouterr().out or str(value)
+            assert agrees(re.split(r"[,:;]? [a-z]{2,}(?![\w(=])", comment)[0], shown), (
+                source,
+                shown,
+            )
+
+
+def agrees(stated, shown):
+    """Whether the numbers are the same, to the digits stated, and so are any names."""
+    shown = shown.replace("np.float64", "")
+    claims, found = (NUMBER.findall(text.replace("−", "-")) for text in (stated, shown))
+    return (
+        all(name in shown for name in re.findall(r"[A-Za-z_]{3,}", stated))
+        and (len(claims) == len(found) or "..." in stated)
+        and all(
+            abs(float(number) - float(claim)) <= 0.5001 * 10.0 ** Decimal(claim).as_tuple().exponent
+            for claim, number in zip(claims, found, strict=False)
+        )
+    )
+
+
+def test_a_wrong_stated_output_is_caught(capsys):
+    run("1 / 3, 2  # 0.333, 2, as stated", {}, capsys)
+    for code in ("1 / 3  # 0.334", "print(1, 2)  # 1", "x = 'Beta(1, 2)'  # Gamma(1, 2)"):
+        with pytest.raises(AssertionError):
+            run(code, {}, capsys)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_and_links(page, tmp_path, monkeypatch):
+def test_examples_and_links(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "test.csv").write_text("variant,bought,spent\nA,1,9.5\nA,0,0\nB,1,4\nB,1,7.25\n")
     namespace = {}
     for code in blocks(page, "python"):
-        exec(code, namespace)
+        run(code, namespace, capsys)
     for text in blocks(page, "json"):
         analyze(Scenario.from_json(text))
     for line in "".join(blocks(page, "sh")).splitlines():

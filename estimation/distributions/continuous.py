@@ -73,9 +73,8 @@ class Continuous(Distribution):
         with np.errstate(all="ignore"):
             heights = self._log_density(x, origin)
         low, high = self.support
-        return np.where((x < low - origin) | (x > high - origin) | np.isinf(x), -np.inf, heights)[
-            ()
-        ]
+        outside = (x < low - origin) | (x > high - origin) | np.isinf(x)
+        return np.where(outside, -np.inf, heights)[()]
 
     def pdf(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
         """The density at `x`, measured from `origin`."""

@@ -114,7 +114,7 @@ class Visitor:
 
     @property
     def curves(self):
-        paths = self.view.locator(".scatterlayer path.js-line")
+        paths = self.view.locator(".scatterlayer path.js-line, path.curve")
         return paths.evaluate_all("paths => paths.map(path => path.getAttribute('d'))")
 
     @property

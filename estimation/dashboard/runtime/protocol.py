@@ -14,7 +14,6 @@ from urllib.parse import urlencode
 import msgspec
 import numpy as np
 
-from estimation.charts.lighten import lighten
 from estimation.dashboard.runtime.elements import Action, Download, Drawing
 from estimation.dashboard.runtime.history import History
 from estimation.dashboard.runtime.page import Dialog, Screen, Visit
@@ -106,7 +105,7 @@ class Conversation:
                 handlers[value.name] = value.handle
                 return value.name
             if isinstance(value, Drawing):
-                return lighten(value.figure) if screen.frames.dragging else value.figure
+                return value.figure
             if isinstance(value, np.ndarray):
                 packed = np.ascontiguousarray(value, dtype="<f8")
                 return {"dtype": "f8", "bdata": base64.b64encode(packed.data).decode()}
@@ -117,6 +116,7 @@ class Conversation:
             "acknowledged": self._acknowledged,
             "page": screen.page.title,
             "view": shell(screen),
+            "dragging": screen.frames.dragging,
             "effects": list(self._effects.items()),
         }
         encoded = msgspec.json.encode(reply, enc_hook=encode)

@@ -1,11 +1,18 @@
-// Draws Python's figures with Plotly, in the page's own type and ink.
+// Draws Python's figures in the page's own type and ink: at rest with Plotly, and during a drag
+// with the painter, on Plotly's axes.
+import { axisNames, scalesOf, slideTicks } from "./axes.js";
+import { canPaint, paint } from "./painter.js";
+import { patch } from "./patch.js";
+
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
+const TICK_PAUSE = 250; // milliseconds for which ticks only slide, before Plotly chooses new ones
+let lastId = 0;
 
 const resizes = new ResizeObserver((entries) => {
   for (const { target, contentRect } of entries) {
     if (contentRect.width) {
       target.size = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) };
-      drawChart(target, target.figure);
+      drawChart(target, target.figure, target.dragging);
     }
   }
 });
@@ -14,34 +21,103 @@ const resizes = new ResizeObserver((entries) => {
 const sightings = new IntersectionObserver((entries) => {
   for (const { target, isIntersecting } of entries) {
     target.unseen = !isIntersecting;
-    drawChart(target, target.figure);
+    drawChart(target, target.figure, target.dragging);
   }
 });
 
-export function drawChart(node, figure) {
-  if (!node.figure) for (const observer of [resizes, sightings]) observer.observe(node);
-  node.figure = figure;
-  if (!node.size || (node.unseen && figure.layout.hovermode === false)) return;
+export function drawChart(node, figure, dragging) {
+  if (!node.figure) {
+    for (const observer of [resizes, sightings]) observer.observe(node);
+    node.canvas = node.appendChild(document.createElement("div"));
+    node.overlay = node.appendChild(document.createElement("div"));
+    node.overlay.style.cssText = "position: absolute; inset: 0; pointer-events: none";
+  }
+  Object.assign(node, { figure, dragging });
+  if (!node.size || (node.unseen && dragging)) return;
+  if (!dragging || !node.look) node.look = lookOf(node);
+  const { meta, ...layout } = { ...figure.layout, ...node.size, font: node.look.font, showlegend: false };
+  const wanted = JSON.stringify([layout, figure.data, node.look.weight]);
+  if (wanted === node.shown && (dragging || !node.painted)) return;
+  node.shown = wanted;
+  clearTimeout(node.tickTimer);
+  const framed = axisNames(layout).every((name) => layout[name].range);
+  node.painted = Boolean(dragging) && framed && figure.data.every(canPaint);
+  if (node.painted) paintOnAxes(node, figure.data, layout);
+  else {
+    plot(node, figure.data, layout);
+    patch(node.overlay, []);
+  }
+  node.canvas.classList.toggle("painted", node.painted);
+}
+
+function lookOf(node) {
   const style = getComputedStyle(node);
-  const { color, fontFamily, fontSize } = style;
-  const weight = Number(style.getPropertyValue("--weight"));
-  const font = { color, family: fontFamily, size: parseFloat(fontSize) };
-  const layout = { ...figure.layout, ...node.size, font, showlegend: false };
-  const drawn = JSON.stringify([layout, figure.data, weight]);
-  if (drawn === node.drawn) return;
-  node.drawn = drawn;
-  const canvas = node.firstChild ?? node.appendChild(document.createElement("div"));
-  const [ownLayout, traces] = JSON.parse(drawn); // Plotly writes into what it is given
+  return {
+    id: node.look?.id ?? `hatch${++lastId}`,
+    weight: Number(style.getPropertyValue("--weight")),
+    font: { color: style.color, family: style.fontFamily, size: parseFloat(style.fontSize) },
+  };
+}
+
+function plot(node, data, layout) {
+  const [traces, ownLayout] = structuredClone([data, layout]); // Plotly writes into what it is given
   traces.forEach((trace, place) => {
-    if (trace.line) trace.line.width *= weight;
+    if (trace.line) trace.line = { ...trace.line, width: trace.line.width * node.look.weight, simplify: false };
     // Plotly never gives text back to a point that once had none, unless the trace counts as new.
     const labelled = trace.mode?.includes("text") ? [trace.text].flat() : [];
     trace.uid = `t${place}x${labelled.map((text) => (text ? 1 : 0)).join("")}`;
   });
-  Plotly.react(canvas, traces, ownLayout, CONFIG);
+  Plotly.react(node.canvas, traces, ownLayout, CONFIG);
+  slideTicks(node.canvas, layout);
+  node.plotted = { at: performance.now(), frame: frameOf(data, layout) };
 }
 
-export function saveImage(canvas, format) {
+const panelsOf = (data) => [...new Set(data.map(({ xaxis = "x", yaxis = "y" }) => `${xaxis} ${yaxis}`))].sort();
+
+// All that Plotly must draw again if it changes. Ticks can slide; shapes and annotations cannot.
+function frameOf(data, layout) {
+  const slides = !layout.shapes && !layout.annotations;
+  return JSON.stringify([panelsOf(data), layout], (key, value) => (key === "range" && slides ? 0 : value));
+}
+
+function paintOnAxes(node, data, layout) {
+  function plotAxes() {
+    const blanks = panelsOf(data).map((panel) => {
+      const [xaxis, yaxis] = panel.split(" ");
+      return { type: "scatter", mode: "none", x: [null], y: [null], xaxis, yaxis };
+    });
+    plot(node, blanks, layout);
+  }
+
+  if (node.plotted?.frame !== frameOf(data, layout)) plotAxes();
+  const moved = slideTicks(node.canvas, layout);
+  // Further than this, the old ticks would crowd together or all have left.
+  if (moved > 0.5) plotAxes();
+  else if (moved) node.tickTimer = setTimeout(plotAxes, node.plotted.at + TICK_PAUSE - performance.now());
+  const layers = paint(data, scalesOf(node.canvas, layout), node.look);
+  patch(node.overlay, [["svg", { ...node.size, style: "display: block" }, layers]]);
+}
+
+// Gives a function from a pointer event to its place in the first panel's units. It keeps to the
+// axes as they are now: ones that gave way to the pointer would carry it ever further.
+export function locator(node) {
+  if (!node.plotted) return null;
+  const { x, y } = scalesOf(node.canvas, node.figure.layout);
+  return ({ clientX, clientY }) => {
+    const box = node.getBoundingClientRect();
+    const zoom = box.width / node.offsetWidth;
+    const along = (scale, fromEdge) => {
+      const pixel = fromEdge / zoom - scale.offset;
+      const perPixel = Math.abs(scale.toValue(pixel + 0.5) - scale.toValue(pixel - 0.5)) / zoom;
+      return { value: scale.toValue(pixel), perPixel, beyond: Math.max(-pixel, pixel - scale.length) };
+    };
+    return [along(x, clientX - box.left), along(y, clientY - box.top)];
+  };
+}
+
+export function saveImage(node, format) {
+  drawChart(node, node.figure, false);
+  const { canvas } = node;
   const paper = getComputedStyle(canvas).getPropertyValue("--st-background-color");
   const legend = { orientation: "h", y: 1.02, yanchor: "bottom" };
   const { width, height, margin } = canvas.layout;
@@ -52,9 +128,9 @@ export function saveImage(canvas, format) {
 }
 
 export function eraseCharts(node) {
-  for (const chart of node.querySelectorAll?.(".chart") ?? []) {
+  for (const chart of node.figure ? [node] : (node.querySelectorAll?.(".chart") ?? [])) {
     for (const observer of [resizes, sightings]) observer.unobserve(chart);
-    if (chart.firstChild) Plotly.purge(chart.firstChild);
+    clearTimeout(chart.tickTimer);
+    if (chart.canvas) Plotly.purge(chart.canvas);
   }
-  return node;
 }

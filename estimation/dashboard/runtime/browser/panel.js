@@ -1,5 +1,7 @@
-// Passes input to Python and draws its replies. The exchange is described in conversation.py.
+// Passes input to Python and draws its replies. The exchange is described in protocol.py.
+import { drawChart, eraseCharts } from "./chart.js";
 import { listen } from "./input.js";
+import { listenForShortcuts } from "./shortcuts.js";
 import { patch } from "./patch.js";
 
 const MOST_IN_FLIGHT = 8;
@@ -20,17 +22,18 @@ class Panel {
     this.banner.className = "banner";
     this.banner.role = "status";
     this.isHeld = listen(this.content, (...event) => this.emit(...event));
+    listenForShortcuts(this.content, (name) => this.pending.some((event) => event.name === name));
     // Back and Forward leave the state that these events were meant for.
     addEventListener("popstate", () => (this.pending = []));
     setInterval(() => this.askAgain(), PATIENCE / 4);
   }
 
-  emit(name, value, dragging = false) {
+  emit(name, value, { dragging = false, typing = false } = {}) {
     if (!this.pending.length) this.heard = performance.now();
     // A slider's newer position makes the one before it pointless.
     const last = this.pending.at(-1);
     if (last?.dragging && last.name === name) this.pending.pop();
-    this.pending.push({ number: ++this.lastNumber, name, value, dragging, page: this.page });
+    this.pending.push({ number: ++this.lastNumber, name, value, dragging, typing, page: this.page });
     this.root.ariaBusy = "true";
     if (!dragging || this.inFlight.length < MOST_IN_FLIGHT) this.send();
   }
@@ -39,7 +42,7 @@ class Panel {
     const events = this.pending.slice(0, 50);
     this.sent = performance.now();
     this.inFlight.push(events.at(-1).number);
-    this.setStateValue("request", { token: this.token, events, sent: this.sent });
+    this.setStateValue("request", { token: this.token, events, url: ownAddress(), sent: this.sent });
   }
 
   askAgain() {
@@ -74,7 +77,15 @@ class Panel {
   draw() {
     if (!this.reply) return;
     const waiting = new Set(this.pending.map((event) => event.name));
-    patch(this.content, [this.reply.view], (input) => waiting.has(input.name) || this.isHeld(input));
+    const charts = [];
+    patch(this.content, [this.reply.view], {
+      isHeld: (input) => waiting.has(input.name) || this.isHeld(input),
+      figure: (...chart) => charts.push(chart),
+      erase: eraseCharts,
+    });
+    // Charts come last, because they measure the page.
+    for (const [node, figure] of charts) drawChart(node, figure, this.reply.dragging);
+    this.content.dispatchEvent(new Event("drawn"));
     this.page = this.reply.page;
     this.reply = null;
     this.root.ariaBusy = String(waiting.size > 0);
@@ -85,6 +96,9 @@ class Panel {
     }
   }
 }
+
+// In a frame, Streamlit knows only the outer page's address. Community Cloud adds /~/+ to its frame's.
+const ownAddress = () => location.origin + location.pathname.replace(/^\/~\/\+/, "");
 
 function save({ name, mime, text }) {
   const href = URL.createObjectURL(new Blob([text], { type: mime }));

@@ -1,40 +1,48 @@
-// Makes the page match a tree of [tag, attributes, children], touching only what differs.
-import { drawChart, eraseCharts } from "./chart.js";
+// Makes an element's children match a tree of [tag, attributes, children], touching only what differs.
+const SVG = "http://www.w3.org/2000/svg";
 
-export function patch(root, children, isHeld) {
-  const charts = [];
-  patchChildren(root, children, isHeld, charts);
-  // Charts come last, because they measure the page.
-  for (const [node, figure] of charts) drawChart(node, figure);
-  root.dispatchEvent(new Event("drawn"));
-}
-
-function patchChildren(parent, children, isHeld, charts) {
-  children.forEach((child, place) => {
-    let node = parent.childNodes[place];
+// `hooks.isHeld(input)` guards what is in the user's hands, `hooks.figure(node, figure)` is told of
+// each chart, and `hooks.erase(node)` of each node that goes.
+export function patch(parent, children, hooks = {}) {
+  let node = parent.firstChild;
+  for (const child of children) {
     const isText = typeof child === "string";
     const identity = isText ? undefined : `${child[0]} ${child[1].name} ${"figure" in child[1]}`;
     if (!node || node.identity !== identity) {
-      const fresh = isText ? new Text() : document.createElement(child[0]);
+      const fresh = isText ? new Text() : create(child[0], parent);
       fresh.identity = identity;
-      node ? eraseCharts(node).replaceWith(fresh) : parent.append(fresh);
+      if (node) hooks.erase?.(node);
+      node ? node.replaceWith(fresh) : parent.append(fresh);
       node = fresh;
     }
-    if (!isText) patchElement(node, child, isHeld, charts);
+    if (!isText) patchElement(node, child, hooks);
     else if (node.data !== child) node.data = child;
-  });
-  while (parent.childNodes.length > children.length) eraseCharts(parent.lastChild).remove();
+    node = node.nextSibling;
+  }
+  while (node) {
+    const spare = node;
+    node = node.nextSibling;
+    hooks.erase?.(spare);
+    spare.remove();
+  }
 }
 
-function patchElement(node, [, { value, figure, ...attributes }, children], isHeld, charts) {
+function create(tag, parent) {
+  const drawn = tag === "svg" || parent.namespaceURI === SVG;
+  return drawn ? document.createElementNS(SVG, tag) : document.createElement(tag);
+}
+
+function patchElement(node, [, { value, figure, ...attributes }, children = []], hooks) {
   const before = node.described ?? {};
   for (const name in before) if (!(name in attributes)) node.removeAttribute(name);
-  for (const [name, setting] of Object.entries(attributes))
+  for (const name in attributes) {
+    const setting = attributes[name];
     if (before[name] !== setting) node.setAttribute(name, setting === true ? "" : setting);
+  }
   node.described = attributes;
-  if (figure) charts.push([node, figure]);
-  else if (!attributes["data-frozen"]) patchChildren(node, children, isHeld, charts);
-  if (value !== undefined && node.value !== String(value) && !isHeld(node)) node.value = value;
+  if (figure) hooks.figure(node, figure);
+  else if (!attributes["data-frozen"]) patch(node, children, hooks);
+  if (value !== undefined && node.value !== String(value) && !hooks.isHeld(node)) node.value = value;
   // An option's value falls back on its text, so it needs the attribute even when they are equal.
   if (node.tagName === "OPTION" && !node.hasAttribute("value")) node.value = value;
 }

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from estimation.distributions import Discrete, Normal
+from estimation.distributions import Continuous, Discrete, Normal
 from estimation.inference.fit import Fit, fit
 from estimation.models import Binomial, Categorical, NormalMeanVariance, OneParameter
 from estimation.numerics import Array, Numbers
@@ -40,6 +40,6 @@ def weights_by_successes(prior: Discrete, trials: int) -> Array:
 
 def log_terms(result: Fit, parameter: Numbers) -> tuple[Numbers, Numbers, Numbers]:
     """The log prior, the log-likelihood, and their sum: the log posterior, up to a constant."""
-    assert isinstance(result.data, OneParameter)
-    prior, likelihood = result.prior.logpdf(parameter), result.data.log_likelihood(parameter)
+    assert isinstance(result.prior, Continuous)
+    prior, likelihood = result.prior.logpdf(parameter), result.data.about().log_likelihood(parameter)
     return prior, likelihood, prior + likelihood

@@ -9,7 +9,7 @@ from estimation.distributions import Discrete, Improper
 from estimation.errors import InputError
 from estimation.formatting import percent
 from estimation.inference.fit import Fit
-from estimation.inference.prediction.forecast import Forecast, one_parameter, predict
+from estimation.inference.prediction.forecast import Forecast, predict
 
 _THRESHOLD = 0.05
 _MOST_CHECKED = 8  # of many categories, only those furthest from their priors
@@ -20,10 +20,14 @@ def tail_probability(fit: Fit) -> float | None:
 
     With several parameters it is the smallest, times their number. None under an improper prior,
     or with no data.
+
+    >>> from estimation import Beta, Binomial, fit
+    >>> round(tail_probability(fit(Binomial(0, 9), Beta(1, 1))), 3)
+    0.2
     """
     if isinstance(fit.prior, Improper) or not fit.data.size:
         return None
-    if fit.data.kind == "location_scale":
+    if fit.data.has_unknown_variance:
         tails = _normal_tails(fit)
         return min(1.0, 2 * len(tails) * min(tails))
     return _combined(fit, _suspects(fit))
@@ -36,7 +40,7 @@ def conflict(fit: Fit) -> str | None:
         return None
     tail = None
     with suppress(InputError):  # no notice is better than no result
-        tail = tail_probability(fit) if fit.data.kind == "location_scale" else _surprise(fit)
+        tail = tail_probability(fit) if fit.data.has_unknown_variance else _surprise(fit)
     if tail is None or tail >= _THRESHOLD:
         return None
     return (
@@ -59,7 +63,7 @@ def _combined(fit: Fit, indices: list[int]) -> float:
 def _prior_tail(fit: Fit, index: int) -> float:
     prior, mle = fit.prior_marginal(index), fit.data.estimates[index]
     assert prior is not None
-    below = float(prior.cdf(mle))
+    below = float(prior.cdf(mle or 0.0))
     return min(below, 1 - below)
 
 
@@ -78,7 +82,7 @@ def _suspects(fit: Fit) -> list[int]:
 
 def _forecast(fit: Fit, index: int) -> tuple[Forecast, float]:
     """The prior's forecast of the statistic, and the value seen."""
-    model, prior = one_parameter(fit.data, index), fit.prior_marginal(index)
+    model, prior = fit.data.about(index).effective, fit.prior_marginal(index)
     assert prior is not None
     return Forecast(model, prior, model.statistic.observations or 1), model.statistic.value
 
@@ -86,7 +90,7 @@ def _forecast(fit: Fit, index: int) -> tuple[Forecast, float]:
 def _tail(fit: Fit, index: int) -> float:
     forecast, seen = _forecast(fit, index)
     at_most = forecast.cdf(seen)
-    at_least = 1 - (forecast.cdf(seen - 1) if forecast.kind == "count" else at_most)
+    at_least = 1 - (forecast.cdf(seen - 1) if forecast.model.statistic_kind == "count" else at_most)
     # A wait that has not ended can only be surprisingly long.
     return min(at_most, at_least) if forecast.model.statistic.observations else at_least
 
@@ -94,7 +98,7 @@ def _tail(fit: Fit, index: int) -> float:
 def _as_likely_as_any(fit: Fit, index: int) -> bool:
     """Beta(1, 3) is not surprised by 0 of 100, although that is the very end of its range."""
     forecast, seen = _forecast(fit, index)
-    if forecast.kind != "count" or isinstance(forecast.belief, Discrete):
+    if forecast.model.statistic_kind != "count" or isinstance(forecast.belief, Discrete):
         return False
     middle = round(forecast.model.typical(forecast.belief.median, forecast.observations))
     return bool(forecast.pdf(seen) > 0.5 * forecast.pdf(middle))
@@ -102,10 +106,11 @@ def _as_likely_as_any(fit: Fit, index: int) -> bool:
 
 def _normal_tails(fit: Fit) -> list[float]:
     data: Any = fit.data
+    prior: Any = fit.prior
     average = predict(fit, data.n).prior
     assert average is not None
     below = [float(average.cdf(data.mean))]
     if data.n > 1:
-        ratio = data.squares / (data.n - 1) * fit.prior.shape / fit.prior.scale
-        below.append(float(special.fdtr(data.n - 1, 2 * fit.prior.shape, ratio)))
+        ratio = data.squares / (data.n - 1) * prior.shape / prior.scale
+        below.append(float(special.fdtr(data.n - 1, 2 * prior.shape, ratio)))
     return [min(each, 1 - each) for each in below]

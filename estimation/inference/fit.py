@@ -1,16 +1,21 @@
 """One group's data and prior, and all that follows from them."""
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from estimation.distributions import Discrete, Distribution, Improper, Joint, Mixture, read_prior
+from estimation.distributions import Discrete, Distribution, Family, Improper, Joint, Mixture, read_prior
 from estimation.distributions.base import LEVEL
 from estimation.errors import InputError, quoted
 from estimation.inference.estimate import Estimate
-from estimation.inference.update import effective_prior, update
+from estimation.inference.update import Belief, Prior, effective_prior, update
 from estimation.models import Model
-from estimation.wording.notes import explain
+from estimation.wording.notes import about_evidence, explain
 from estimation.wording.sheet import Sheet, Tabular, estimates_sheet
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_MOST_PIECES = 500  # of an HDI, as columns of a table
 
 
 class Fit(Tabular):
@@ -18,9 +23,18 @@ class Fit(Tabular):
 
     `stated_prior` is the prior as given, and `prior` what it stands for in this model.
     `posterior` is None when it is improper; `notes` then says what it needs.
+
+    >>> from estimation import Beta, Binomial
+    >>> result = fit(Binomial(7, 10), Beta(4, 8))
+    >>> result.mle, result.map
+    (0.7, 0.5)
     """
 
-    def __init__(self, data: Model, stated_prior: Any, prior: Any, level: float, name: str) -> None:
+    _internal = ("sheets", "records", "closed_form", "with_data", "peak")
+
+    def __init__(
+        self, data: Model, stated_prior: Family | Belief, prior: Prior, level: float, name: str
+    ) -> None:
         self.data = data
         self.stated_prior = stated_prior
         self.prior = prior
@@ -30,23 +44,27 @@ class Fit(Tabular):
         self._estimates: dict[int, Estimate] = {}
 
     @property
-    def mle(self) -> Any:
+    def mle(self) -> float | tuple[float | None, ...] | None:
+        """The maximum-likelihood estimate."""
         estimates = self.data.estimates
         return estimates[0] if len(estimates) == 1 else estimates
 
     @cached_property
-    def map(self) -> Any:
-        return self.posterior and self.posterior.mode
+    def map(self) -> float | tuple[float, ...] | None:
+        """The peak of the posterior, if it has just one."""
+        return self.posterior.mode if self.posterior else None
 
     @cached_property
     def log_evidence(self) -> float | None:
+        """The log probability of the data under the prior; None if the prior is improper."""
         return self._log_evidence()
 
     @property
     def weights(self) -> list[float] | None:
         """The posterior weights under a discrete or mixture prior, in the order given."""
-        weighted = isinstance(self.posterior, Discrete | Mixture)
-        return self.posterior.probabilities.tolist() if weighted else None
+        if not isinstance(self.posterior, Discrete | Mixture):
+            return None
+        return list(self.posterior.probabilities.tolist())
 
     @property
     def closed_form(self) -> bool:
@@ -59,7 +77,7 @@ class Fit(Tabular):
 
     def peak(self, index: int = 0) -> float | None:
         """One parameter's part of the MAP."""
-        return self.map[index] if isinstance(self.map, tuple) else self.map  # type: ignore[no-any-return]
+        return self.map[index] if isinstance(self.map, tuple) else self.map
 
     def marginal(self, index: int = 0) -> Distribution | None:
         """The posterior of one parameter."""
@@ -70,6 +88,7 @@ class Fit(Tabular):
         return None if isinstance(self.prior, Improper) else _marginal(self.prior, index)
 
     def estimate(self, index: int = 0) -> Estimate:
+        """Every estimate of one parameter."""
         if index not in self._estimates:
             known: dict[str, Any] = {
                 "name": self.data.parameters[index],
@@ -84,34 +103,69 @@ class Fit(Tabular):
 
     @property
     def parameters(self) -> list[Estimate]:
+        """The estimates of each parameter."""
         return [self.estimate(index) for index in range(len(self.data.parameters))]
 
     @property
     def notes(self) -> list[str]:
+        """Plain words for whatever is missing or could surprise."""
         return explain(self, self.parameters)
 
     def to_dict(self) -> dict[str, Any]:
+        """The result as strict JSON."""
         weighted = isinstance(self.prior, Discrete | Mixture)
         return {
             "name": self.name,
             "log_evidence": self.log_evidence,
             "parameters": [estimate.to_dict() for estimate in self.parameters],
             **({"weights": self.weights} if weighted else {}),
-            "notes": self.notes,
+            **({"dispersion": self.data.dispersion} if self.data.dispersion != 1 else {}),
+            "notes": self.notes + about_evidence(self),
         }
+
+    def records(self) -> list[dict[str, Any]]:
+        """One flat row a parameter. An HDI in pieces gets more columns."""
+        records = []
+        for estimate in self.parameters:
+            row: dict[str, Any] = {"group": self.name, "parameter": estimate.name, "level": self.level}
+            row |= {name: getattr(estimate, name) for name in ("mle", "map", "mean", "median", "sd")}
+            row["log_evidence"] = self.log_evidence
+            if self.data.dispersion != 1:
+                row["dispersion"] = self.data.dispersion
+            intervals = {"confidence": estimate.confidence, "equal_tailed": estimate.equal_tailed}
+            intervals["hdi"] = None
+            for place, piece in enumerate((estimate.hdi or [])[:_MOST_PIECES], 1):
+                intervals[f"hdi_{place}" if place > 1 else "hdi"] = piece
+            for name, ends in intervals.items():
+                row[f"{name}_low"], row[f"{name}_high"] = ends or (None, None)
+            records.append(row)
+        return records
+
+    def to_frame(self) -> "DataFrame":
+        """The estimates as a pandas DataFrame, with a row for each parameter."""
+        from pandas import DataFrame  # slow to import
+
+        return DataFrame(self.records())
 
     def sheets(self) -> list[Sheet]:
         return [estimates_sheet(self)]
 
 
 def fit(data: Model, prior: Any = None, *, level: float = 0.95, name: str = "A") -> Fit:
-    """Update `prior` with `data`. With no prior, the model's default is used."""
+    """Update `prior` with `data`. With no prior, the model's default is used.
+
+    `level` is the probability that each interval holds, and `name` labels the result.
+
+    >>> from estimation import Beta, Binomial
+    >>> print(fit(Binomial(successes=7, trials=10), prior=Beta(2, 2)).posterior)
+    Beta(9, 5)
+    """
     if not isinstance(data, Model):
         raise InputError(f"The data must be a model such as Binomial(7, 10), not {quoted(data)}.")
     if not isinstance(prior, Distribution | Joint):
-        prior = data.default_prior if prior is None else read_prior(prior)
+        prior = data.default_prior_for([data]) if prior is None else read_prior(prior)
     return Fit(data, prior, effective_prior(prior, data), LEVEL.check(level), name)
 
 
-def _marginal(distribution: Any, index: int) -> Distribution | None:
+def _marginal(distribution: Belief | None, index: int) -> Distribution | None:
     return distribution.marginals[index] if isinstance(distribution, Joint) else distribution

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from estimation.distributions import (
     Flat,
     Improper,
     Jeffreys,
+    Joint,
     Mixture,
     Product,
     Updated,
@@ -24,8 +26,12 @@ from estimation.models import Model, OneParameter
 from estimation.numerics import Array
 
 
+Belief = Distribution | Joint
+Prior = Belief | Improper
+
+
 class Update(NamedTuple):
-    posterior: Any  # None if it is improper, or if the prior rules the data out
+    posterior: Belief | None  # None if it is improper, or if the prior rules the data out
     log_evidence: Callable[[], float | None]  # put off, as most callers never ask
 
 
@@ -35,7 +41,7 @@ def families_for(model: type[Model]) -> list[type[Family]]:
         family
         for family in FAMILIES.values()
         if family in (Flat, Jeffreys)
-        or (model.kind == "number" and issubclass(family, Distribution))
+        or (model.has_one_parameter and issubclass(family, Distribution))
     ]
     return list(dict.fromkeys([model.conjugate, Flat, Jeffreys, *others]))
 
@@ -46,33 +52,36 @@ def effective_prior(prior: Any, data: Model) -> Any:
         return data.flat if isinstance(prior, Flat) else data.jeffreys
     if isinstance(prior, Improper):
         return prior
-    if isinstance(prior, Updated) and isinstance(data, OneParameter):
-        return _after_earlier_data(prior, data)
+    if isinstance(prior, Updated) and data.has_one_parameter:
+        return _after_earlier_data(prior, data.about())
     if isinstance(prior, data.conjugate):
-        if data.kind == "simplex" and (given := len(prior.marginals)) != len(data.parameters):  # type: ignore[attr-defined]
+        if isinstance(prior, Joint) and (given := len(prior.marginals)) != len(data.parameters):
             sizes = f"{given} entries, but there are {len(data.parameters)} categories"
             raise InputError(f"The prior has {sizes}.")
         return prior
-    if not isinstance(data, OneParameter) or not isinstance(prior, Distribution):
+    if not data.has_one_parameter or not isinstance(prior, Distribution):
         suitable = ", ".join(family.family for family in families_for(type(data)))
         name = getattr(prior, "family", type(prior).__name__)
         raise InputError(f"The {data.name} model takes these priors: {suitable}; not {name}.")
-    return truncated(prior, data)[0]
+    return truncated(prior, data.about())[0]
 
 
-def update(prior: Any, data: Model) -> Update:
+def update(prior: Prior, data: Model) -> Update:
     """The posterior from a prior that is `effective_prior`."""
     if isinstance(prior, Improper):
-        return Update(data.update(prior.limit), lambda: None)
+        return Update(data.update(prior.limit), partial(_known, None))
     if not data.size:
-        return Update(prior, lambda: 0.0)
+        return Update(prior, partial(_known, 0.0))
     if isinstance(prior, data.conjugate):
         posterior = data.update(prior)
-        return Update(posterior, lambda: data.log_evidence(prior, posterior))
-    assert isinstance(data, OneParameter)
-    posterior, log_overlap = _multiplied(prior, data)
-    known = data.log_area is not None and posterior is not None
-    return Update(posterior, lambda: log_overlap + (data.log_area or 0.0) if known else None)
+        return Update(posterior, partial(data.log_evidence, prior, posterior))
+    posterior, log_overlap = _multiplied(prior, data.about())
+    log_area = None if posterior is None else data.about().log_area
+    return Update(posterior, partial(_known, None if log_area is None else log_area + log_overlap))
+
+
+def _known(log_evidence: float | None) -> float | None:
+    return log_evidence
 
 
 def _after_earlier_data(prior: Updated, data: OneParameter) -> Any:

@@ -7,6 +7,7 @@ from estimation.models.exponential import Exponential
 from estimation.models.normal import NormalMeanVariance
 from estimation.models.normal_mean import NormalMean
 from estimation.models.poisson import Poisson
+from estimation.models.rows import Rows
 
 _ALL: tuple[type[Model], ...] = (
     Binomial,
@@ -28,4 +29,5 @@ __all__ = [
     "NormalMeanVariance",
     "OneParameter",
     "Poisson",
+    "Rows",
 ]

@@ -3,21 +3,16 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
 from estimation.distributions import Continuous, Family, Flat, Improper
-from estimation.errors import InputError, inside
-from estimation.fields import Number, Validated, as_list, count, fields_of
+from estimation.errors import InputError
+from estimation.fields import Number, Validated, fields_of
+from estimation.models.rows import COUNT, Rows
 from estimation.numerics import Array, Interval, Numbers
-
-# What one cell of data can hold.
-OUTCOME = Number("An outcome", "0 or 1, yes or no", 0, 1, whole=True)
-LABEL = Number("A category", "its place among the labels, from 0", 0, 999, whole=True)
-COUNT = count("A count", "a whole number")
-AMOUNT = Number("An amount", "a number that is not negative", low=0)
-MEASUREMENT = Number("A measurement", "any number")
 
 
 class DerivationLine(NamedTuple):
@@ -27,7 +22,10 @@ class DerivationLine(NamedTuple):
     formula: str
 
 
+@dataclass(frozen=True)
 class Model(Validated, ABC):
+    rows: Rows | None = field(default=None, kw_only=True, compare=False, repr=False)
+
     name: ClassVar[str]
     title: ClassVar[str]
     kind: ClassVar[Literal["number", "simplex", "location_scale"]]
@@ -40,47 +38,96 @@ class Model(Validated, ABC):
     unit: ClassVar[tuple[str, str]] = ("observation", "observations")  # what more data come in
     unit_is_whole: ClassVar[bool] = True
 
-    # The single observations in their order, where they are known and say all there is.
-    values: Any = None
+    has_one_parameter: ClassVar[bool] = False  # then a prior of any shape will do
+    has_categories: ClassVar[bool] = False  # the parameters are shares that the user names
+    has_unknown_variance: ClassVar[bool] = False  # it is the second parameter
+    has_real_zero: ClassVar[bool] = True  # the first parameter is never negative
+    can_be_ranked: ClassVar[bool] = True  # groups are better or worse by their first parameter
+    can_be_dispersed: ClassVar[bool] = False  # `dispersion` is a field
+    main_chart: ClassVar[Literal["curves", "categories", "joint"]]
 
     @classmethod
-    def from_values(cls, values: Any, **others: Any) -> Self:
-        """Summarise observations. `others` are the settings, and a layout's further columns."""
-        settings = {name: others.pop(name) for name in cls.settings if name in others}
-        columns = {"value": values, **others}
-        layout = next((each for each in cls.layouts if each.keys() == columns.keys()), None)
+    def from_values(cls, values: Any, *, lines: Any = None, **others: Any) -> Self:
+        """Summarise single observations, and keep them for the model check.
+
+        `others` are the model's settings (`sigma`, `labels`) and further columns (`trials`,
+        `exposure`, `event`, or `count` for how often each row occurred). `dispersion` is worked
+        out from the rows unless it is given. `lines` number the rows as their file does.
+
+        >>> from estimation import Poisson
+        >>> Poisson.from_values([3, 0], exposure=[2, 1]).estimates
+        (1.0,)
+        """
+        others = {name: given for name, given in others.items() if given is not None}
+        names = (*cls.settings, *["dispersion"] * cls.can_be_dispersed)
+        fields = {name: others.pop(name) for name in names if name in others}
+        roles = {"value", *others} - {"count"}
+        layout = next((each for each in cls.layouts if each.keys() == roles), None)
         if layout is None:
             raise InputError(f"The {cls.name} model takes no {' or '.join(others)}.")
-        for role, cell in layout.items():
-            with inside("values" if role == "value" else role):
-                columns[role] = _checked(columns[role], cell)
-                if len(columns[role]) != len(columns["value"]):
-                    raise InputError("There must be one for each value.")
-        model = cls.from_dict(cls._tally(**columns, **settings) | settings)
-        if not others:
-            model.__dict__["values"] = columns["value"]
-        return model
+        cells = {**layout, "count": COUNT} if "count" in others else layout
+        return cls._of_rows(Rows.checked({"value": values, **others}, cells, lines), fields)
+
+    @classmethod
+    def _of_rows(cls, rows: Rows, fields: dict[str, Any]) -> Self:
+        model = replace(cls.from_dict(cls._tally(rows, fields) | fields), rows=rows)
+        if "dispersion" in fields or model.measured_dispersion == 1:
+            return model
+        return model.with_fields(dispersion=model.measured_dispersion)
+
+    @classmethod
+    def default_prior_for(cls, groups: Sequence["Model"]) -> Family:
+        """The prior for these groups' data when none is stated."""
+        return cls.default_prior
+
+    @property
+    def values(self) -> Array | None:
+        """The single observations in their order, where they are known and say all there is."""
+        rows = self.rows
+        return rows.value if rows and not rows.columns and rows.count is None else None
+
+    @property
+    def dispersion(self) -> float:
+        """What the totals are divided by, because the rows vary more than the model allows."""
+        return 1.0
+
+    @property
+    def measured_dispersion(self) -> float:
+        """The dispersion that the rows show: 1 if they fit the model, or are not at hand."""
+        return 1.0
+
+    @property
+    def effective(self) -> Self:
+        """Data that fit the model and tell as much as these: the totals over the dispersion."""
+        return self
+
+    @property
+    def contradiction(self) -> str | None:
+        """A sentence, if the data contradict something that the model takes as known."""
+        return None
 
     def with_fields(self, **fields: Any) -> Self:
-        """The same observations under other settings."""
-        model = self.from_dict(self.to_dict() | fields)
-        model.__dict__["values"] = self.values
-        return model
+        """The same observations under other settings, or with another `dispersion`."""
+        return replace(self.from_dict(self.to_dict() | fields), rows=self.rows)
+
+    def of_rows(self, rows: Rows, dispersion: float | None = None) -> Self:
+        """Other rows, known to be valid, under the same settings."""
+        stated = {"dispersion": dispersion} if dispersion and self.can_be_dispersed else {}
+        return self._of_rows(rows, self._settings() | stated)
 
     def of_values(self, values: Array) -> Self:
-        """Other observations, known to be valid, under the same settings."""
-        settings = {name: getattr(self, name) for name in self.settings}
-        if self.kind == "simplex":
-            settings["labels"] = self.parameters
-        model = self.from_dict(self._tally(values, **settings) | settings)
-        model.__dict__["values"] = values
-        return model
+        """Other observations, known to be valid, under the same settings and dispersion."""
+        return self.of_rows(Rows(values), self.dispersion if len(values) else 1)
+
+    def _settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.settings}
 
     def plus(self, other: Self) -> Self:
         """Both sets of data together."""
-        if self.values is not None and other.values is not None:
-            return self.of_values(np.concatenate([self.values, other.values]))
-        return self.from_dict(self.to_dict() | self._pooled(other))
+        together = self.from_dict(self.to_dict() | self._pooled(other))
+        if self.values is None or other.values is None:
+            return together
+        return together.of_values(np.concatenate([self.values, other.values]))
 
     def _pooled(self, other: Self) -> dict[str, Any]:
         names = (name for name in fields_of(type(self)) if name not in self.settings)
@@ -88,12 +135,25 @@ class Model(Validated, ABC):
 
     @classmethod
     @abstractmethod
-    def _tally(cls, value: Array, *columns: Any, **settings: Any) -> dict[str, Any]:
-        """The fields that checked columns add up to."""
+    def _tally(cls, rows: Rows, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """The fields that checked rows add up to."""
 
     @property
     @abstractmethod
     def parameters(self) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def limits(self, index: int = 0) -> Interval:
+        """The range of one parameter."""
+
+    def about(self, index: int = 0) -> "OneParameter":
+        """What the data say of one parameter, as a model of that one alone."""
+        raise InputError(f"The {self.name} model has more than one parameter.")
+
+    @property
+    def scaled_likelihood(self) -> Continuous | None:
+        """The likelihood scaled to unit area, if there are data and it has one parameter."""
+        return None
 
     @property
     @abstractmethod
@@ -158,7 +218,20 @@ class Model(Validated, ABC):
 
     def caveats(self) -> list[str]:
         """What about these data a reader should know, such as why an estimate is missing."""
-        return []
+        return [self.contradiction] if self.contradiction else []
+
+    def __dir__(self) -> list[str]:
+        """What a user's editor offers: the rest is for the package itself."""
+        shown = {*fields_of(type(self)), *_PUBLIC}
+        return [name for name in super().__dir__() if name in shown or name.startswith("__")]
+
+
+_PUBLIC = (
+    *("confidence", "dispersion", "estimates", "from_values", "log_likelihood", "name"),
+    *("parameters", "size", "to_dict", "values", "with_fields"),
+)
+
+
 
 
 class Statistic(NamedTuple):
@@ -176,6 +249,8 @@ class OneParameter(Model):
     """A model whose likelihood, scaled to unit area, is a distribution of its one parameter."""
 
     kind = "number"
+    has_one_parameter = True
+    main_chart = "curves"
     parameter: ClassVar[str]
     symbol: ClassVar[str]
     support: ClassVar[Interval]
@@ -195,11 +270,12 @@ class OneParameter(Model):
 
     @property
     @abstractmethod
-    def statistic(self) -> Statistic: ...
+    def statistic(self) -> Statistic:
+        """That of the `effective` data."""
 
     @abstractmethod
     def with_statistic(self, statistic: float, observations: float) -> Self:
-        """Data with this statistic."""
+        """Data with this statistic, and a dispersion of 1."""
 
     def typical(self, parameter: float, observations: float) -> float:
         """The statistic's mean at a value of the parameter."""
@@ -212,6 +288,16 @@ class OneParameter(Model):
     @property
     def parameters(self) -> tuple[str, ...]:
         return (self.parameter,)
+
+    def limits(self, index: int = 0) -> Interval:
+        return self.support
+
+    def about(self, index: int = 0) -> Self:
+        return self
+
+    @property
+    def scaled_likelihood(self) -> Continuous | None:
+        return self.likelihood if self.size else None
 
     def log_likelihood(self, parameter: Numbers) -> Numbers:
         """The log probability of the data; less a constant where `log_area` is unknown."""
@@ -231,22 +317,3 @@ class OneParameter(Model):
         return float(heights[0] + heights[1] - heights[2])
 
 
-def _checked(values: Any, cell: Number) -> Array:
-    """`values` as a read-only array. The first one that `cell` does not allow is an error."""
-    values = as_list(values, "The values")
-    try:
-        array = np.array(values)
-    except ValueError:
-        array = np.array([None])
-    if array.ndim == 1 and array.dtype.kind in ("fiub" if cell is OUTCOME else "fiu"):
-        array = array.astype(float, copy=False)
-        allowed = (array >= cell.low) & (array <= cell.high)
-        suspects: Any = np.flatnonzero(~allowed | (cell.whole & (array != np.rint(array))))
-    else:
-        suspects = range(len(values))
-    for index in suspects:
-        with inside(str(index)):
-            cell.check(values[index])
-    array = array.astype(float, copy=False)
-    array.flags.writeable = False
-    return array

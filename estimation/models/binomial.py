@@ -1,5 +1,5 @@
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
@@ -9,13 +9,21 @@ from estimation.distributions import Beta
 from estimation.errors import InputError
 from estimation.fields import count
 from estimation.formatting import counted, plain
-from estimation.models.base import COUNT, OUTCOME, DerivationLine, OneParameter, Statistic
+from estimation.models.base import DerivationLine, Statistic
+from estimation.models.dispersion import Dispersible, Scatter, count_scatters
+from estimation.models.rows import COUNT, OUTCOME, Rows
 from estimation.numerics import Array, Interval
 
 
 @dataclass(frozen=True)
-class Binomial(OneParameter):
-    """Independent trials, each a success with the same probability."""
+class Binomial(Dispersible):
+    """Independent trials, each a success with the same probability.
+
+    `successes` in `trials`, both divided by `dispersion` if rows vary more than that allows.
+
+    >>> Binomial(successes=7, trials=10).estimates
+    (0.7,)
+    """
 
     successes: Annotated[int, count("Successes", "Heads, sales, defects.", at_most="trials")]
     trials: Annotated[int, count("Trials", "Successes and failures together.")]
@@ -41,11 +49,18 @@ class Binomial(OneParameter):
         return f"{successes} in {counted(self.trials, 'trial')}"
 
     @classmethod
-    def _tally(cls, value: Array, trials: Array | None = None) -> dict[str, Any]:
-        if trials is not None and (value > trials).any():
-            row = int(np.argmax(value > trials))
-            raise InputError("There are more successes than trials.", f"values.{row}")
-        return {"successes": value.sum(), "trials": len(value) if trials is None else trials.sum()}
+    def _tally(cls, rows: Rows, settings: Mapping[str, Any]) -> dict[str, Any]:
+        trials = rows.column("trials")
+        if (excess := rows.value > trials).any():
+            raise InputError("There are more successes than trials.", f"values.{excess.argmax()}")
+        return {"successes": rows.total(rows.value), "trials": rows.total(trials)}
+
+    def _scatters(self, rows: Rows) -> list[Scatter]:
+        trials = rows.column("trials")
+        if not self.trials or trials.max() <= 1:  # a single trial's mean fixes all else about it
+            return []
+        shares = self.successes / self.trials, self.failures / self.trials
+        return count_scatters(rows, trials, *shares)
 
     @property
     def size(self) -> float:
@@ -57,11 +72,12 @@ class Binomial(OneParameter):
 
     @property
     def likelihood(self) -> Beta:
-        return Beta.unchecked(alpha=self.successes + 1.0, beta=self.failures + 1.0)
+        data = self.effective
+        return Beta.unchecked(alpha=data.successes + 1.0, beta=data.failures + 1.0)
 
     @property
     def log_area(self) -> float:
-        return -math.log1p(self.trials)
+        return -math.log1p(self.effective.trials)
 
     @property
     def estimates(self) -> tuple[float | None]:
@@ -71,7 +87,7 @@ class Binomial(OneParameter):
         if not self.trials:
             return None
         tail = (1 - level) / 2
-        successes, failures = float(self.successes), float(self.failures)
+        successes, failures = float(self.effective.successes), float(self.effective.failures)
         low = Beta.unchecked(alpha=successes, beta=failures + 1)
         high = Beta.unchecked(alpha=successes + 1, beta=failures)
         lower = low.quantile(tail) if successes else 0.0
@@ -89,22 +105,25 @@ class Binomial(OneParameter):
         return Beta(2, 2)
 
     def update(self, prior: Beta) -> Beta:
-        return Beta.unchecked(alpha=prior.alpha + self.successes, beta=prior.beta + self.failures)
+        data = self.effective
+        return Beta.unchecked(alpha=prior.alpha + data.successes, beta=prior.beta + data.failures)
 
     def worth(self, prior: Beta) -> float:
-        return prior.alpha + prior.beta
+        return (prior.alpha + prior.beta) * self.dispersion
 
     def prior_worth(self, average: float, worth: float) -> Beta:
-        return Beta(average * worth, (1 - average) * worth)
+        total = worth / self.dispersion
+        return Beta(average * total, (1 - average) * total)
 
     def vague_prior(self, mean: float, sd: float) -> Beta:
         return self.flat
 
     @property
     def statistic(self) -> Statistic:
-        threshold = Beta.unchecked(alpha=self.successes + 1.0, beta=float(self.failures))
-        area = 1 / (self.trials + 1)
-        return Statistic(self.successes, self.trials, area, threshold if self.failures else None)
+        data = self.effective
+        threshold = Beta.unchecked(alpha=data.successes + 1.0, beta=float(data.failures))
+        area = 1 / (data.trials + 1)
+        return Statistic(data.successes, data.trials, area, threshold if data.failures else None)
 
     def with_statistic(self, statistic: float, observations: float) -> Self:
         return self.unchecked(successes=min(statistic, observations), trials=observations)

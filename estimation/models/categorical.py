@@ -1,18 +1,19 @@
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import numpy as np
 
 from estimation.distributions import Beta, Dirichlet
 from estimation.distributions.dirichlet import MAX_CATEGORIES
-from estimation.errors import InputError, quoted
-from estimation.fields import MAX_COUNT, Several, Text, count
+from estimation.errors import InputError, inside, quoted
+from estimation.fields import MAX_COUNT, Several, Text, as_list, count
 from estimation.formatting import counted, plain
-from estimation.models.base import COUNT, LABEL, DerivationLine, Model
+from estimation.models.base import DerivationLine, Model
+from estimation.models.rows import COUNT, LABEL, Rows
 from estimation.models.binomial import Binomial
 from estimation.numerics import Array, Interval
 
@@ -23,7 +24,13 @@ _LABELS = Several("Labels", entry=Text("A label"), fewest=2, most=MAX_CATEGORIES
 
 @dataclass(frozen=True)
 class Categorical(Model):
-    """Independent draws, each from one of several categories."""
+    """Independent draws, each from one of several categories.
+
+    `counts` has one entry a category. `labels` names them, or else they are numbered from 1.
+
+    >>> Categorical.from_values(["b", "a", "b"]).to_dict()
+    {'counts': [1, 2], 'labels': ['a', 'b']}
+    """
 
     counts: Annotated[tuple[int, ...], _COUNTS]
     labels: Annotated[tuple[str, ...] | None, _LABELS] = None
@@ -31,6 +38,9 @@ class Categorical(Model):
     name = "categorical"
     title = "Categories"
     kind = "simplex"
+    has_categories = True
+    can_be_ranked = False
+    main_chart = "categories"
     conjugate = Dirichlet
     settings = ("labels",)
     layouts = ({"value": LABEL}, {"value": LABEL, "count": COUNT})
@@ -50,9 +60,28 @@ class Categorical(Model):
         return f"{counted(self.size, 'observation')} in {len(self.counts):,} categories"
 
     @classmethod
-    def _tally(cls, value: Array, count: Array | None = None, labels: Any = None) -> dict[str, Any]:
-        size = len(labels) if isinstance(labels, list | tuple) else 2
-        return {"counts": np.bincount(value.astype(int), count, minlength=size).tolist()}
+    def from_values(cls, values: Any, *, lines: Any = None, **others: Any) -> Self:
+        """Count draws, given as labels or as places among `labels`, from 0.
+
+        Without `labels`, the categories are the labels that occur, in sorted order.
+        """
+        with inside("values"):
+            values = as_list(values, "The values")
+        if len(values) and isinstance(values[0], str):
+            with inside("labels"):
+                stated = others.get("labels")
+                seen = sorted({value for value in values if isinstance(value, str)})
+                others["labels"] = _LABELS.check(seen if stated is None else stated)
+            values = _places(values, others["labels"])
+        return super().from_values(values, lines=lines, **others)
+
+    @classmethod
+    def _tally(cls, rows: Rows, settings: Mapping[str, Any]) -> dict[str, Any]:
+        size = len(labels) if isinstance(labels := settings.get("labels"), list | tuple) else 2
+        return {"counts": np.bincount(rows.value.astype(int), rows.count, size).tolist()}
+
+    def _settings(self) -> dict[str, Any]:
+        return {"labels": self.parameters}
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
@@ -66,11 +95,14 @@ class Categorical(Model):
     def estimates(self) -> tuple[float | None, ...]:
         return tuple(count / self.size if self.size else None for count in self.counts)
 
-    def against_the_rest(self, index: int) -> Binomial:
+    def limits(self, index: int = 0) -> Interval:
+        return 0.0, 1.0
+
+    def about(self, index: int = 0) -> Binomial:
         return Binomial.unchecked(successes=self.counts[index], trials=self.size)
 
     def confidence(self, level: float, index: int = 0) -> Interval | None:
-        return self.against_the_rest(index).confidence(level)
+        return self.about(index).confidence(level)
 
     def _even(self, alpha: float) -> Dirichlet:
         return Dirichlet.unchecked(alpha=(alpha,) * len(self.counts))
@@ -129,6 +161,16 @@ class Categorical(Model):
             shares = (f"{{{plain(alpha)} − 1}}/{{{excess}}}" for alpha in posterior.alpha)
             steps.append(DerivationLine("Joint MAP", _listed(shares)))
         return steps
+
+
+def _places(values: Iterable[object], labels: Sequence[str]) -> list[int]:
+    known = {label: place for place, label in enumerate(labels)}
+    places = []
+    for index, value in enumerate(values):
+        if not isinstance(value, str) or value not in known:
+            raise InputError(f"{quoted(value)} is not one of the labels.", f"values.{index}")
+        places.append(known[value])
+    return places
 
 
 def _powers(exponents: Iterable[str]) -> str:

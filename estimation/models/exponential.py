@@ -1,5 +1,5 @@
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -7,7 +7,9 @@ import numpy as np
 
 from estimation.distributions import Gamma, Improper
 from estimation.formatting import counted, plain
-from estimation.models.base import AMOUNT, OUTCOME, Statistic
+from estimation.models.base import Statistic
+from estimation.models.dispersion import Scatter
+from estimation.models.rows import AMOUNT, OUTCOME, Rows
 from estimation.models.rate import RateModel, power_law
 from estimation.numerics import Array
 from estimation.numerics.special import log_rising
@@ -15,7 +17,14 @@ from estimation.numerics.special import log_rising
 
 @dataclass(frozen=True)
 class Exponential(RateModel):
-    """Waiting times at a constant rate. `exposure` is the total time, censored units included."""
+    """Waiting times at a constant rate.
+
+    `events` in a total time of `exposure`, censored units included. Both are divided by
+    `dispersion` if the times vary more than a constant rate allows.
+
+    >>> Exponential.from_values([4.5, 3.5], event=[1, 0]).estimates
+    (0.125,)
+    """
 
     name = "exponential"
     title = "Waiting times"
@@ -29,28 +38,38 @@ class Exponential(RateModel):
         return f"{counted(self.events, 'event')} in a total time of {plain(self.exposure)}"
 
     @classmethod
-    def _tally(cls, value: Array, event: Array | None = None) -> dict[str, Any]:
-        return {"events": len(value) if event is None else event.sum(), "exposure": value.sum()}
+    def _tally(cls, rows: Rows, settings: Mapping[str, Any]) -> dict[str, Any]:
+        return {"events": rows.total(rows.column("event")), "exposure": rows.total(rows.value)}
+
+    def _scatters(self, rows: Rows) -> list[Scatter]:
+        if self.events < 2:
+            return []
+        # Events less those expected in the time: with no censoring, this is Pearson's dispersion.
+        misses = rows.column("event") - rows.value * (self.events / self.exposure)
+        factor = rows.total(misses**2) / self.events * rows.size / (rows.size - 1)
+        return [Scatter(factor, self.events / 2)]
 
     @property
     def log_area(self) -> float:
-        return float(log_rising(1.0, self.events, per=self.exposure)) - math.log(self.exposure)
+        data = self.effective
+        return float(log_rising(1.0, data.events, per=data.exposure)) - math.log(data.exposure)
 
     @property
     def jeffreys(self) -> Improper:
         return power_law(-1)
 
     def worth(self, prior: Gamma) -> float:
-        return prior.shape
+        return prior.shape * self.dispersion
 
     def prior_worth(self, average: float, worth: float) -> Gamma:
-        return Gamma(worth, worth / average)
+        return Gamma(worth / self.dispersion, worth / self.dispersion / average)
 
     @property
     def statistic(self) -> Statistic:
-        threshold = Gamma.unchecked(shape=float(self.events), rate=self.exposure)
-        area = self.events / self.exposure**2
-        return Statistic(self.exposure, self.events, area, threshold if self.events else None)
+        data = self.effective
+        threshold = Gamma.unchecked(shape=float(data.events), rate=data.exposure)
+        area = data.events / data.exposure**2
+        return Statistic(data.exposure, data.events, area, threshold if data.events else None)
 
     def with_statistic(self, statistic: float, observations: float) -> Self:
         return self.unchecked(events=observations, exposure=float(statistic))

@@ -1,13 +1,15 @@
 """The summary of a set of measurements, which both normal models start from."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any, Self
 
 from estimation.errors import InputError
 from estimation.fields import Number, amount, count, location
 from estimation.formatting import counted, plain
-from estimation.models.base import MEASUREMENT, Model
+from estimation.models.base import Model
+from estimation.models.rows import MEASUREMENT, Rows
 from estimation.numerics import Array
 from estimation.numerics.edges import points
 
@@ -24,6 +26,7 @@ class Measurements(Model):
 
     layouts = ({"value": MEASUREMENT},)
     unit = "measurement", "measurements"
+    has_real_zero = False
 
     def _check_together(self) -> None:
         if abs(self.remainder) > math.ulp(self.mean):
@@ -35,15 +38,17 @@ class Measurements(Model):
         return counted(self.n, "measurement") + f" with mean {plain(self.mean)}" * bool(self.n)
 
     @classmethod
-    def _tally(cls, value: Array, **settings: Any) -> dict[str, Any]:
-        if not len(value):
+    def _tally(cls, rows: Rows, settings: Mapping[str, Any]) -> dict[str, Any]:
+        if not (n := rows.size):
             return {"n": 0, "mean": 0}
         # Measured from one of the values, a large common part takes no digits from the rest.
-        shifted = value - value[0]
-        mean = complex(points(value[0], shifted.mean())[0])
-        sd = shifted.std(ddof=1) if len(value) > 1 else 0
+        origin = rows.value[rows.times.argmax()]
+        shifted = rows.value - origin
+        offset = rows.total(shifted) / n
+        mean = complex(points(origin, offset)[0])
+        sd = math.sqrt(rows.total((shifted - offset) ** 2) / (n - 1)) if n > 1 else 0
         remainder = mean.imag if abs(mean.imag) > 1e-13 * sd else 0
-        return {"n": len(value), "mean": mean.real, "sd": sd, "remainder": remainder}
+        return {"n": n, "mean": mean.real, "sd": sd, "remainder": remainder}
 
     @property
     def size(self) -> float:

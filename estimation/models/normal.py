@@ -15,11 +15,19 @@ from estimation.numerics.special import HALF_LOG_TAU, log_rising
 
 @dataclass(frozen=True)
 class NormalMeanVariance(Measurements):
-    """Normal measurements whose mean and variance are both unknown."""
+    """Normal measurements whose mean and variance are both unknown.
+
+    `n` measurements with this `mean` and `sd` (divisor n − 1).
+
+    >>> NormalMeanVariance.from_values([4, 6]).estimates
+    (5.0, 1.0)
+    """
 
     name = "normal"
     title = "Measurements, σ unknown"
     kind = "location_scale"
+    has_unknown_variance = True
+    main_chart = "joint"
     conjugate = NormalInverseGamma
     default_prior = Jeffreys()
     confidence_method = "t and χ²"
@@ -32,6 +40,9 @@ class NormalMeanVariance(Measurements):
     @property
     def parameters(self) -> tuple[str, ...]:
         return "mean", "variance"
+
+    def limits(self, index: int = 0) -> Interval:
+        return 0.0 if index else -math.inf, math.inf
 
     @property
     def estimates(self) -> tuple[float | None, float | None]:

@@ -19,7 +19,13 @@ _SIGMA = positive("Known σ", "The standard deviation of one measurement, taken 
 
 @dataclass(frozen=True)
 class NormalMean(Measurements, OneParameter):
-    """Normal measurements of an unknown mean, with a known standard deviation `sigma`."""
+    """Normal measurements of an unknown mean, with a known standard deviation `sigma`.
+
+    `n` measurements with this `mean`. Their `sd` is needed only for the evidence, and to check σ.
+
+    >>> NormalMean(n=4, mean=5.2, sigma=1).estimates
+    (5.2,)
+    """
 
     sigma: Annotated[float, _SIGMA] = field(kw_only=True)
 
@@ -61,16 +67,17 @@ class NormalMean(Measurements, OneParameter):
     def jeffreys(self) -> Improper:
         return self.flat
 
-    def caveats(self) -> list[str]:
+    @property
+    def contradiction(self) -> str | None:
         if self.sd is None or self.n < 2:
-            return []
+            return None
         below = float(special.chdtr(self.n - 1, self.squares / self.sigma**2))
         if 0.001 < below < 0.999:
-            return []
-        return [
+            return None
+        return (
             f"The measurements have an SD of {plain(self.sd, 3)}, which does not square with the "
             f"known σ of {plain(self.sigma, 3)}. Check σ, or use the model in which it is unknown."
-        ]
+        )
 
     def needs(self, prior: Improper) -> str:
         return "at least one measurement"

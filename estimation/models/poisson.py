@@ -1,19 +1,27 @@
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from estimation.distributions import Gamma, Improper
-from estimation.models.base import AMOUNT, COUNT, Statistic
+from estimation.models.base import Statistic
+from estimation.models.dispersion import Scatter, count_scatters
+from estimation.models.rows import AMOUNT, COUNT, Rows
 from estimation.models.rate import RateModel, power_law
 from estimation.numerics import Array
 
 
 @dataclass(frozen=True)
 class Poisson(RateModel):
-    """Events counted over a fixed exposure, at a constant rate."""
+    """Events counted over a fixed exposure, at a constant rate.
+
+    `events` in an `exposure`, both divided by `dispersion` if rows vary more than that allows.
+
+    >>> Poisson(events=39, exposure=6).estimates
+    (6.5,)
+    """
 
     name = "poisson"
     title = "Counts of events"
@@ -24,29 +32,30 @@ class Poisson(RateModel):
     layouts = ({"value": COUNT}, {"value": COUNT, "exposure": AMOUNT})
 
     @classmethod
-    def _tally(cls, value: Array, exposure: Array | None = None) -> dict[str, Any]:
-        return {
-            "events": value.sum(),
-            "exposure": len(value) if exposure is None else exposure.sum(),
-        }
+    def _tally(cls, rows: Rows, settings: Mapping[str, Any]) -> dict[str, Any]:
+        return {"events": rows.total(rows.value), "exposure": rows.total(rows.column("exposure"))}
+
+    def _scatters(self, rows: Rows) -> list[Scatter]:
+        return count_scatters(rows, rows.column("exposure"), self.estimates[0] or 0, 1)
 
     @property
     def log_area(self) -> float:
-        return -math.log(self.exposure)
+        return -math.log(self.effective.exposure)
 
     @property
     def jeffreys(self) -> Improper:
         return power_law(-0.5)
 
     def worth(self, prior: Gamma) -> float:
-        return prior.rate
+        return prior.rate * self.dispersion
 
     def prior_worth(self, average: float, worth: float) -> Gamma:
-        return Gamma(average * worth, worth)
+        return Gamma(average * worth / self.dispersion, worth / self.dispersion)
 
     @property
     def statistic(self) -> Statistic:
-        return Statistic(self.events, self.exposure, 1 / self.exposure, self.likelihood)
+        data = self.effective
+        return Statistic(data.events, data.exposure, 1 / data.exposure, data.likelihood)
 
     def with_statistic(self, statistic: float, observations: float) -> Self:
         return self.unchecked(events=statistic, exposure=float(observations))

@@ -8,12 +8,13 @@ from estimation.distributions import Gamma, Improper
 from estimation.errors import InputError
 from estimation.fields import SMALLEST, amount, count
 from estimation.formatting import counted, plain
-from estimation.models.base import DerivationLine, OneParameter
+from estimation.models.base import DerivationLine
+from estimation.models.dispersion import Dispersible
 from estimation.numerics import Interval
 
 
 @dataclass(frozen=True)
-class RateModel(OneParameter):
+class RateModel(Dispersible):
     events: Annotated[int, count("Events", "How many happened in all.")]
     exposure: Annotated[float, amount("Exposure", "The total time, area or units observed.")]
 
@@ -38,7 +39,7 @@ class RateModel(OneParameter):
 
     @property
     def likelihood(self) -> Gamma:
-        return Gamma.unchecked(shape=self.events + 1.0, rate=self.exposure)
+        return Gamma.unchecked(shape=self.effective.events + 1.0, rate=self.effective.exposure)
 
     @property
     def estimates(self) -> tuple[float | None]:
@@ -48,7 +49,7 @@ class RateModel(OneParameter):
         if not self.exposure:
             return None
         tail = (1 - level) / 2
-        low = Gamma.unchecked(shape=float(self.events), rate=self.exposure)
+        low = Gamma.unchecked(shape=float(self.effective.events), rate=self.effective.exposure)
         return low.quantile(tail) if self.events else 0.0, self.likelihood.quantile(1 - tail)
 
     @property
@@ -63,7 +64,7 @@ class RateModel(OneParameter):
         return Gamma.unchecked(shape=2.0, rate=float(f"{rate:.1g}"))
 
     def update(self, prior: Gamma) -> Gamma | None:
-        shape, rate = prior.shape + self.events, prior.rate + self.exposure
+        shape, rate = prior.shape + self.effective.events, prior.rate + self.effective.exposure
         return Gamma.unchecked(shape=shape, rate=rate) if shape > 0 and rate else None
 
     def vague_prior(self, mean: float, sd: float) -> Gamma:

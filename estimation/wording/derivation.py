@@ -2,16 +2,18 @@
 
 from estimation.distributions import Discrete, Improper, Mixture
 from estimation.formatting import plain
-from estimation.inference.fit import Fit
+from estimation.wording.result import Result, peak_title
 from estimation.models import OneParameter
 from estimation.models.base import DerivationLine
 
 
-def steps(fit: Fit) -> list[DerivationLine]:
-    data = fit.data
+def steps(fit: Result) -> list[DerivationLine]:
+    data = fit.data.effective
     if not data.size:
         return [DerivationLine("No data", "the likelihood is constant, so posterior = prior")]
     lines = data.likelihood_steps()
+    if (factor := fit.data.dispersion) != 1:
+        lines.insert(0, DerivationLine("Dispersion", f"the totals over {plain(factor)}: {data}"))
     if fit.posterior is None:
         return [
             *lines,
@@ -24,11 +26,10 @@ def steps(fit: Fit) -> list[DerivationLine]:
         return [*lines, limit, *data.update_steps(fit.prior.limit, fit.posterior)[1:]]
     if isinstance(fit.prior, data.conjugate):
         return [*lines, *data.update_steps(fit.prior, fit.posterior)]
-    assert isinstance(data, OneParameter)
-    return [*lines, DerivationLine("Prior", str(fit.prior)), *_general(fit, data.symbol)]
+    return [*lines, DerivationLine("Prior", str(fit.prior)), *_general(fit, data.about().symbol)]
 
 
-def _general(fit: Fit, symbol: str) -> list[DerivationLine]:
+def _general(fit: Result, symbol: str) -> list[DerivationLine]:
     total = "Σ" if isinstance(fit.prior, Discrete) else "∫"
     product = f"p({symbol}) p(data | {symbol})"
     lines = []
@@ -46,8 +47,8 @@ def _general(fit: Fit, symbol: str) -> list[DerivationLine]:
         lines.append(
             DerivationLine("Posterior", f"p({symbol} | data) = {{{product}}}/{{evidence}}")
         )
-    if fit.map is not None:
+    if (peak := fit.peak()) is not None:
         lines.append(
-            DerivationLine("MAP", f"the {symbol} with the greatest product = {plain(fit.map)}")
+            DerivationLine("MAP", f"the {symbol} with the greatest product = {plain(peak)}")
         )
     return lines

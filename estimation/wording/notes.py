@@ -1,19 +1,16 @@
 """Plain words for whatever in a result is missing or could surprise."""
 
-from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from estimation.distributions import Continuous, Discrete, Improper, Joint
 from estimation.formatting import percent
-from estimation.inference.estimate import Estimate
+from estimation.wording.figures import Figures
 
-if TYPE_CHECKING:
-    from estimation.inference.fit import Fit
+from estimation.wording.result import Result, peak_title
 
 
-def explain(result: Fit, estimates: Sequence[Estimate]) -> list[str]:
+def explain(result: Result, estimates: Sequence[Figures]) -> list[str]:
     notes = result.data.caveats()
     if not result.data.size:
         same = ", and the posterior is the prior" if result.posterior else ""
@@ -22,16 +19,24 @@ def explain(result: Fit, estimates: Sequence[Estimate]) -> list[str]:
         return [_why_no_posterior(result), *notes]
     notes.extend(_about_map(result, estimates))
     for estimate in estimates:
-        subject = f"“{estimate.name}”" if result.data.kind == "simplex" else f"the {estimate.name}"
+        subject = f"“{estimate.name}”" if result.data.has_categories else f"the {estimate.name}"
         notes.extend(_about_spread(estimate, subject, isinstance(result.posterior, Discrete)))
-    if isinstance(result.prior, Improper):
-        notes.append("The prior has no finite area (it is improper), so there is no evidence.")
-    elif result.data.kind == "number" and result.log_evidence is None:
-        notes.append("The evidence needs the standard deviation of the measurements.")
     return notes
 
 
-def _why_no_posterior(result: Fit) -> str:
+def about_evidence(result: Result) -> list[str]:
+    """Why the log evidence is missing, for wherever it would be shown."""
+    if result.posterior is None or result.log_evidence is not None:
+        return []
+    if isinstance(result.prior, Improper):
+        return [
+            "The log evidence, a score for comparing priors, is undefined under an improper "
+            "prior. The estimates and intervals do not need it."
+        ]
+    return ["The log evidence needs the standard deviation of the measurements."]
+
+
+def _why_no_posterior(result: Result) -> str:
     if isinstance(result.prior, Improper):
         return (
             f"There is no posterior yet: under the {result.stated_prior} prior it has no finite "
@@ -43,10 +48,10 @@ def _why_no_posterior(result: Fit) -> str:
     )
 
 
-def _about_map(result: Fit, estimates: Sequence[Estimate]) -> Iterator[str]:
+def _about_map(result: Result, estimates: Sequence[Figures]) -> Iterator[str]:
     posterior, first = result.posterior, estimates[0]
     if isinstance(posterior, Joint):
-        if result.map is None:
+        if first.map is None:
             yield (
                 "There is no single joint MAP: the density is flat, or infinite wherever a "
                 "category with α + count below 1 has probability 0."
@@ -56,14 +61,14 @@ def _about_map(result: Fit, estimates: Sequence[Estimate]) -> Iterator[str]:
                 "The joint MAP is the peak over all parameters at once. The other figures take one "
                 "parameter at a time, so it can lie off that one's peak, even outside its HDI."
             )
-    elif not posterior.modes:
+    elif posterior is None or not posterior.modes:
         yield "There is no single MAP: the posterior is flat at its highest."
     elif len(posterior.modes) > 1:
         places = " and ".join(map(first.show, posterior.modes[:3]))
         more = ", among others" if len(posterior.modes) > 3 else ""
         yield f"There is no single MAP: the posterior is equally high at {places}{more}."
-    elif not isinstance(posterior, Discrete):
-        yield from _about_edge(result.map, posterior)
+    elif isinstance(posterior, Continuous):
+        yield from _about_edge(posterior.modes[0], posterior)
 
 
 def _about_edge(mode: float, posterior: Continuous) -> Iterator[str]:
@@ -84,7 +89,7 @@ def _little_lies_near(pole: float, posterior: Continuous) -> bool:
     return posterior.probability(pole - reach, pole + reach) < 0.01
 
 
-def _about_spread(estimate: Estimate, subject: str, discrete: bool) -> Iterator[str]:
+def _about_spread(estimate: Figures, subject: str, discrete: bool) -> Iterator[str]:
     if estimate.equal_tailed is None or estimate.median is None:
         yield f"The posterior of {subject} is so spread out that its intervals pass 10^150."
     elif estimate.hdi is None:

@@ -3,25 +3,25 @@
 from collections.abc import Sequence
 
 from estimation.formatting import level_percent, percent
-from estimation.inference.estimate import Estimate
-from estimation.inference.fit import Fit
+from estimation.wording.figures import Figures
+from estimation.wording.result import Result, peak_title
 from estimation.numerics import Interval
 
 INTERVAL_NAMES = {"hdi": "HDI", "equal_tailed": "equal-tailed"}
 
 
-def credible(estimate: Estimate, kind: str) -> list[Interval]:
+def credible(estimate: Figures, kind: str) -> list[Interval]:
     """The pieces of the chosen kind of credible interval; none if it does not exist."""
     if kind == "hdi":
         return estimate.hdi or []
     return [estimate.equal_tailed] if estimate.equal_tailed else []
 
 
-def show_credible(estimate: Estimate, kind: str) -> str:
+def show_credible(estimate: Figures, kind: str) -> str:
     return estimate.show_hdi() if kind == "hdi" else estimate.show_interval(estimate.equal_tailed)
 
 
-def sentence(fits: Sequence[Fit], kind: str) -> str:
+def sentence(fits: Sequence[Result], kind: str) -> str:
     if len(fits) > 1:
         return _several(fits, kind)
     fit = fits[0]
@@ -37,11 +37,11 @@ def sentence(fits: Sequence[Fit], kind: str) -> str:
         guess = estimate.show(estimate.map)
         text = f"{opening}, the best guess at {subject} is {guess}. It {where}."
     if estimate.mle is not None:
-        text += f" The data alone say {estimate.show(estimate.mle)}."
+        text += f" The data alone say {estimate.show_mle()}."
     return text
 
 
-def _several(fits: Sequence[Fit], kind: str) -> str:
+def _several(fits: Sequence[Result], kind: str) -> str:
     index = _leading(fits[0])
     clauses = [
         f"for {fit.name} it "
@@ -53,21 +53,21 @@ def _several(fits: Sequence[Fit], kind: str) -> str:
     return f"As to {subject}: {'; '.join(clauses)}.{more}"
 
 
-def _leading(fit: Fit) -> int:
+def _leading(fit: Result) -> int:
     """The parameter to speak of: the commonest category, or else the first."""
-    if fit.data.kind != "simplex":
+    if not fit.data.has_categories:
         return 0
     shares = [share or 0 for share in fit.data.estimates]
     return shares.index(max(shares))
 
 
-def _subject(fit: Fit, estimate: Estimate) -> str:
-    if fit.data.kind == "simplex":
+def _subject(fit: Result, estimate: Figures) -> str:
+    if fit.data.has_categories:
         return f"the probability of “{estimate.name}”"
     return f"the {estimate.name}"
 
 
-def _where(fit: Fit, estimate: Estimate, kind: str) -> str:
+def _where(fit: Result, estimate: Figures, kind: str) -> str:
     if not credible(estimate, kind):
         kind = "equal_tailed"
     pieces = credible(estimate, kind)

@@ -1,6 +1,5 @@
 """Results as small tables of text, for a terminal, a notebook, a page or a report."""
 
-from __future__ import annotations
 
 import html
 import textwrap
@@ -8,14 +7,12 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from estimation.distributions import Family
 from estimation.formatting import level_percent, plain
-from estimation.inference.estimate import Estimate
+from estimation.wording.figures import Figures
 
-if TYPE_CHECKING:
-    from estimation.inference.fit import Fit
+from estimation.wording.result import Result, peak_title
 
 
 @dataclass(frozen=True)
@@ -47,30 +44,34 @@ class Sheet:
 class Tabular(ABC):
     """A result that prints as its sheets."""
 
+    _internal: tuple[str, ...] = ("sheets",)  # for the package itself: an editor leaves them out
+
     @abstractmethod
     def sheets(self) -> list[Sheet]: ...
 
     def __repr__(self) -> str:
         return "\n\n".join(sheet.to_text() for sheet in self.sheets())
 
+    def __dir__(self) -> list[str]:
+        return [name for name in super().__dir__() if name not in self._internal]
+
     def _repr_html_(self) -> str:
         return "".join(sheet.to_html() for sheet in self.sheets())
 
 
-def estimate_header(result: Fit) -> list[str]:
+def estimate_header(result: Result) -> list[str]:
     level = level_percent(result.level)
-    peak = "MAP" if result.data.kind == "number" else "Joint MAP"
     intervals = [f"{level} HDI", f"{level} equal-tailed", f"{level} confidence"]
-    return ["MLE", peak, "Mean", "Median", "SD", *intervals]
+    return ["MLE", peak_title(result), "Mean", "Median", "SD", *intervals]
 
 
-def estimate_cells(estimate: Estimate) -> list[str]:
-    points = (estimate.mle, estimate.map, estimate.mean, estimate.median, estimate.sd)
+def estimate_cells(estimate: Figures) -> list[str]:
+    points = (estimate.map, estimate.mean, estimate.median, estimate.sd)
     intervals = map(estimate.show_interval, (estimate.equal_tailed, estimate.confidence))
-    return [*map(estimate.show, points), estimate.show_hdi(), *intervals]
+    return [estimate.show_mle(), *map(estimate.show, points), estimate.show_hdi(), *intervals]
 
 
-def estimates_sheet(result: Fit) -> Sheet:
+def estimates_sheet(result: Result) -> Sheet:
     facts = [f"Prior: {result.stated_prior}"]
     if isinstance(result.posterior, Family):
         facts.append(f"Posterior: {result.posterior}")
@@ -87,7 +88,7 @@ def estimates_sheet(result: Fit) -> Sheet:
     return Sheet(f"{result.name}: {result.data}", header, rows, notes + result.notes)
 
 
-def groups_sheet(fits: Sequence[Fit]) -> Sheet:
+def groups_sheet(fits: Sequence[Result]) -> Sheet:
     """Many groups, a row each."""
     several = len(fits[0].data.parameters) > 1
     rows = [
@@ -100,7 +101,7 @@ def groups_sheet(fits: Sequence[Fit]) -> Sheet:
     return Sheet(f"{len(fits)} groups", ["Group", *estimate_header(fits[0])], rows, notes)
 
 
-def shared_notes(fits: Sequence[Fit], notes: Sequence[Sequence[str]]) -> list[str]:
+def shared_notes(fits: Sequence[Result], notes: Sequence[Sequence[str]]) -> list[str]:
     """Each group's notes, said once, with the names of the groups unless they are about all."""
     owners: dict[str, list[str]] = {}
     for fit, own in zip(fits, notes, strict=True):

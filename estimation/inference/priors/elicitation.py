@@ -40,10 +40,9 @@ def prior_between(
     """
     low, high, sure = location("Low").check(low), location("High").check(high), SURE.check(sure)
     family = _family(data, like)
-    assert isinstance(data, OneParameter)
     if low >= high:
         raise InputError("The lower value must be less than the upper one.")
-    floor, ceiling = data.support
+    floor, ceiling = data.limits()
     if not floor < low < high < ceiling:
         inside = f"between {floor:g} and {ceiling:g}" if ceiling < math.inf else f"above {floor:g}"
         raise InputError(f"Both values must lie strictly {inside}, to leave room for the tails.")
@@ -64,14 +63,14 @@ def prior_worth(data: Model, average: Any, worth: float, like: Any = None) -> Fa
     For categories `average` is a list of shares, and for the normal model (mean, variance).
     """
     worth = WORTH.check(worth)
-    if not isinstance(data, OneParameter):
+    if not data.has_one_parameter:
         if (
             np.shape(average) != (len(data.parameters),)
-            or min(average[data.kind != "simplex" :]) <= 0
+            or min(average[not data.has_categories :]) <= 0
         ):
             raise InputError("Give one average for each parameter; shares and variances above 0.")
         return data.prior_worth(average, worth)
-    floor, ceiling = data.support
+    floor, ceiling = data.limits()
     if not floor < location("The average").check(average) < ceiling:
         raise InputError(f"The average must lie strictly between {floor:g} and {ceiling:g}.")
     conjugate: Any = data.prior_worth(average, worth)
@@ -103,7 +102,7 @@ def _family(data: Model, like: Any) -> type[Family]:
     family: type[Family] = (
         data.conjugate if like is None else like if isinstance(like, type) else type(like)
     )
-    if data.kind != "number" or not can_state(family):
+    if not data.has_one_parameter or not can_state(family):
         raise InputError(f"A {family.title} prior cannot be stated in this way.")
     return family
 

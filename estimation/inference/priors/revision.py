@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from estimation.distributions import Discrete, Distribution, Family, Improper, Mixture, Updated
+from estimation.distributions import Discrete, Distribution, Family, Improper, Mixture, Updated, read_prior
 from estimation.errors import InputError
 from estimation.fields import Number
 from estimation.inference.fit import Fit
@@ -18,8 +18,9 @@ _SHARE = Number("The vague share", low=0, high=1)
 def robust(data: Model, prior: Any, share: float = 0.2) -> Family:
     """`prior` with a vague component mixed in, which takes over if the data conflict with it."""
     share, effective = _SHARE.check(share), effective_prior(prior, data)
-    if not isinstance(data, OneParameter):
+    if not data.has_one_parameter:
         raise InputError("Only a prior for one parameter can be mixed with another.")
+    data = data.about()
     if isinstance(effective, Improper):
         raise InputError("An improper prior is as vague as can be already.")
     if isinstance(prior, Discrete):
@@ -49,8 +50,7 @@ def next_prior(fit: Fit) -> Family:
     if fit.posterior is None:
         raise InputError("There is no posterior yet.")
     if not fit.data.size:
-        stated: Family = fit.stated_prior
-        return stated
+        return read_prior(fit.stated_prior)
     return _moved_on(fit.stated_prior, fit.posterior, fit.data)
 
 

@@ -39,7 +39,7 @@ class PriorComparison(Tabular):
         data = result.data
         if result.posterior is None and isinstance(result.prior, Discrete):
             return -math.inf  # it gave these data no chance
-        if isinstance(data, OneParameter) and data.size and data.log_area is None:
+        if data.scaled_likelihood and data.about().log_area is None:
             # What a missing sd hides is the same under every prior, so any value cancels.
             return result.with_data(data.with_fields(sd=0)).log_evidence
         return result.log_evidence
@@ -123,7 +123,6 @@ def _tempered(result: Fit, power: float) -> Any:
         # A prior that is infinite at an end becomes more so, until the data no longer cancel it.
         shapes = np.hstack([getattr(posterior, name, 1) for name in ("alpha", "beta")])
         return posterior if shapes.min() > 0 else None
-    assert isinstance(data, OneParameter)
     if isinstance(prior, Discrete):
-        return update_values(prior, data.likelihood, power)[0]
-    return Product([(prior, power), (data.likelihood, 1.0)], prior.support)
+        return update_values(prior, data.about().likelihood, power)[0]
+    return Product([(prior, power), (data.about().likelihood, 1.0)], prior.support)

@@ -55,7 +55,6 @@ class GaussianApproximation(Approximation[Normal]):
 
     def _log_joint(self, x: Numbers, origin: Numbers) -> Numbers:
         data, prior = self.result.data, self.result.prior
-        assert isinstance(data, OneParameter)
         if isinstance(prior, Improper):
             total = prior.power * np.log(origin + x) if prior.power else 0.0
         else:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 from scipy import special
 
@@ -47,13 +48,11 @@ class MeanFieldApproximation(Approximation[Factors]):
 
     @property
     def _posterior(self) -> NormalInverseGamma:
-        posterior: NormalInverseGamma = self.result.posterior
-        return posterior
+        return cast(NormalInverseGamma, self.result.posterior)
 
     @property
     def _data(self) -> NormalMeanVariance:
-        assert isinstance(self.result.data, NormalMeanVariance)
-        return self.result.data
+        return cast(NormalMeanVariance, self.result.data)
 
     @cached_property
     def laplace(self) -> tuple[Normal, Normal]:

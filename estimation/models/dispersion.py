@@ -1,0 +1,95 @@
+"""Rows that vary more than their model allows: how much more, and what the data are then worth."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple, Self
+
+import numpy as np
+from scipy import special
+
+from estimation.fields import MAX_COUNT, Number, fields_of
+from estimation.models.base import OneParameter
+from estimation.models.rows import Rows
+from estimation.numerics import Array
+
+DISPERSION = Number(
+    "Dispersion",
+    "How many times more the rows vary than the model allows. The totals are divided by it.",
+    1,
+    MAX_COUNT,
+    scale="logarithmic",
+    span=(1, 100),
+)
+_BY_CHANCE = 0.01  # rows that fit are widened about this often
+
+
+class Scatter(NamedTuple):
+    """A variance over the model's. If the model holds, it is about χ² over its `freedom`."""
+
+    factor: float
+    freedom: float
+
+    @property
+    def chance(self) -> float:
+        return float(special.chdtrc(self.freedom, self.freedom * self.factor))
+
+
+@dataclass(frozen=True)
+class Dispersible(OneParameter):
+    """A model whose mean fixes its variance, so that real rows can vary more than it allows."""
+
+    dispersion: Annotated[float, DISPERSION] = field(default=1.0, kw_only=True)
+
+    can_be_dispersed = True
+
+    @cached_property
+    def effective(self) -> Self:
+        if self.dispersion == 1:
+            return self
+        totals = fields_of(type(self)).keys() - {"dispersion"}
+        return self.unchecked(**{name: getattr(self, name) / self.dispersion for name in totals})
+
+    @cached_property
+    def measured_dispersion(self) -> float:
+        scatters = self._scatters(self.rows) if self.rows and self.rows.size > 1 else []
+        if not any(each.chance < _BY_CHANCE / len(scatters) for each in scatters):
+            return 1.0
+        factor = max(each.factor for each in scatters)
+        return min(max(float(f"{factor:.4g}"), 1.0), MAX_COUNT)
+
+    @abstractmethod
+    def _scatters(self, rows: Rows) -> list[Scatter]:
+        """Measures of how the rows vary; none if they cannot tell."""
+
+    def _pooled(self, other: Self) -> dict[str, Any]:
+        # The variances of two totals add, so their factors average.
+        share = other.size / (self.size + other.size or 1)
+        dispersion = self.dispersion + share * (other.dispersion - self.dispersion)
+        return super()._pooled(other) | {"dispersion": max(dispersion, 1.0)}
+
+
+def count_scatters(rows: Rows, sizes: Array, rate: float, failure: float) -> list[Scatter]:
+    """Pearson's dispersion of counts whose variance is size × rate × failure (1 for a Poisson).
+
+    Where sizes differ, large rows sway the total most, so a second measure weighs rows by size.
+    """
+    kept = sizes > 0
+    rows, sizes = rows.where(kept), sizes[kept]
+    if rows.size < 2 or not rate * failure:
+        return []
+    variance = sizes * (rate * failure)
+    squares = (rows.value - sizes * rate) ** 2 / variance
+    whole = rows.total(variance)
+    leverage = variance / whole
+    skew, kurtosis = 2 * failure - 1, 1 - 6 * failure * (1 - failure)
+    scatters = []
+    for weight in [np.ones_like(sizes)] + [sizes / sizes.max()] * bool(np.ptp(sizes)):
+        # The statistic's moments given the total: with small counts it is far from a plain χ².
+        mean = rows.total(weight * (1 - leverage))
+        normal = 2 * (rows.total(weight**2 * (1 - 2 * leverage)) + rows.total(weight * leverage) ** 2)
+        excess = kurtosis * rows.total(weight**2 / variance) - (skew * rows.total(weight)) ** 2 / whole
+        if mean > 1e-9 and normal > 0:
+            spread = max(normal + excess, normal / 4)
+            scatters.append(Scatter(rows.total(weight * squares) / mean, 2 * mean**2 / spread))
+    return scatters

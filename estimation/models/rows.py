@@ -1,0 +1,88 @@
+"""Single observations, where they are at hand, and what one cell of them can hold."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from estimation.errors import InputError, inside
+from estimation.fields import Number, as_list, count
+from estimation.numerics import Array
+
+OUTCOME = Number("An outcome", "0 or 1, yes or no", 0, 1, whole=True)
+LABEL = Number("A category", "its place among the labels, from 0", 0, 999, whole=True)
+COUNT = count("A count", "a whole number")
+AMOUNT = Number("An amount", "a number that is not negative", low=0)
+MEASUREMENT = Number("A measurement", "any number")
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    value: Array
+    columns: Mapping[str, Array] = field(default_factory=dict)  # each row's trials, exposure, event
+    count: Array | None = None  # how many times each row occurred, if not once
+    lines: NDArray[np.integer[Any]] | None = None  # where each row stands in its file
+
+    @classmethod
+    def checked(
+        cls, given: Mapping[str, Any], cells: Mapping[str, Number], lines: ArrayLike | None
+    ) -> "Rows":
+        """Rows from a user's columns. The first cell that is not allowed is an error."""
+        columns: dict[str, Array] = {}
+        for role, cell in cells.items():
+            with inside("values" if role == "value" else role):
+                columns[role] = _checked(given[role], cell)
+                if len(columns[role]) != len(columns["value"]):
+                    raise InputError("There must be one for each value.")
+        value, times = columns.pop("value"), columns.pop("count", None)
+        if lines is not None and np.shape(lines) != value.shape:
+            raise InputError("There must be one for each value.", "lines")
+        return cls(value, columns, times, None if lines is None else np.asarray(lines))
+
+    @property
+    def times(self) -> Array:
+        return np.broadcast_to(1.0, self.value.shape) if self.count is None else self.count
+
+    @property
+    def size(self) -> float:
+        """How many observations the rows stand for."""
+        return len(self.value) if self.count is None else float(self.count.sum())
+
+    def column(self, role: str) -> Array:
+        """A further column, which is 1 in every row unless it was given."""
+        return self.columns.get(role, np.broadcast_to(1.0, self.value.shape))
+
+    def total(self, column: Array) -> float:
+        return float((column if self.count is None else column * self.count).sum())
+
+    def where(self, kept: NDArray[np.bool_]) -> "Rows":
+        if kept.all():
+            return self
+        return Rows(
+            self.value[kept],
+            {role: column[kept] for role, column in self.columns.items()},
+            None if self.count is None else self.count[kept],
+            None if self.lines is None else self.lines[kept],
+        )
+
+
+def _checked(values: Any, cell: Number) -> Array:
+    values = as_list(values, "The values")
+    try:
+        array = np.array(values)
+    except ValueError:
+        array = np.array([None])
+    if array.ndim == 1 and array.dtype.kind in ("fiub" if cell is OUTCOME else "fiu"):
+        array = array.astype(float, copy=False)
+        allowed = (array >= cell.low) & (array <= cell.high)
+        suspects: Any = np.flatnonzero(~allowed | (cell.whole & (array != np.rint(array))))
+    else:
+        suspects = range(len(values))
+    for index in suspects:
+        with inside(str(index)):
+            cell.check(values[index])
+    array = array.astype(float, copy=False)
+    array.flags.writeable = False
+    return array

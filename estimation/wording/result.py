@@ -1,0 +1,37 @@
+"""What the wording needs to know of a fit."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from estimation.distributions import Distribution, Family, Improper, Joint
+from estimation.models import Model
+from estimation.wording.figures import Figures
+
+
+class Result(Protocol):
+    name: str
+    level: float
+    data: Model
+    stated_prior: Family | Distribution | Joint
+    prior: Distribution | Joint | Improper
+    posterior: Distribution | Joint | None
+
+    def estimate(self, index: int = 0) -> Figures: ...
+    def peak(self, index: int = 0) -> float | None: ...
+    @property
+    def parameters(self) -> Sequence[Figures]: ...
+    @property
+    def log_evidence(self) -> float | None: ...
+    @property
+    def weights(self) -> list[float] | None: ...
+    @property
+    def notes(self) -> list[str]: ...
+
+
+def peak_name(result: Result) -> str:
+    """What the MAP is called, in the middle of a sentence."""
+    return "MAP" if result.data.has_one_parameter else "joint MAP"
+
+
+def peak_title(result: Result) -> str:
+    return "MAP" if result.data.has_one_parameter else "Joint MAP"

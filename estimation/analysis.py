@@ -46,7 +46,7 @@ class Analysis(Tabular):
     @cached_property
     def comparison(self) -> Comparison | None:
         """None for a single group, and for categories, which have no best."""
-        if len(self.groups) < 2 or self.scenario.model.kind == "simplex":
+        if len(self.groups) < 2 or not self.scenario.model.can_be_ranked:
             return None
         view = self.scenario.questions
         special = (
@@ -88,7 +88,7 @@ class Analysis(Tabular):
         return result
 
     def sheets(self) -> list[Sheet]:
-        few = len(self.groups) <= _MOST_APART or self.scenario.model.kind == "simplex"
+        few = len(self.groups) <= _MOST_APART or self.scenario.model.has_categories
         sheets = (
             [estimates_sheet(fit) for fit in self.groups] if few else [groups_sheet(self.groups)]
         )

@@ -10,7 +10,7 @@ from estimation.errors import InputError
 from estimation.fields import Number, fields_of
 from estimation.file_limits import COMMAND_LIMIT
 from estimation.models import MODELS
-from estimation.scenario import Scenario
+from estimation.scenario import Scenario, default_prior
 
 _COLUMNS = {
     role: cell
@@ -97,7 +97,7 @@ def scenario_from_table(file: Path, given: dict[str, Any]) -> tuple[Scenario, di
         "left_out": reading.left_out,
         "notes": [reading.sentence, *reading.notes],
     }
-    return Scenario(reading.groups, model.default_prior), account
+    return Scenario(reading.groups, default_prior(reading.groups)), account
 
 
 def _show_progress(share: float, step: str) -> None:

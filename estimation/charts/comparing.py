@@ -13,16 +13,11 @@ from estimation.charts.panel import MOST_IN_COLOUR, Canvas, parameter_panel
 from estimation.charts.parts import LIKELIHOOD, OTHER, POSTERIOR, PRIOR, Figure
 from estimation.inference.comparison.contrast import Contrast
 from estimation.inference.fit import Fit
-from estimation.models import OneParameter
 from estimation.numerics import Interval
 
 
-def _limits(fit: Fit) -> Interval:
-    return fit.data.support if isinstance(fit.data, OneParameter) else (-math.inf, math.inf)
-
-
 def overlay(fits: Sequence[Fit], canvas: Canvas, description: str) -> Figure:
-    panel = parameter_panel(fits, canvas, 0, _limits(fits[0]), posteriors_only=True)
+    panel = parameter_panel(fits, canvas, 0, fits[0].data.limits(), posteriors_only=True)
     return parts.figure(
         panel.traces,
         description,
@@ -38,7 +33,9 @@ def group_forest(fits: Sequence[Fit], canvas: Canvas) -> Figure:
         rows = [row._replace(style=POSTERIOR) for row in rows]
         rows.sort(key=lambda row: -(row.estimate.median or 0))
     description = "Each group's MLE and MAP with their intervals. The table gives the numbers."
-    return forest(rows, fits[0], canvas, fits[0].data.parameters[0], _limits(fits[0]), description)
+    return forest(
+        rows, fits[0], canvas, fits[0].data.parameters[0], fits[0].data.limits(), description
+    )
 
 
 def contrast_chart(
@@ -96,7 +93,9 @@ def shrinkage(fits: Sequence[Fit], canvas: Canvas) -> Figure:
     """A line from each group's MLE to its MAP."""
     moved = [fit for fit in fits if fit.mle is not None and fit.map is not None]
     starts, ends = [fit.mle for fit in moved], [fit.map for fit in moved]
-    frame = canvas.frames.around("shrinkage", [(x, x) for x in starts + ends], [], _limits(fits[0]))
+    frame = canvas.frames.around(
+        "shrinkage", [(x, x) for x in starts + ends], [], fits[0].data.limits()
+    )
     named = {"text": [parts.literal(fit.name) for fit in moved], "hoverinfo": "x+text"}
     paths = parts.segments((start, end, 1, 0) for start, end in zip(starts, ends, strict=True))
     return parts.figure(
@@ -117,11 +116,7 @@ def shrinkage(fits: Sequence[Fit], canvas: Canvas) -> Figure:
 
 def parameter_chart(fit: Fit, index: int, canvas: Canvas, description: str) -> Figure:
     """One parameter's curves alone, on axes that keep apart from the main chart's."""
-    limits = (
-        marginal.support
-        if fit.data.kind != "number" and (marginal := fit.marginal(index))
-        else _limits(fit)
-    )
+    limits = fit.data.limits(index)
     panel = parameter_panel(
         [fit],
         replace(canvas, frames=canvas.frames.within("inset"), pinned=()),

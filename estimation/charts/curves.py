@@ -10,14 +10,12 @@ from estimation.distributions import Discrete
 from estimation.formatting import level_percent
 from estimation.inference.estimate import Estimate
 from estimation.inference.fit import Fit
-from estimation.models import OneParameter
 from estimation.numerics import Interval
 from estimation.wording.sentences import INTERVAL_NAMES, credible, sentence
 
 
 def curves(fits: Sequence[Fit], canvas: Canvas) -> Figure:
-    data = fits[0].data
-    assert isinstance(data, OneParameter)
+    data = fits[0].data.about()
     panel = parameter_panel(fits, canvas, 0, data.support)
     description = sentence(fits, canvas.interval)
     across = parts.axis(panel.frame, f"{data.parameter} {data.symbol}")

@@ -13,6 +13,7 @@ from estimation.formatting import level_percent
 from estimation.inference.estimate import Estimate
 from estimation.inference.fit import Fit
 from estimation.numerics import Interval
+from estimation.wording.result import peak_title
 from estimation.wording.sentences import INTERVAL_NAMES, credible, sentence
 
 MOST_ROWS = 24
@@ -44,7 +45,7 @@ def forest(
         (*row.prior, place + 0.34, place + 0.34) for place, row in enumerate(rows) if row.prior
     ]
     level = level_percent(fit.level)
-    peak = "MAP" if fit.data.kind == "number" else "Joint MAP"
+    peak = peak_title(fit)
     keys = [
         parts.dots([None], [None], LIKELIHOOD, f"MLE, {level} confidence"),
         parts.dots([None], [None], POSTERIOR, f"{peak}, {level} {INTERVAL_NAMES[canvas.interval]}"),

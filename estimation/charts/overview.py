@@ -1,4 +1,4 @@
-"""The main chart of a result, chosen by the kind of its model."""
+"""The main chart of a result, as its model asks."""
 
 from collections.abc import Sequence
 
@@ -9,8 +9,8 @@ from estimation.charts.panel import Canvas
 from estimation.charts.parts import Figure
 from estimation.inference.fit import Fit
 
-_BY_KIND = {"number": curves, "simplex": categories, "location_scale": joint}
+_CHARTS = {"curves": curves, "categories": categories, "joint": joint}
 
 
 def overview(fits: Sequence[Fit], canvas: Canvas) -> Figure:
-    return _BY_KIND[fits[0].data.kind](fits, canvas)
+    return _CHARTS[fits[0].data.main_chart](fits, canvas)

@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 
 from estimation.charts import parts
-from estimation.charts.frames import Frames, extent, peak, sample, sketch
+from estimation.charts.frames import Frames, extent, hull, peak, sample, sketch
 from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Style, Trace
 from estimation.distributions import Continuous, Discrete, Improper
-from estimation.inference.estimate import Estimate
 from estimation.inference.fit import Fit
-from estimation.models import OneParameter
 from estimation.numerics import Array, Interval
+from estimation.wording.result import peak_name
 from estimation.wording.sentences import credible
 
 MOST_IN_DETAIL = 3  # with more groups, only the posteriors are drawn
 MOST_IN_COLOUR = 6  # with more, they all share one colour
 _MOST_BARS = 40
+_WIDEST = 25  # a likelihood this many times wider would leave the posterior a sliver
 _CROWD = POSTERIOR._replace(colour=parts.faded(POSTERIOR.colour, 0.55), width=1.2)
 
 
@@ -53,15 +53,15 @@ def parameter_panel(
     crowded = len(fits) > MOST_IN_COLOUR
     posteriors = [fit.marginal(index) for fit in fits]
     priors = list({id(fit.prior): fit.prior_marginal(index) for fit in detailed}.values())
-    likelihoods = [
-        fit.data.likelihood
-        for fit in detailed
-        if isinstance(fit.data, OneParameter) and fit.data.size
-    ]
+    likelihoods = [each for fit in detailed if (each := fit.data.scaled_likelihood)]
     ghosts = [ghost for fit in canvas.pinned if (ghost := fit.marginal(index))]
     needed = [extent(each) for each in (*posteriors, *ghosts) if each]
     needed += [(mle, mle) for fit in detailed if (mle := fit.data.estimates[index]) is not None]
     needed += [each.support for each in priors if isinstance(each, Discrete) and _few(each)]
+    if needed:
+        low, high = hull(needed)
+        spans = map(extent, likelihoods)
+        needed += [span for span in spans if span[1] - span[0] < _WIDEST * (high - low)]
     context = [extent(each) for each in (*priors, *likelihoods) if each]
     if not any(posteriors):
         needed += context
@@ -147,8 +147,8 @@ class _Drawing:
         for place, fit in enumerate(fits):
             if not isinstance(posterior := fit.posterior, Discrete):
                 continue
-            if len(fits) == 1 and isinstance(fit.data, OneParameter) and fit.data.size:
-                heights = fit.data.log_likelihood(np.array(posterior.values))
+            if len(fits) == 1 and fit.data.scaled_likelihood:
+                heights = fit.data.about().log_likelihood(np.array(posterior.values))
                 heights = np.exp(heights - heights.max())
                 name = "Likelihood, scaled to sum 1"
                 series.append((posterior.values, heights / heights.sum(), LIKELIHOOD, name))
@@ -208,23 +208,29 @@ def _markers(
     fits: Sequence[Fit], index: int, frame: Interval, top: float, panel: int
 ) -> list[Trace]:
     """MLE and MAP as flags of different heights, so that both stay readable when they meet."""
-    flags: list[tuple[str, Any, Style, Estimate, float]] = []
+    flags: list[tuple[str, Any, Style, str, float]] = []
     first, spacing = (0.97, 0.09) if panel == 1 else (0.93, 0.13)
     for place, fit in enumerate(fits):
         estimate = fit.estimate(index)
-        peak_name = "MAP" if fit.data.kind == "number" else "joint MAP"
+        name = peak_name(fit)
         if len(fits) == 1:
-            flags.append(("MLE", estimate.mle, LIKELIHOOD, estimate, first - spacing))
+            flags.append(("MLE", estimate.mle, LIKELIHOOD, estimate.show_mle(), first - spacing))
         else:
-            peak_name = f"{parts.literal(fit.name, 12)}: {peak_name}"
+            name = f"{parts.literal(fit.name, 12)}: {name}"
         flags.append(
-            (peak_name, estimate.map, parts.group_style(place), estimate, first - spacing * place)
+            (
+                name,
+                estimate.map,
+                parts.group_style(place),
+                estimate.show(estimate.map),
+                first - spacing * place,
+            )
         )
     flags = [flag for flag in flags if flag[1] is not None]
     heads, texts = [], []
-    for name, value, style, estimate, height in flags:
+    for name, value, style, shown, height in flags:
         heads.append(parts.dots([value], [height * top], style, "", panel))
-        text = f"\u2002{name} <b>{estimate.show(value)}</b>\u2002"
+        text = f"\u2002{name} <b>{shown}</b>\u2002"
         taller = [other[1] for other in flags if other[4] > height]
         texts.append((value, height * top, text, _side(value, taller, frame)))
     stems = parts.segments((x, x, 0, y) for x, y, *_ in texts)

@@ -13,6 +13,7 @@ from estimation.distributions.lognormal import LogNormal
 from estimation.distributions.mixture import Mixture
 from estimation.distributions.normal import Normal
 from estimation.distributions.normal_inverse_gamma import NormalInverseGamma
+from estimation.distributions.perks import Perks
 from estimation.distributions.product import Product
 from estimation.distributions.registry import FAMILIES, read_prior
 from estimation.distributions.student_t import StudentT
@@ -38,6 +39,7 @@ __all__ = [
     "Mixture",
     "Normal",
     "NormalInverseGamma",
+    "Perks",
     "Product",
     "StudentT",
     "Uniform",

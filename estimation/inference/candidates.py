@@ -4,7 +4,7 @@ import numpy as np
 
 from estimation.distributions import Continuous, Discrete, Normal
 from estimation.inference.fit import Fit, fit
-from estimation.models import Binomial, Categorical, NormalMeanVariance, OneParameter
+from estimation.models import Binomial, Categorical, NormalMeanVariance
 from estimation.numerics import Array, Numbers
 
 
@@ -41,5 +41,8 @@ def weights_by_successes(prior: Discrete, trials: int) -> Array:
 def log_terms(result: Fit, parameter: Numbers) -> tuple[Numbers, Numbers, Numbers]:
     """The log prior, the log-likelihood, and their sum: the log posterior, up to a constant."""
     assert isinstance(result.prior, Continuous)
-    prior, likelihood = result.prior.logpdf(parameter), result.data.about().log_likelihood(parameter)
+    prior, likelihood = (
+        result.prior.logpdf(parameter),
+        result.data.about().log_likelihood(parameter),
+    )
     return prior, likelihood, prior + likelihood

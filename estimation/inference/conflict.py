@@ -5,7 +5,7 @@ from typing import Any
 
 from scipy import special
 
-from estimation.distributions import Discrete, Improper
+from estimation.distributions import Discrete, Improper, Perks
 from estimation.errors import InputError
 from estimation.formatting import percent
 from estimation.inference.fit import Fit
@@ -35,8 +35,10 @@ def tail_probability(fit: Fit) -> float | None:
 
 def conflict(fit: Fit) -> str | None:
     """A notice in plain words if prior and data conflict."""
-    # The flat and Jeffreys priors make no claim that data could contradict.
+    # The flat, Jeffreys and Perks priors make no claim that data could contradict.
     if not fit.data.size or fit.prior in (fit.data.flat, fit.data.jeffreys):
+        return None
+    if isinstance(fit.stated_prior, Perks):
         return None
     tail = None
     with suppress(InputError):  # no notice is better than no result

@@ -6,7 +6,6 @@ from typing import Any
 
 from estimation.distributions import Discrete, Distribution
 from estimation.wording.figures import Figures
-from estimation.numerics import Interval
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,24 @@
 """One group's data and prior, and all that follows from them."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
-from estimation.distributions import Discrete, Distribution, Family, Improper, Joint, Mixture, read_prior
+from estimation.distributions import (
+    Discrete,
+    Distribution,
+    Family,
+    Improper,
+    Joint,
+    Mixture,
+    read_prior,
+)
 from estimation.distributions.base import LEVEL
 from estimation.errors import InputError, quoted
 from estimation.inference.estimate import Estimate
 from estimation.inference.update import Belief, Prior, effective_prior, update
 from estimation.models import Model
 from estimation.wording.notes import about_evidence, explain
+from estimation.wording.result import has_joint_peak
 from estimation.wording.sheet import Sheet, Tabular, estimates_sheet
 
 if TYPE_CHECKING:
@@ -52,6 +61,9 @@ class Fit(Tabular):
     @cached_property
     def map(self) -> float | tuple[float, ...] | None:
         """The peak of the posterior, if it has just one."""
+        if isinstance(self.posterior, Joint) and not has_joint_peak(self):
+            peaks = tuple(marginal.mode for marginal in self.posterior.marginals)
+            return None if None in peaks else cast(tuple[float, ...], peaks)
         return self.posterior.mode if self.posterior else None
 
     @cached_property
@@ -109,7 +121,7 @@ class Fit(Tabular):
     @property
     def notes(self) -> list[str]:
         """Plain words for whatever is missing or could surprise."""
-        return explain(self, self.parameters)
+        return explain(self, self.parameters) + about_evidence(self)
 
     def to_dict(self) -> dict[str, Any]:
         """The result as strict JSON."""
@@ -120,15 +132,21 @@ class Fit(Tabular):
             "parameters": [estimate.to_dict() for estimate in self.parameters],
             **({"weights": self.weights} if weighted else {}),
             **({"dispersion": self.data.dispersion} if self.data.dispersion != 1 else {}),
-            "notes": self.notes + about_evidence(self),
+            "notes": self.notes,
         }
 
     def records(self) -> list[dict[str, Any]]:
         """One flat row a parameter. An HDI in pieces gets more columns."""
         records = []
         for estimate in self.parameters:
-            row: dict[str, Any] = {"group": self.name, "parameter": estimate.name, "level": self.level}
-            row |= {name: getattr(estimate, name) for name in ("mle", "map", "mean", "median", "sd")}
+            row: dict[str, Any] = {
+                "group": self.name,
+                "parameter": estimate.name,
+                "level": self.level,
+            }
+            row |= {
+                name: getattr(estimate, name) for name in ("mle", "map", "mean", "median", "sd")
+            }
             row["log_evidence"] = self.log_evidence
             if self.data.dispersion != 1:
                 row["dispersion"] = self.data.dispersion

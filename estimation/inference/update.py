@@ -10,6 +10,7 @@ import numpy as np
 from estimation.distributions import (
     FAMILIES,
     Continuous,
+    Dirichlet,
     Discrete,
     Distribution,
     Family,
@@ -18,13 +19,13 @@ from estimation.distributions import (
     Jeffreys,
     Joint,
     Mixture,
+    Perks,
     Product,
     Updated,
 )
 from estimation.errors import InputError, inside
 from estimation.models import Model, OneParameter
 from estimation.numerics import Array
-
 
 Belief = Distribution | Joint
 Prior = Belief | Improper
@@ -41,6 +42,7 @@ def families_for(model: type[Model]) -> list[type[Family]]:
         family
         for family in FAMILIES.values()
         if family in (Flat, Jeffreys)
+        or (model.has_categories and family is Perks)
         or (model.has_one_parameter and issubclass(family, Distribution))
     ]
     return list(dict.fromkeys([model.conjugate, Flat, Jeffreys, *others]))
@@ -50,6 +52,8 @@ def effective_prior(prior: Any, data: Model) -> Any:
     """What `prior` stands for in this model: spelled out, and cut to the parameter's range."""
     if isinstance(prior, Flat | Jeffreys):
         return data.flat if isinstance(prior, Flat) else data.jeffreys
+    if isinstance(prior, Perks) and data.has_categories:
+        return Dirichlet.unchecked(alpha=(1 / len(data.parameters),) * len(data.parameters))
     if isinstance(prior, Improper):
         return prior
     if isinstance(prior, Updated) and data.has_one_parameter:

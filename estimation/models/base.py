@@ -10,9 +10,16 @@ import numpy as np
 
 from estimation.distributions import Continuous, Family, Flat, Improper
 from estimation.errors import InputError
-from estimation.fields import Number, Validated, fields_of
-from estimation.models.rows import COUNT, Rows
+from estimation.fields import Number, Validated, count, fields_of
+from estimation.models.rows import Rows
 from estimation.numerics import Array, Interval, Numbers
+
+# What one cell of data can hold.
+OUTCOME = Number("An outcome", "0 or 1, yes or no", 0, 1, whole=True)
+LABEL = Number("A category", "its place among the labels, from 0", 0, 999, whole=True)
+COUNT = count("A count", "a whole number")
+AMOUNT = Number("An amount", "a number that is not negative", low=0)
+MEASUREMENT = Number("A measurement", "any number")
 
 
 class DerivationLine(NamedTuple):
@@ -146,6 +153,10 @@ class Model(Validated, ABC):
     def limits(self, index: int = 0) -> Interval:
         """The range of one parameter."""
 
+    def scales(self, index: int = 0) -> tuple[str, ...]:
+        """The other scales on which one parameter can be read."""
+        return ()
+
     def about(self, index: int = 0) -> "OneParameter":
         """What the data say of one parameter, as a model of that one alone."""
         raise InputError(f"The {self.name} model has more than one parameter.")
@@ -232,8 +243,6 @@ _PUBLIC = (
 )
 
 
-
-
 class Statistic(NamedTuple):
     """The one number that data come down to, as a prediction sees it."""
 
@@ -277,6 +286,12 @@ class OneParameter(Model):
     def with_statistic(self, statistic: float, observations: float) -> Self:
         """Data with this statistic, and a dispersion of 1."""
 
+    @abstractmethod
+    def draw_statistic(
+        self, parameters: Array, observations: float, random: np.random.Generator
+    ) -> Array:
+        """One statistic for each value of the parameter, at a dispersion of 1."""
+
     def typical(self, parameter: float, observations: float) -> float:
         """The statistic's mean at a value of the parameter."""
         return parameter * observations
@@ -315,5 +330,3 @@ class OneParameter(Model):
         point = min(posterior.mean, math.nextafter(self.support[1], 0))
         heights = [each._log_density(point, 0.0) for each in (prior, self.likelihood, posterior)]
         return float(heights[0] + heights[1] - heights[2])
-
-

@@ -9,9 +9,9 @@ from estimation.distributions import Beta
 from estimation.errors import InputError
 from estimation.fields import count
 from estimation.formatting import counted, plain
-from estimation.models.base import DerivationLine, Statistic
+from estimation.models.base import COUNT, OUTCOME, DerivationLine, Statistic
 from estimation.models.dispersion import Dispersible, Scatter, count_scatters
-from estimation.models.rows import COUNT, OUTCOME, Rows
+from estimation.models.rows import Rows
 from estimation.numerics import Array, Interval
 
 
@@ -83,6 +83,9 @@ class Binomial(Dispersible):
     def estimates(self) -> tuple[float | None]:
         return (self.successes / self.trials if self.trials else None,)
 
+    def scales(self, index: int = 0) -> tuple[str, ...]:
+        return "odds", "log_odds", "efficacy"
+
     def confidence(self, level: float, index: int = 0) -> Interval | None:
         if not self.trials:
             return None
@@ -127,6 +130,11 @@ class Binomial(Dispersible):
 
     def with_statistic(self, statistic: float, observations: float) -> Self:
         return self.unchecked(successes=min(statistic, observations), trials=observations)
+
+    def draw_statistic(
+        self, parameters: Array, observations: float, random: np.random.Generator
+    ) -> Array:
+        return random.binomial(round(observations), parameters).astype(float)
 
     def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
         return (random.random(size) < truth[0]).astype(float)

@@ -1,5 +1,6 @@
+import math
 from collections import Counter
-from collections.abc import Mapping, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -7,19 +8,20 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 
-from estimation.distributions import Beta, Dirichlet
+from estimation.distributions import Beta, Dirichlet, Family, Flat, Perks
 from estimation.distributions.dirichlet import MAX_CATEGORIES
 from estimation.errors import InputError, inside, quoted
 from estimation.fields import MAX_COUNT, Several, Text, as_list, count
 from estimation.formatting import counted, plain
-from estimation.models.base import DerivationLine, Model
-from estimation.models.rows import COUNT, LABEL, Rows
+from estimation.models.base import COUNT, LABEL, DerivationLine, Model
 from estimation.models.binomial import Binomial
+from estimation.models.rows import Rows
 from estimation.numerics import Array, Interval
 
 _COUNT = count("Count", "How often this category came up.", span=100)
 _COUNTS = Several("Counts", entry=_COUNT, fewest=2, most=MAX_CATEGORIES)
 _LABELS = Several("Labels", entry=Text("A label"), fewest=2, most=MAX_CATEGORIES)
+_FEW = 10  # categories, for which the flat prior is always the default
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,13 @@ class Categorical(Model):
         size = len(labels) if isinstance(labels := settings.get("labels"), list | tuple) else 2
         return {"counts": np.bincount(rows.value.astype(int), rows.count, size).tolist()}
 
+    @classmethod
+    def default_prior_for(cls, groups: Sequence[Model]) -> Family:
+        # The flat prior adds one to every count. Below this many, that moves no share by half
+        # of the largest standard error that a share can have.
+        harmless = math.sqrt(min(data.size for data in groups)) / 4
+        return Flat() if len(groups[0].parameters) <= max(_FEW, harmless) else Perks()
+
     def _settings(self) -> dict[str, Any]:
         return {"labels": self.parameters}
 
@@ -100,6 +109,11 @@ class Categorical(Model):
 
     def about(self, index: int = 0) -> Binomial:
         return Binomial.unchecked(successes=self.counts[index], trials=self.size)
+
+    against_the_rest = about
+
+    def scales(self, index: int = 0) -> tuple[str, ...]:
+        return "odds", "log_odds"
 
     def confidence(self, level: float, index: int = 0) -> Interval | None:
         return self.about(index).confidence(level)

@@ -87,8 +87,12 @@ def count_scatters(rows: Rows, sizes: Array, rate: float, failure: float) -> lis
     for weight in [np.ones_like(sizes)] + [sizes / sizes.max()] * bool(np.ptp(sizes)):
         # The statistic's moments given the total: with small counts it is far from a plain χ².
         mean = rows.total(weight * (1 - leverage))
-        normal = 2 * (rows.total(weight**2 * (1 - 2 * leverage)) + rows.total(weight * leverage) ** 2)
-        excess = kurtosis * rows.total(weight**2 / variance) - (skew * rows.total(weight)) ** 2 / whole
+        normal = 2 * (
+            rows.total(weight**2 * (1 - 2 * leverage)) + rows.total(weight * leverage) ** 2
+        )
+        excess = (
+            kurtosis * rows.total(weight**2 / variance) - (skew * rows.total(weight)) ** 2 / whole
+        )
         if mean > 1e-9 and normal > 0:
             spread = max(normal + excess, normal / 4)
             scatters.append(Scatter(rows.total(weight * squares) / mean, 2 * mean**2 / spread))

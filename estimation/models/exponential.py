@@ -7,10 +7,10 @@ import numpy as np
 
 from estimation.distributions import Gamma, Improper
 from estimation.formatting import counted, plain
-from estimation.models.base import Statistic
+from estimation.models.base import AMOUNT, OUTCOME, Statistic
 from estimation.models.dispersion import Scatter
-from estimation.models.rows import AMOUNT, OUTCOME, Rows
 from estimation.models.rate import RateModel, power_law
+from estimation.models.rows import Rows
 from estimation.numerics import Array
 from estimation.numerics.special import log_rising
 
@@ -76,6 +76,11 @@ class Exponential(RateModel):
 
     def typical(self, parameter: float, observations: float) -> float:
         return observations / max(parameter, 1e-100)
+
+    def draw_statistic(
+        self, parameters: Array, observations: float, random: np.random.Generator
+    ) -> Array:
+        return random.standard_gamma(observations, len(parameters)) / np.maximum(parameters, 1e-100)
 
     def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
         return random.standard_exponential(size) / truth[0]

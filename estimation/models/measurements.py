@@ -8,9 +8,8 @@ from typing import Annotated, Any, Self
 from estimation.errors import InputError
 from estimation.fields import Number, amount, count, location
 from estimation.formatting import counted, plain
-from estimation.models.base import Model
-from estimation.models.rows import MEASUREMENT, Rows
-from estimation.numerics import Array
+from estimation.models.base import MEASUREMENT, Model
+from estimation.models.rows import Rows
 from estimation.numerics.edges import points
 
 REMAINDER = Number("The remainder of the mean", "What rounding the mean to a double left over.")

@@ -57,6 +57,9 @@ class NormalMeanVariance(Measurements):
             "there is no MLE of the variance, and no confidence interval."
         ]
 
+    def scales(self, index: int = 0) -> tuple[str, ...]:
+        return ("sd", "log") if index else ()
+
     def confidence(self, level: float, index: int = 0) -> Interval | None:
         if not self.squares:
             return None

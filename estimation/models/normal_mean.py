@@ -115,6 +115,11 @@ class NormalMean(Measurements, OneParameter):
     def typical(self, parameter: float, observations: float) -> float:
         return parameter
 
+    def draw_statistic(
+        self, parameters: Array, observations: float, random: np.random.Generator
+    ) -> Array:
+        return random.normal(parameters, self.sigma / math.sqrt(observations))
+
     def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
         return random.normal(truth[0], self.sigma, size)
 

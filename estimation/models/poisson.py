@@ -6,10 +6,10 @@ from typing import Any, Self
 import numpy as np
 
 from estimation.distributions import Gamma, Improper
-from estimation.models.base import Statistic
+from estimation.models.base import AMOUNT, COUNT, Statistic
 from estimation.models.dispersion import Scatter, count_scatters
-from estimation.models.rows import AMOUNT, COUNT, Rows
 from estimation.models.rate import RateModel, power_law
+from estimation.models.rows import Rows
 from estimation.numerics import Array
 
 
@@ -59,6 +59,11 @@ class Poisson(RateModel):
 
     def with_statistic(self, statistic: float, observations: float) -> Self:
         return self.unchecked(events=statistic, exposure=float(observations))
+
+    def draw_statistic(
+        self, parameters: Array, observations: float, random: np.random.Generator
+    ) -> Array:
+        return random.poisson(np.minimum(parameters * observations, 1e18)).astype(float)
 
     def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
         return random.poisson(min(truth[0], 1e15), size).astype(float)

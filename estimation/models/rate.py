@@ -45,6 +45,9 @@ class RateModel(Dispersible):
     def estimates(self) -> tuple[float | None]:
         return (self.events / self.exposure if self.exposure else None,)
 
+    def scales(self, index: int = 0) -> tuple[str, ...]:
+        return "mean_time", "log", "survival"
+
     def confidence(self, level: float, index: int = 0) -> Interval | None:
         if not self.exposure:
             return None

@@ -1,4 +1,4 @@
-"""Single observations, where they are at hand, and what one cell of them can hold."""
+"""Single observations, where they are at hand."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,14 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from estimation.errors import InputError, inside
-from estimation.fields import Number, as_list, count
+from estimation.fields import Number, as_list
 from estimation.numerics import Array
-
-OUTCOME = Number("An outcome", "0 or 1, yes or no", 0, 1, whole=True)
-LABEL = Number("A category", "its place among the labels, from 0", 0, 999, whole=True)
-COUNT = count("A count", "a whole number")
-AMOUNT = Number("An amount", "a number that is not negative", low=0)
-MEASUREMENT = Number("A measurement", "any number")
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +68,7 @@ def _checked(values: Any, cell: Number) -> Array:
         array = np.array(values)
     except ValueError:
         array = np.array([None])
-    if array.ndim == 1 and array.dtype.kind in ("fiub" if cell is OUTCOME else "fiu"):
+    if array.ndim == 1 and array.dtype.kind in ("fiub" if cell.high == 1 else "fiu"):
         array = array.astype(float, copy=False)
         allowed = (array >= cell.low) & (array <= cell.high)
         suspects: Any = np.flatnonzero(~allowed | (cell.whole & (array != np.rint(array))))

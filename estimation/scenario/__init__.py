@@ -1,6 +1,6 @@
 """One validated, immutable description of an analysis, to and from JSON."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 from typing import Any
@@ -23,7 +23,7 @@ from estimation.models import MODELS, Model
 from estimation.scenario.limits import MAX_GROUPS, check_total_size
 from estimation.scenario.options import Display, Questions, read_view
 
-__all__ = ["MAX_GROUPS", "NAME", "Group", "Scenario", "default_name", "group_path"]
+__all__ = ["MAX_GROUPS", "NAME", "Group", "Scenario", "default_name", "default_prior", "group_path"]
 
 VERSION = 1
 
@@ -106,7 +106,7 @@ class Scenario:
         groups = tuple(_read_group(model, settings, *each) for each in enumerate(entries))
         with inside("prior"):
             prior = (
-                model.default_prior if given.get("prior") is None else read_prior(given["prior"])
+                default_prior(groups) if given.get("prior") is None else read_prior(given["prior"])
             )
         with inside("view"):
             view = read_view(as_mapping(given.get("view", {}), "The view"))
@@ -153,6 +153,11 @@ def default_name(index: int) -> str:
     return (default_name(rounds - 1) if rounds else "") + ascii_uppercase[letter]
 
 
+def default_prior(groups: Sequence[Group]) -> Family:
+    """The prior for these groups when none is stated."""
+    return groups[0].data.default_prior_for([group.data for group in groups])
+
+
 def group_path(model: type[Model], index: int, path: str) -> str:
     """Where in a scenario a field of one group's data stands: settings are shared."""
     shared = path.partition(".")[0] in model.settings
@@ -170,9 +175,9 @@ def _read_group(model: type[Model], settings: dict[str, Any], index: int, given:
             prior = None if (stated := fields.pop("prior", None)) is None else read_prior(stated)
         if "values" not in fields:
             return Group(name, model.from_dict(fields | settings), prior)
-        if others := [key for key in fields if key != "values"]:
+        if others := [key for key in fields if key not in ("values", "dispersion")]:
             raise InputError(f"Give either “values” or “{others[0]}”, not both.")
-        return Group(name, model.from_values(fields["values"], **settings), prior)
+        return Group(name, model.from_values(**fields, **settings), prior)
     except InputError as error:
         raise InputError(error.message, group_path(model, index, error.path)) from None
 
@@ -182,6 +187,8 @@ def _write_group(group: Group, values: bool) -> dict[str, Any]:
     if values and data.values is not None:
         whole = data.layouts[0]["value"].whole
         fields = {"values": (data.values.astype(int) if whole else data.values).tolist()}
+        if data.dispersion != data.measured_dispersion:
+            fields["dispersion"] = data.dispersion
     else:
         fields = {key: value for key, value in data.to_dict().items() if key not in data.settings}
     own_prior = {"prior": group.prior.to_dict()} if group.prior else {}

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -11,7 +10,6 @@ from estimation.charts.forest import shown_categories
 from estimation.charts.frames import Frames, extent, sample
 from estimation.distributions import Continuous, Discrete
 from estimation.inference.fit import Fit
-from estimation.models import OneParameter
 from estimation.tables import write_csv
 
 
@@ -20,26 +18,10 @@ def numbers(analysis: Analysis) -> str:
     rows = []
     comparison = analysis.comparison.to_dict() if analysis.comparison else {}
     for place, fit in enumerate(analysis.groups):
-        for index, estimate in enumerate(fit.parameters):
-            row: dict[str, Any] = {
-                "group": fit.name,
-                "parameter": estimate.name,
-                "level": fit.level,
-            }
-            row |= {
-                name: getattr(estimate, name) for name in ("mle", "map", "mean", "median", "sd")
-            }
-            pieces: list[Any] = estimate.hdi or [None]
-            intervals = {"confidence": estimate.confidence, "equal_tailed": estimate.equal_tailed}
-            intervals |= {
-                f"hdi_{n}" if n > 1 else "hdi": piece for n, piece in enumerate(pieces[:500], 1)
-            }
-            row["log_evidence"] = fit.log_evidence
+        for index, row in enumerate(fit.records()):
             for name in ("prob_best", "expected_loss", "prob_special"):
                 if name in comparison:
                     row[name] = None if index else comparison[name][place]
-            for name, ends in intervals.items():
-                row[f"{name}_low"], row[f"{name}_high"] = ends or (None, None)
             rows.append(row)
     header = list(dict.fromkeys(name for row in rows for name in row))
     return write_csv(header, [[row.get(name) for row in rows] for name in header])
@@ -48,8 +30,8 @@ def numbers(analysis: Analysis) -> str:
 def curves(analysis: Analysis) -> str:
     """Densities, or under a discrete prior probabilities. The likelihood has a total of 1."""
     fits = analysis.groups
-    simplex = fits[0].data.kind == "simplex"
-    indices = shown_categories(fits[:1]) if simplex else range(len(fits[0].data.parameters))
+    data = fits[0].data
+    indices = shown_categories(fits[:1]) if data.has_categories else range(len(data.parameters))
     rows = [
         (fit.name, fit.data.parameters[index], *point)
         for fit in fits
@@ -62,9 +44,7 @@ def curves(analysis: Analysis) -> str:
 
 def _points(fit: Fit, index: int) -> Iterator[tuple[float, ...]]:
     prior, posterior = fit.prior_marginal(index), fit.marginal(index)
-    likelihood = (
-        fit.data.likelihood if isinstance(fit.data, OneParameter) and fit.data.size else None
-    )
+    likelihood = fit.data.scaled_likelihood
     if isinstance(posterior, Discrete) and isinstance(prior, Discrete):
         x = np.array(posterior.values)
         heights = likelihood.logpdf(x) if likelihood else 0 * x
@@ -74,7 +54,7 @@ def _points(fit: Fit, index: int) -> Iterator[tuple[float, ...]]:
         )
     elif isinstance(posterior, Continuous):
         each = (prior, likelihood, posterior)
-        limits = fit.data.support if isinstance(fit.data, OneParameter) else posterior.support
+        limits = fit.data.limits(index)
         frame = Frames().around(
             "", [extent(posterior)], [extent(one) for one in each if one], limits
         )

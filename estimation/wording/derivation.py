@@ -1,10 +1,9 @@
 """The derivation of a fit, line by line."""
 
-from estimation.distributions import Discrete, Improper, Mixture
+from estimation.distributions import Discrete, Improper, Mixture, Perks
 from estimation.formatting import plain
-from estimation.wording.result import Result, peak_title
-from estimation.models import OneParameter
 from estimation.models.base import DerivationLine
+from estimation.wording.result import Result
 
 
 def steps(fit: Result) -> list[DerivationLine]:
@@ -25,7 +24,9 @@ def steps(fit: Result) -> list[DerivationLine]:
         )
         return [*lines, limit, *data.update_steps(fit.prior.limit, fit.posterior)[1:]]
     if isinstance(fit.prior, data.conjugate):
-        return [*lines, *data.update_steps(fit.prior, fit.posterior)]
+        update = data.update_steps(fit.prior, fit.posterior)
+        # The line after the posterior is the joint peak, which under this prior is not the MAP.
+        return [*lines, *(update[:2] if isinstance(fit.stated_prior, Perks) else update)]
     return [*lines, DerivationLine("Prior", str(fit.prior)), *_general(fit, data.about().symbol)]
 
 

@@ -55,4 +55,3 @@ class Figures:
         if len(pieces) > 4:
             return f"{len(pieces):,} values, {self.show_interval((pieces[0][0], pieces[-1][1]))}"
         return " and ".join(map(self.show_interval, pieces)) or MISSING
-

@@ -1,13 +1,11 @@
 """Plain words for whatever in a result is missing or could surprise."""
 
-
 from collections.abc import Iterator, Sequence
 
 from estimation.distributions import Continuous, Discrete, Improper, Joint
 from estimation.formatting import percent
 from estimation.wording.figures import Figures
-
-from estimation.wording.result import Result, peak_title
+from estimation.wording.result import Result, has_joint_peak
 
 
 def explain(result: Result, estimates: Sequence[Figures]) -> list[str]:
@@ -51,7 +49,12 @@ def _why_no_posterior(result: Result) -> str:
 def _about_map(result: Result, estimates: Sequence[Figures]) -> Iterator[str]:
     posterior, first = result.posterior, estimates[0]
     if isinstance(posterior, Joint):
-        if first.map is None:
+        if not has_joint_peak(result):
+            yield (
+                "A flat prior would add one to each of the counts. Perks's prior adds one in all. "
+                "Each MAP is the peak for that category alone, so they need not add up to 1."
+            )
+        elif first.map is None:
             yield (
                 "There is no single joint MAP: the density is flat, or infinite wherever a "
                 "category with α + count below 1 has probability 0."

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from estimation.distributions import Distribution, Family, Improper, Joint
+from estimation.distributions import Distribution, Family, Improper, Joint, Perks
 from estimation.models import Model
 from estimation.wording.figures import Figures
 
@@ -28,10 +28,18 @@ class Result(Protocol):
     def notes(self) -> list[str]: ...
 
 
+def has_joint_peak(result: Result) -> bool:
+    """Whether the MAP is the peak over several parameters at once, and not each one's own.
+
+    Under Perks's prior the joint peak takes almost 1 from every count, so it is far from the mass.
+    """
+    return not result.data.has_one_parameter and not isinstance(result.stated_prior, Perks)
+
+
 def peak_name(result: Result) -> str:
     """What the MAP is called, in the middle of a sentence."""
-    return "MAP" if result.data.has_one_parameter else "joint MAP"
+    return "joint MAP" if has_joint_peak(result) else "MAP"
 
 
 def peak_title(result: Result) -> str:
-    return "MAP" if result.data.has_one_parameter else "Joint MAP"
+    return "Joint MAP" if has_joint_peak(result) else "MAP"

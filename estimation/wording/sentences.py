@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from estimation.formatting import level_percent, percent
-from estimation.wording.figures import Figures
-from estimation.wording.result import Result, peak_title
 from estimation.numerics import Interval
+from estimation.wording.figures import Figures
+from estimation.wording.result import Result
 
 INTERVAL_NAMES = {"hdi": "HDI", "equal_tailed": "equal-tailed"}
 

@@ -1,6 +1,5 @@
 """Results as small tables of text, for a terminal, a notebook, a page or a report."""
 
-
 import html
 import textwrap
 import unicodedata
@@ -11,7 +10,7 @@ from dataclasses import dataclass
 from estimation.distributions import Family
 from estimation.formatting import level_percent, plain
 from estimation.wording.figures import Figures
-
+from estimation.wording.notes import explain
 from estimation.wording.result import Result, peak_title
 
 
@@ -85,7 +84,9 @@ def estimates_sheet(result: Result) -> Sheet:
     rows = [[estimate.name, *estimate_cells(estimate)] for estimate in result.parameters]
     if len(rows) <= 2:  # few parameters read better as columns, and fit a narrow terminal
         header, *rows = map(list, zip(header, *rows, strict=True))
-    return Sheet(f"{result.name}: {result.data}", header, rows, notes + result.notes)
+    return Sheet(
+        f"{result.name}: {result.data}", header, rows, notes + explain(result, result.parameters)
+    )
 
 
 def groups_sheet(fits: Sequence[Result]) -> Sheet:
@@ -97,7 +98,7 @@ def groups_sheet(fits: Sequence[Result]) -> Sheet:
         for estimate in fit.parameters
     ]
     priors = shared_notes(fits, [[f"Prior: {fit.stated_prior}."] for fit in fits])
-    notes = priors + shared_notes(fits, [fit.notes for fit in fits])
+    notes = priors + shared_notes(fits, [explain(fit, fit.parameters) for fit in fits])
     return Sheet(f"{len(fits)} groups", ["Group", *estimate_header(fits[0])], rows, notes)
 
 

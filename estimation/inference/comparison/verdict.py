@@ -6,7 +6,6 @@ from typing import NamedTuple
 from estimation.distributions import Beta, Discrete, Distribution, Gamma
 from estimation.inference.comparison.ranking import rank
 from estimation.inference.fit import Fit
-from estimation.models import OneParameter
 from estimation.wording.verdicts import Outcome
 
 _LEAST_SURE = 0.8  # a narrow interval is no reason to call a near toss-up
@@ -45,7 +44,7 @@ def judge(
             lead = sign * (fits[first].posterior.mean - fits[rival].posterior.mean)
             return Judgement(Outcome.PRIOR_LEADS if lead > 0 else Outcome.OPEN, first, rival)
     for index, fit in enumerate(fits):
-        if fit.data.caveats() and fit.data.settings:
+        if fit.data.contradiction:
             return Judgement(Outcome.CONTRADICTED, index)
     if chances[first] < least_chance(level):
         return Judgement(Outcome.SHORT, first)
@@ -80,7 +79,7 @@ def _has_default_prior(fit: Fit) -> bool:
 
 
 def _data_alone(fit: Fit) -> Distribution | None:
-    match fit.data.likelihood if isinstance(fit.data, OneParameter) else None:
+    match fit.data.scaled_likelihood:
         case Beta(alpha=alpha, beta=beta) if min(alpha, beta) > 1:
             return Beta.unchecked(alpha=alpha - 1, beta=beta - 1)
         case Gamma(shape=shape, rate=rate) if shape > 1:

@@ -13,7 +13,7 @@ from estimation.errors import InputError
 from estimation.fields import Number, fields_of, location, positive
 from estimation.formatting import level_percent, plain
 from estimation.inference.update import effective_prior
-from estimation.models import Model, OneParameter
+from estimation.models import Model
 
 SURE = Number(
     "Sure",

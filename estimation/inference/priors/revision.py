@@ -5,12 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from estimation.distributions import Discrete, Distribution, Family, Improper, Mixture, Updated, read_prior
+from estimation.distributions import (
+    Discrete,
+    Distribution,
+    Family,
+    Improper,
+    Mixture,
+    Updated,
+    read_prior,
+)
 from estimation.errors import InputError
 from estimation.fields import Number
 from estimation.inference.fit import Fit
 from estimation.inference.update import effective_prior, truncated
-from estimation.models import Model, OneParameter
+from estimation.models import Model
 
 _SHARE = Number("The vague share", low=0, high=1)
 

@@ -14,7 +14,7 @@ from estimation.formatting import MISSING, exponential, plain
 from estimation.inference.estimate import Estimate
 from estimation.inference.fit import Fit, fit
 from estimation.inference.update import update_values
-from estimation.models import Model, OneParameter
+from estimation.models import Model
 from estimation.wording.sentences import INTERVAL_NAMES, show_credible
 from estimation.wording.sheet import Sheet, Tabular
 

@@ -14,6 +14,7 @@ from estimation.distributions import (
     Jeffreys,
     Joint,
     Mixture,
+    Perks,
 )
 from estimation.errors import InputError
 from estimation.fields import fields_of
@@ -33,7 +34,7 @@ def plausible_range(data: Model) -> Interval:
 
 def starting_prior(family: type[Family], data: Model, current: Family | None) -> Family:
     """A member of `family` that resembles the `current` prior, as far as one can."""
-    if family in (Flat, Jeffreys):
+    if family in (Flat, Jeffreys, Perks):
         return family()
     try:
         like = effective_prior(current or data.suggested_prior(), data)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise
+from typing import cast
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from estimation.errors import InputError
 from estimation.inference.variational.base import Approximation, Iteration
 from estimation.inference.variational.laplace import laplace
 from estimation.inference.variational.scale import Scale
-from estimation.models import OneParameter
 from estimation.numerics import Array, Numbers
 from estimation.numerics.edges import LogDensity
 from estimation.numerics.mesh import Mesh, resolve
@@ -54,7 +54,7 @@ class GaussianApproximation(Approximation[Normal]):
         return np.where(inside, np.exp(q.logpdf(z) - self.scale.log_stretch(z)), 0.0)[()]
 
     def _log_joint(self, x: Numbers, origin: Numbers) -> Numbers:
-        data, prior = self.result.data, self.result.prior
+        data, prior = self.result.data.about(), cast(Continuous | Improper, self.result.prior)
         if isinstance(prior, Improper):
             total = prior.power * np.log(origin + x) if prior.power else 0.0
         else:

@@ -104,7 +104,6 @@ def _peak_bytes(job: Callable[[], object]) -> int:
 
 
 def _uses() -> Figures:
-    fit_density(_clusters(100, 1)[0], "mixture")  # loads scikit-learn
     small, large = _jobs(25_000, "mixture"), _jobs(100_000, "mixture")
     figures = [
         (f"Mixture, 100,000 × 4: {use}", f"{_seconds(job):.1f} s") for use, job in large.items()

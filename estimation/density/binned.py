@@ -49,11 +49,11 @@ class BinnedKernels:
     def marginal(self, columns: Sequence[int]) -> "BinnedKernels":
         return self
 
-    def conditionals(self, rows: Array) -> Iterator[Conditional]:
+    def conditionals(self, rows: Array, information: Array) -> Iterator[Conditional]:
         weights, means = self._counts[None] / self._count, self._nodes[None] * self._bandwidth
-        sds = np.full((1, 1), self._bandwidth)
+        scales, freedom = np.full((1, 1), self._bandwidth), np.full((1, 1), self._count - 1.0)
         for row in np.argwhere(np.isnan(rows[:, 0])):
-            yield Conditional(row, np.zeros_like(row), weights, means, sds)
+            yield Conditional(row, np.zeros_like(row), weights, means, scales, freedom)
 
     def _interpolated(self, places: Array) -> Array:
         if len(places) <= _FEW:

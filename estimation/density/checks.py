@@ -3,8 +3,8 @@
 from numbers import Integral, Real
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from estimation.density.frames import Points, unwrapped
 from estimation.errors import InputError, quoted
 from estimation.formatting import plain
 from estimation.numerics import Array
@@ -12,8 +12,9 @@ from estimation.numerics import Array
 LARGEST = 1e150
 
 
-def numbers(points: ArrayLike) -> Array:
+def numbers(points: Points) -> Array:
     """An array of at most two dimensions in which every value is finite or NaN."""
+    points = unwrapped(points)
     try:
         if np.iscomplexobj(points):
             raise TypeError
@@ -37,6 +38,10 @@ def within(name: str, value: object, low: float, high: float) -> float:
     raise InputError(
         f"{name} must be a number from {plain(low)} to {plain(high)}, not {quoted(value)}."
     )
+
+
+def level(value: object) -> float:
+    return within("The level", value, 0.01, 0.999999)
 
 
 def whole(name: str, value: object, low: int, high: int) -> int:

@@ -3,21 +3,24 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
-from estimation.density import checks
-from estimation.density.columns import Columns, read_table
+from estimation.density import checks, frames
+from estimation.density.columns import Column, Columns, standardised
 from estimation.density.covariance import pooled
 from estimation.density.estimators import Estimator, Settings, estimator_for, notes_on
 from estimation.density.folds import folds
+from estimation.density.frames import Points
 from estimation.density.holes import nonempty
-from estimation.density.labels import UNLABELLED, read_labels
+from estimation.density.imputation import fill
+from estimation.density.labels import UNLABELLED, codes_of, read_labels
 from estimation.density.progress import Progress, silent, step
-from estimation.density.sample import ClassSample, Sample
+from estimation.density.results import Imputation, Regions, Validation
+from estimation.density.sample import Sample, Subsample
 from estimation.density.shape import Indices, Shape, batches
 from estimation.errors import InputError, quoted
 from estimation.formatting import counted
@@ -26,20 +29,17 @@ from estimation.numerics import Array, Interval
 _MOST_TESTED = 20_000
 
 
-class Regions(NamedTuple):
-    axes: list[Array]
-    probabilities: Array  # indexed [x, class] or [y, x, class]
-    winners: Indices  # the likeliest class's place in `classes`, indexed [x] or [y, x]
-
-
-class Validation(NamedTuple):
-    accuracy: float
-    tested: int
-    confusion: Indices  # counts, indexed [true class, predicted class]
-
-
 @dataclass(frozen=True, eq=False)
 class Classifier:
+    """A density for each of `classes`, whose shares of the rows are the `priors`.
+
+    `fit_classifier` makes one. Its `method`, `settings` and `notes` are as for a `Density`.
+
+    >>> classifier = fit_classifier([1, 2, 3, 7, 8, 9], list("aaabbb"))
+    >>> classifier.probabilities([5]).round(2).tolist()
+    [[0.5, 0.5]]
+    """
+
     method: str
     settings: Settings
     notes: tuple[str, ...]
@@ -54,29 +54,51 @@ class Classifier:
     def _shapes(self) -> list[Shape]:
         return [estimator.shape(self.settings) for estimator in self._estimators]
 
+    @cached_property
+    def _classless(self) -> Estimator:
+        return estimator_for(self.method)(self._sample, silent)
+
     def tuned(
         self, *, bandwidth: float | None = None, prior_strength: float | None = None
     ) -> "Classifier":
         """The classifier under other settings, sharing the work done on the data."""
         return replace(self, settings=self.settings.changed(bandwidth, prior_strength))
 
-    def probabilities(self, points: ArrayLike, *, progress: Progress = silent) -> Array:
+    def probabilities(self, points: Points, *, progress: Progress = silent) -> Points:
         """p(class | the values that a row has), one column for each of `classes`."""
-        rows = self._columns.standardise(self._columns.rows(points))
-        result = np.empty((len(rows), len(self.classes)))
-        for batch in batches(len(rows), 1):
-            result[batch] = _posterior(self._shapes, self.priors, rows[batch])
-            progress(batch.stop / len(rows))
-        return result
+        return frames.by_row(points, self._chances(points, progress), self.classes)
 
-    def predict(self, points: ArrayLike, *, progress: Progress = silent) -> NDArray[Any]:
+    def predict(self, points: Points, *, progress: Progress = silent) -> NDArray[Any]:
         """Each row's likeliest class."""
-        winners: Indices = self.probabilities(points, progress=progress).argmax(axis=1)
+        winners: Indices = self._chances(points, progress).argmax(axis=1)
         return self.classes[winners]
+
+    def imputation(
+        self, points: Points, labels: ArrayLike, level: float = 0.95, *, progress: Progress = silent
+    ) -> Imputation:
+        """Holes filled from the class that `labels` gives each row, with intervals at `level`.
+
+        A row with no label, or an unknown one, is filled from all the classes together.
+        """
+        level = checks.level(level)
+
+        def fill_by_class(rows: Array) -> Array:
+            codes = codes_of(labels, self.classes, len(rows))
+            copies, wanted = np.tile(rows, (3, 1, 1)), np.isnan(rows).any(axis=1)
+            present = np.unique(codes[wanted])
+            for index, code in enumerate(present):
+                fit = self._classless if code == UNLABELLED else self._estimators[code]
+                chosen, part = wanted & (codes == code), step(progress, index, len(present))
+                shape = fit.shape(self.settings)
+                copies[:, chosen] = fill(shape, fit.sample, rows[chosen], level, part)
+            progress(1)
+            return copies
+
+        return self._columns.imputation(points, level, fill_by_class)
 
     def regions(
         self,
-        columns: Sequence[int] = (0, 1),
+        columns: Sequence[Column] = (0, 1),
         *,
         size: int = 100,
         spans: Sequence[Interval] | None = None,
@@ -85,7 +107,7 @@ class Classifier:
         if len(columns) not in (1, 2):
             raise InputError("Decision regions are drawn over one column or two.")
         axes, crossings = self._columns.choose(columns).lattice(size, spans)
-        marginals = [shape.marginal(list(columns)) for shape in self._shapes]
+        marginals = [shape.marginal(self._columns.places(columns)) for shape in self._shapes]
         flat = _posterior(marginals, self.priors, crossings)
         probabilities = flat.reshape(*map(len, axes), len(self.classes))
         return Regions(axes, probabilities, probabilities.argmax(axis=-1))
@@ -108,9 +130,17 @@ class Classifier:
         tested = int(confusion.sum())
         return Validation(int(confusion.trace()) / tested, tested, confusion)
 
+    def _chances(self, points: Points, progress: Progress) -> Array:
+        rows = self._columns.standardise(self._columns.rows(points))
+        result = np.empty((len(rows), len(self.classes)))
+        for batch in batches(len(rows), 1):
+            result[batch] = _posterior(self._shapes, self.priors, rows[batch])
+            progress(batch.stop / len(rows))
+        return result
+
 
 def fit_classifier(
-    points: ArrayLike,
+    points: Points,
     labels: ArrayLike,
     method: str = "gaussian",
     *,
@@ -119,12 +149,15 @@ def fit_classifier(
     names: Sequence[str] | None = None,
     progress: Progress = silent,
 ) -> Classifier:
-    """Fit a density to each class, with the options of `fit_density`.
+    """Fit a density to the `points` of each class, with the options of `fit_density`.
 
-    A row whose label is None, NaN or "" is left out of the fit.
+    `labels` names each row's class. A row whose label is None, NaN or "" is left out of the fit.
+
+    >>> fit_classifier([1, 2, 8, 9], ["low", "low", "high", "high"]).predict([7]).tolist()
+    ['high']
     """
     kind, settings = estimator_for(method), Settings(bandwidth, prior_strength)
-    columns, rows = read_table(checks.numbers(points), names)
+    columns, rows = standardised(points, names)
     used = nonempty(rows)
     classes, codes = read_labels(labels, used)
     labelled = codes != UNLABELLED
@@ -148,11 +181,11 @@ def fit_classifier(
     )
 
 
-def _by_class(whole: Sample, codes: Indices) -> Iterator[ClassSample]:
+def _by_class(whole: Sample, codes: Indices) -> Iterator[Subsample]:
     groups = [whole.rows[codes == code] for code in np.unique(codes)]
     covariances = np.array([Sample(rows).gaussian.covariances[0] for rows in groups])
     lender = pooled(covariances, np.array([len(rows) for rows in groups]))
-    return (ClassSample(rows, whole, lender) for rows in groups)
+    return (Subsample(rows, whole, lender) for rows in groups)
 
 
 def _posterior(shapes: Sequence[Shape], priors: Array, rows: Array) -> Array:

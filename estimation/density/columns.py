@@ -1,15 +1,20 @@
 """Between the user's units and standard units, in which all the work is done."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from estimation.density import checks
+from estimation.density import checks, frames
+from estimation.density.frames import Points
+from estimation.density.results import Imputation
 from estimation.errors import InputError, quoted
 from estimation.formatting import counted, plain
 from estimation.numerics import Array, Interval
+
+Column: TypeAlias = int | str  # its place, or its name
+Units: TypeAlias = Literal["standard", "data"]
 
 MOST_COLUMNS = 50
 _FARTHEST = 1e50  # in standard deviations; keeps squared distances finite
@@ -24,13 +29,14 @@ class Columns:
     scale: Array
     low: Array
     high: Array
+    labels: tuple[Hashable, ...] = ()  # of the DataFrame that was fitted
 
     def __len__(self) -> int:
         return len(self.center)
 
-    def rows(self, points: ArrayLike) -> Array:
+    def rows(self, points: Points) -> Array:
         """Points as an (n, d) array. With several columns, a flat array is one row."""
-        values = checks.numbers(points)
+        values = checks.numbers(frames.matched(points, self.labels))
         rows = (
             values.reshape(-1, 1) if len(self) == 1 and values.ndim < 2 else np.atleast_2d(values)
         )
@@ -50,8 +56,41 @@ class Columns:
     def restore(self, rows: Array) -> Array:
         return self.center + rows * self.scale
 
-    def choose(self, columns: Sequence[int]) -> "Columns":
-        chosen = [checks.whole("A column's index", index, 0, len(self) - 1) for index in columns]
+    def log_units(self, units: Units) -> Array:
+        """What each column takes from a log density in standard units, to give one in `units`."""
+        if units not in ("standard", "data"):
+            raise InputError(f"The units must be “standard” or “data”, not {quoted(units)}.")
+        return np.asarray(np.log(self.scale) * (units == "data"))
+
+    def imputation(
+        self, points: Points, level: float | None, fill: Callable[[Array], Array]
+    ) -> Imputation:
+        """What `fill` makes of the points in standard units, back in their own units and form."""
+        given = self.rows(points)
+        copies, holes = self.restore(fill(self.standardise(given))), np.isnan(given)
+        # A column with no negative value is an amount. A guess below zero is raised to zero, and
+        # takes its interval along.
+        least = np.where(self.low >= 0, 0, -np.inf)
+        copies = np.maximum(copies + np.maximum(least - copies[0], 0), least)
+        shape = np.shape(frames.matched(points, self.labels))
+        values, low, high = np.where(holes, copies, given)[[0, 1, 2] if level else [0, 0, 0]]
+        tables = (
+            frames.like(points, each.reshape(shape), self.labels)
+            for each in (values, low, high, holes)
+        )
+        values, low, high, holes = tables
+        return Imputation(values, low, high, holes, level or 0)
+
+    def places(self, columns: Sequence[Column]) -> list[int]:
+        named = {label: place for place, label in enumerate(self.labels) if isinstance(label, str)}
+        for column in columns:
+            if isinstance(column, str) and column not in named:
+                raise InputError(f"The fit has no column called {quoted(column)}.")
+        places = (named[each] if isinstance(each, str) else each for each in columns)
+        return [checks.whole("A column's index", place, 0, len(self) - 1) for place in places]
+
+    def choose(self, columns: Sequence[Column]) -> "Columns":
+        chosen = self.places(columns)
         if len(set(chosen)) < len(chosen):
             raise InputError("Choose two different columns.")
         return Columns(self.center[chosen], self.scale[chosen], self.low[chosen], self.high[chosen])
@@ -70,8 +109,9 @@ class Columns:
         return axes, self.standardise(crossings)
 
 
-def read_table(values: Array, names: Sequence[str] | None) -> tuple[Columns, Array]:
+def standardised(points: Points, names: Sequence[str] | None) -> tuple[Columns, Array]:
     """The columns of a table to be fitted, and its rows in standard units."""
+    labels, values = frames.labels_of(points), checks.numbers(points)
     if values.size == 0:
         raise InputError("There are no points to fit.")
     rows = values if values.ndim == 2 else values.reshape(-1, 1)
@@ -83,9 +123,11 @@ def read_table(values: Array, names: Sequence[str] | None) -> tuple[Columns, Arr
         )
     if names is not None and len(names) != width:
         raise InputError(f"{counted(len(names), 'name')} given for {counted(width, 'column')}.")
-    titles = map(str, range(1, width + 1)) if names is None else map(quoted, names)
+    called = labels if names is None else names
+    titles = map(quoted, called) if len(called) else map(str, range(1, width + 1))
     described = [_describe(column, title) for column, title in zip(rows.T, titles, strict=True)]
-    columns = Columns(*np.array(described).T)
+    center, scale, low, high = np.array(described).T
+    columns = Columns(center, scale, low, high, labels)
     return columns, columns.standardise(rows)
 
 

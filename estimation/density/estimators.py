@@ -14,6 +14,7 @@ from estimation.density.mixture import fit_mixture
 from estimation.density.progress import Progress
 from estimation.density.sample import Sample
 from estimation.density.shape import Shape
+from estimation.density.strays import heavy, trimmed
 from estimation.errors import InputError, quoted
 from estimation.formatting import counted
 from estimation.numerics import Array
@@ -51,6 +52,10 @@ class Estimator(ABC):
         """The same model, fitted afresh to other rows."""
         return type(self)(sample, progress)
 
+    def cores(self) -> list[Gaussians]:
+        """Where most of the rows are, judged in ways that a far-off clump cannot sway."""
+        return [trimmed(self.sample)]
+
     @abstractmethod
     def shape(self, settings: Settings) -> Shape: ...
 
@@ -76,6 +81,9 @@ class MixtureEstimator(Estimator):
 
     def refit(self, sample: Sample, progress: Progress) -> Estimator:
         return MixtureEstimator(sample, progress, len(self._fit.counts))
+
+    def cores(self) -> list[Gaussians]:
+        return [*super().cores(), heavy(self._fit)]
 
     def shape(self, settings: Settings) -> Gaussians:
         return self._fit
@@ -114,7 +122,8 @@ class KernelEstimator(Estimator):
         if self.sample.width == 1 and len(centers) > _EXACT_ROWS:
             return BinnedKernels(self._ordered, float(np.sqrt(covariance[0, 0])))
         # A class or a fold may have no complete row to put a kernel on.
-        return Kernels(centers, covariance) if len(centers) else self.sample.gaussian
+        spread = self.sample.gaussian
+        return Kernels(centers, covariance, spread) if len(centers) else spread
 
 
 _METHODS: dict[str, type[Estimator]] = {

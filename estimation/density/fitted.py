@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from estimation.density import checks
-from estimation.density.columns import Columns, read_table
+from estimation.density.columns import Column, Columns, Units, standardised
 from estimation.density.estimators import (
     Estimator,
     KernelEstimator,
@@ -18,12 +16,15 @@ from estimation.density.estimators import (
     notes_on,
 )
 from estimation.density.folds import HeldOut
+from estimation.density.frames import Points
 from estimation.density.gaussians import Gaussians
 from estimation.density.holes import nonempty
-from estimation.density.imputation import Imputation, fill
+from estimation.density.imputation import fill
 from estimation.density.kernels import Kernels
+from estimation.density.outliers import Strangeness
 from estimation.density.progress import Progress, silent, stage
-from estimation.density.quantization import MOST_CENTERS, Quantization, quantize
+from estimation.density.quantization import MOST_CENTERS, quantize
+from estimation.density.results import Component, Curve, Imputation, Quantization, Surface
 from estimation.density.sample import Sample
 from estimation.density.shape import Shape
 from estimation.errors import InputError
@@ -32,26 +33,17 @@ from estimation.numerics import Array, Interval
 _DRAWS = 1500
 
 
-class Curve(NamedTuple):
-    x: Array
-    density: Array
-
-
-class Grid(NamedTuple):
-    x: Array
-    y: Array
-    density: Array  # indexed [y, x], as contour plots expect
-
-
-class Component(NamedTuple):
-    weight: float
-    mean: Array
-    sd: Array
-    correlation: Array
-
-
 @dataclass(frozen=True, eq=False)
 class Density:
+    """A density as `fit_density` returns it, with its `method`, `settings` and `notes`.
+
+    After a fit to a DataFrame, columns are matched by name and can be asked for by name.
+
+    >>> density = fit_density([[1, 2.1], [2, 3.9], [3, 6.1], [4, 7.9]], "gaussian")
+    >>> density.impute([2.5, float("nan")]).round(2).tolist()
+    [2.5, 5.0]
+    """
+
     method: str
     settings: Settings
     notes: tuple[str, ...]
@@ -60,6 +52,7 @@ class Density:
     _flat: bool = field(repr=False)
     _estimator: Estimator = field(repr=False)
     _held_out: HeldOut = field(repr=False)
+    _strangeness: Strangeness = field(repr=False)
 
     @cached_property
     def _shape(self) -> Shape:
@@ -89,93 +82,105 @@ class Density:
         variances = self._estimator.covariance(self.settings).diagonal()
         return np.asarray(np.sqrt(variances) * self._columns.scale)
 
-    def logpdf(self, points: ArrayLike) -> Array:
+    def bandwidth_for(self, sd: float, column: Column = 0) -> float:
+        """The `bandwidth` at which a kernel has the standard deviation `sd` along `column`."""
+        if (present := self.kernel_sd) is None:
+            raise InputError("Only a kernel estimate has a bandwidth.")
+        (place,) = self._columns.places([column])
+        return float(self.settings.bandwidth * sd / present[place])
+
+    def logpdf(self, points: Points) -> Array:
         """The log density of the values that each row has; NaN for an empty row."""
         rows = self._columns.standardise(self._columns.rows(points))
         log_units = ~np.isnan(rows) @ np.log(self._columns.scale)
         return np.where(nonempty(rows), self._shape.logpdf(rows) - log_units, np.nan)
 
-    def curve(self, column: int = 0, *, size: int = 400, span: Interval | None = None) -> Curve:
+    def curve(self, column: Column = 0, *, size: int = 400, span: Interval | None = None) -> Curve:
         """One column's marginal density, over `span` or a little more than the data."""
         (x,), density = self._marginal([column], size, [span] if span else None)
         return Curve(x, density)
 
     def grid(
         self,
-        columns: Sequence[int] = (0, 1),
+        columns: Sequence[Column] = (0, 1),
         *,
         size: int = 64,
         spans: Sequence[Interval] | None = None,
-    ) -> Grid:
+    ) -> Surface:
         """A pair of columns' marginal density, over `spans` or a little more than the data."""
         if len(columns) != 2 or len(self._columns) < 2:
             raise InputError("A grid needs two columns.")
         (x, y), density = self._marginal(columns, size, spans)
-        return Grid(x, y, density.reshape(size, size))
+        return Surface(x, y, density.reshape(size, size))
 
-    def contour_heights(self, columns: Sequence[int], shares: Sequence[float]) -> Array:
+    def contour_heights(self, columns: Sequence[Column], shares: Sequence[float]) -> Array:
         """The heights of a pair's marginal whose contours hold these shares of it, to about 1%."""
         scale = self._columns.choose(columns).scale
-        marginal = self._shape.marginal(list(columns))
+        marginal = self._shape.marginal(self._columns.places(columns))
         if not isinstance(marginal, Gaussians | Kernels) or len(scale) != 2:
             raise InputError("Contours need two columns.")
         heights = marginal.logpdf(marginal.draw(_DRAWS, np.random.default_rng(0)))
         tails = [1 - checks.within("A share", share, 0, 1) for share in shares]
         return np.asarray(np.exp(np.quantile(heights, tails) - np.log(scale).sum()))
 
-    def held_out(self, *, progress: Progress = silent) -> float | None:
-        """The mean log-likelihood of rows left out of the fit, in standard units.
+    def held_out(self, *, units: Units = "standard", progress: Progress = silent) -> float | None:
+        """The mean log-likelihood of rows left out of the fit, or None with fewer than five.
 
-        Higher is better. None with fewer than five rows.
+        Higher is better. With `units="data"` it is on the scale of `logpdf` and `curve`.
         """
-        score = self._held_out.score(self.settings, progress)
+        score = self._held_out.score(self.settings, self._columns.log_units(units), progress)
         progress(1)
         return score
 
-    def outlier_scores(self, *, progress: Progress = silent) -> Array:
-        """Minus the log density of each fitted row without itself, in standard units."""
-        scores = -self._shape.left_out(self._estimator.sample.rows, progress)
+    def outlier_scores(self, *, units: Units = "standard", progress: Progress = silent) -> Array:
+        """Minus the log density of each fitted row, under a fit without it or its far-off clump.
+
+        With `units="data"` it is on the scale of `logpdf` and `curve`.
+        """
+        shift = self._columns.log_units(units).sum()
+        scores = self._strangeness.scores(self.settings, progress) + shift
         result = np.full(len(self._rows), scores.min())  # nothing in an empty row is strange
         result[nonempty(self._rows)] = scores
         progress(1)
         return result
 
-    def impute(self, points: ArrayLike, *, progress: Progress = silent) -> Array:
+    def impute(self, points: Points, *, progress: Progress = silent) -> Points:
         """A copy of the points, with each NaN at its mean given the rest of its row."""
-        return self._filled(checks.numbers(points), None, progress)[0]
+        return self._imputation(points, None, progress).values
 
     def imputation(
-        self, points: ArrayLike, level: float = 0.95, *, progress: Progress = silent
+        self, points: Points, level: float = 0.95, *, progress: Progress = silent
     ) -> Imputation:
-        """What `impute` gives, with an equal-tailed interval and a mark for each filled value."""
-        given, level = checks.numbers(points), checks.within("The level", level, 0.01, 0.999999)
-        values, low, high = self._filled(given, level, progress)
-        return Imputation(values, low, high, np.isnan(given), level)
+        """What `impute` gives, with intervals at `level` that include the fit's own uncertainty."""
+        return self._imputation(points, checks.level(level), progress)
 
     def quantize(self, k: int, *, progress: Progress = silent) -> Quantization:
         """The `k` points that stand in for the fitted rows with the least squared error."""
         k = checks.whole("The number of centers", k, 1, MOST_CENTERS)
-        (filled,) = fill(self._shape, self._rows, None, stage(progress, 0, 0.3))
+        (filled,) = fill(
+            self._shape, self._estimator.sample, self._rows, None, stage(progress, 0, 0.3)
+        )
         result = quantize(self._rows, filled, k, self._columns)
         progress(1)
         return replace(result, centers=result.centers[:, 0]) if self._flat else result
 
     def _marginal(
-        self, columns: Sequence[int], size: int, spans: Sequence[Interval] | None
+        self, columns: Sequence[Column], size: int, spans: Sequence[Interval] | None
     ) -> tuple[list[Array], Array]:
         chosen = self._columns.choose(columns)
         axes, crossings = chosen.lattice(size, spans)
-        logpdf = self._shape.marginal(list(columns)).logpdf(crossings)
+        logpdf = self._shape.marginal(self._columns.places(columns)).logpdf(crossings)
         return axes, np.exp(logpdf - np.log(chosen.scale).sum())
 
-    def _filled(self, given: Array, level: float | None, progress: Progress) -> list[Array]:
-        rows = self._columns.standardise(self._columns.rows(given))
-        copies = self._columns.restore(fill(self._shape, rows, level, progress))
-        return [np.where(np.isnan(given), copy.reshape(given.shape), given) for copy in copies]
+    def _imputation(self, points: Points, level: float | None, progress: Progress) -> Imputation:
+        sample = self._estimator.sample
+        return self._columns.imputation(
+            points, level, lambda rows: fill(self._shape, sample, rows, level, progress)
+        )
 
 
 def fit_density(
-    points: ArrayLike,
+    points: Points,
     method: str = "kde",
     *,
     bandwidth: float = 1.0,
@@ -183,18 +188,22 @@ def fit_density(
     names: Sequence[str] | None = None,
     progress: Progress = silent,
 ) -> Density:
-    """Fit a "gaussian", a "mixture" or a "kde" to points of shape (n,) or (n, d). NaN is missing.
+    """Fit a "gaussian", a "mixture" or a "kde", as `method` says.
 
-    `bandwidth` multiplies Scott's rule, for "kde". `prior_strength` is the prior's worth in rows,
-    for "gaussian": 0 gives the MLE, more gives a MAP. `names` are the columns', for messages.
+    `points` is an array of shape (n,) or (n, d), or a DataFrame. NaN is missing. `bandwidth`
+    multiplies Scott's rule, for "kde". `prior_strength` is the prior's worth in rows, for
+    "gaussian": 0 gives the MLE, more gives a MAP. `names` are the columns', for messages.
+    `progress` is called with the share done.
+
+    >>> int(fit_density([4.8, 5.1, 5.0, 9.7, 5.3, 4.9]).outlier_scores().argmax())
+    3
     """
     kind, settings = estimator_for(method), Settings(bandwidth, prior_strength)
-    given = checks.numbers(points)
-    columns, rows = read_table(given, names)
+    columns, rows = standardised(points, names)
     used = nonempty(rows)
     sample = Sample(rows if used.all() else rows[used])
     notes = notes_on(sample, len(rows) - len(sample.rows), kind)
     estimator = kind(sample, progress)
     progress(1)
-    flat = given.ndim == 1
-    return Density(method, settings, notes, columns, rows, flat, estimator, HeldOut(estimator))
+    flat, uses = np.ndim(points) == 1, (HeldOut(estimator), Strangeness(estimator))
+    return Density(method, settings, notes, columns, rows, flat, estimator, *uses)

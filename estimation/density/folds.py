@@ -32,11 +32,14 @@ class HeldOut:
         self._estimator = estimator
         self._tests: list[tuple[Estimator, Array]] = []
 
-    def score(self, settings: Settings, progress: Progress) -> float | None:
+    def score(self, settings: Settings, log_units: Array, progress: Progress) -> float | None:
         if len(self._estimator.sample.rows) < FOLDS:
             return None
         self._tests = self._tests or list(self._refits(progress))
-        scores = [estimator.shape(settings).logpdf(rows) for estimator, rows in self._tests]
+        scores = [
+            estimator.shape(settings).logpdf(rows) - ~np.isnan(rows) @ log_units
+            for estimator, rows in self._tests
+        ]
         return float(np.concatenate(scores).mean())
 
     def _refits(self, progress: Progress) -> Iterator[tuple[Estimator, Array]]:

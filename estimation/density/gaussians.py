@@ -9,7 +9,7 @@ import numpy as np
 
 from estimation.density.holes import Block, blocks
 from estimation.density.progress import Progress
-from estimation.density.shape import LOG_TAU, Conditional, log_sum
+from estimation.density.shape import LOG_TAU, Conditional, log_sum, predictive
 from estimation.numerics import Array
 
 
@@ -51,14 +51,17 @@ class Gaussians:
             # In terms of the precision matrix, only its part among the holes needs inverting.
             precisions = self._whitening.mT @ self._whitening
             among = precisions[:, block.patterns[:, :, None], block.patterns[:, None, :]]
-            uncertainty = np.asarray(np.linalg.inv(among), dtype=float)
-            log_volumes = (block.holes * LOG_TAU - np.linalg.slogdet(among).logabsdet) / 2
+            # Through its root: across collinear columns, a plain inverse is too rough for EM.
+            root = np.asarray(np.linalg.inv(np.linalg.cholesky(among)), dtype=float)
+            uncertainty = root.mT @ root
+            log_volumes = (np.log(root.diagonal(axis1=2, axis2=3)) + LOG_TAU / 2).sum(axis=2)
             log_peaks = log_peaks + log_volumes[:, block.pattern]
             columns, rows = block.patterns[block.pattern], np.arange(len(block.rows))[:, None]
             offsets[:, columns, rows] = 0
             pulls = (precisions @ offsets)[:, columns, rows]
-            shifts = np.einsum("krab,krb->kra", uncertainty[:, block.pattern], pulls)
-            offsets[:, columns, rows] = -shifts
+            roots = root[:, block.pattern]
+            halfway = np.einsum("krab,krb->kra", roots, pulls)
+            offsets[:, columns, rows] = -np.einsum("krba,krb->kra", roots, halfway)
         whitened = self._whitening @ offsets
         distances = np.einsum("kdr,kdr->kr", whitened, whitened)
         terms = np.log(self.weights)[:, None] + log_peaks - distances / 2
@@ -69,6 +72,13 @@ class Gaussians:
         result = np.empty(len(rows))
         for block in blocks(rows):
             result[block.rows] = self.complete(block).logpdf
+        return result
+
+    def distances(self, rows: Array) -> Array:
+        """The squared Mahalanobis distance to the nearest component. A hole adds a typical 1."""
+        result = np.empty(len(rows))
+        for block in blocks(rows):
+            result[block.rows] = self.complete(block).distances.min(axis=0) + block.holes
         return result
 
     def left_out(self, rows: Array, progress: Progress) -> Array:
@@ -103,13 +113,15 @@ class Gaussians:
             self.means[chosen] + (np.linalg.cholesky(self.covariances)[chosen] @ noise)[..., 0]
         )
 
-    def conditionals(self, rows: Array) -> Iterator[Conditional]:
+    def conditionals(self, rows: Array, information: Array) -> Iterator[Conditional]:
         for block in blocks(rows):
-            offsets, uncertainty, _, shares, _ = self.complete(block)
+            offsets, uncertainty, distances, shares, _ = self.complete(block)
             for hole, columns in enumerate(block.patterns[block.pattern].T):
                 means = self.means[:, columns] + offsets[:, columns, np.arange(len(columns))]
-                sds = np.sqrt(uncertainty[:, block.pattern, hole, hole])
-                yield Conditional(block.rows, columns, shares.T, means.T, sds.T)
+                counts = np.outer(self.counts, information[columns]) + self.borrowed[:, None]
+                factor, freedom = predictive(counts, rows.shape[1] - block.holes, distances)
+                scales = np.sqrt(factor * uncertainty[:, block.pattern, hole, hole])
+                yield Conditional(block.rows, columns, shares.T, means.T, scales.T, freedom.T)
 
 
 def one_gaussian(count: float, mean: Array, covariance: Array) -> Gaussians:

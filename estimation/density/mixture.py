@@ -5,40 +5,43 @@ from functools import partial
 
 import numpy as np
 
-from estimation.density.covariance import THINNEST, blended, floored, pooled, shortfall
+from estimation.density.covariance import blended, floored, pooled, shortfall
 from estimation.density.gaussians import Gaussians
+from estimation.density.kmeans import k_means
 from estimation.density.progress import Progress, stage
 from estimation.density.refine import refine
 from estimation.density.sample import Sample
-from estimation.density.scikit import gaussian_mixture
 from estimation.numerics import Array
 
 MOST_COMPONENTS = 12
 _SEARCHED = 5000  # rows, shared among the classes of a classifier
 _FEWEST_SEARCHED = 1000
+_SEARCH_STEPS = 60
 _PATIENCE = 2  # sizes past the best that are tried before giving up
 
 
 def fit_mixture(sample: Sample, progress: Progress, size: int | None = None) -> Gaussians:
     """The mixture with the lowest BIC, or the one of the given size."""
     search = _searched(sample)
-    most = min(MOST_COMPONENTS, search.fewest // (sample.width + 2))
+    informed = round(len(search.rows) * search.information.min())
+    most = min(MOST_COMPONENTS, informed // (sample.width + 2))
     if size == 1 or most < 2:
         return sample.gaussian
     sizes = range(2, most + 1) if size is None else [min(size, most)]
     guard = partial(_guarded, floor=sample.floor)
     rows = _roughened(search, sample.floor)
-    ridge = max(sample.floor.diagonal().min(), THINNEST)
+    random = np.random.default_rng(0)
     restarts = 3 if sample.table_rows <= _FEWEST_SEARCHED else 1
     steps = int(np.clip(5e5 / sample.table_rows, 3, 200))
 
     best = sample.gaussian
     lowest = _bic(search.gaussian, search) if size is None else np.inf
     for tried in sizes:
-        start = guard(gaussian_mixture(rows, tried, restarts, ridge))
-        fit = refine(start, search.blocks, guard, tolerance=3e-4, steps=int(np.clip(steps, 10, 50)))
-        if (bic := _bic(fit, search)) < lowest:
-            best, lowest = fit, bic
+        for _ in range(restarts):
+            start = guard(_clustered(rows, tried, random))
+            fit = refine(start, search.blocks, guard, tolerance=3e-4, steps=_SEARCH_STEPS)
+            if (bic := _bic(fit, search)) < lowest - 1e-6:
+                best, lowest = fit, bic
         progress(0.7 * tried / most)
         if tried >= len(best.counts) + _PATIENCE:
             break
@@ -60,12 +63,21 @@ def _searched(sample: Sample) -> Sample:
 
 
 def _roughened(sample: Sample, floor: Array) -> Array:
-    """Rows that scikit-learn can start from: holes drawn at random, and ties broken."""
+    """Rows that k-means can start from: holes drawn at random, and ties broken."""
     random = np.random.default_rng(0)
     rows = sample.rows + random.standard_normal(sample.rows.shape) @ np.linalg.cholesky(floor).T
-    for cells in sample.gaussian.conditionals(sample.rows):
-        rows[cells.rows, cells.columns] = random.normal(cells.means[:, 0], cells.sds[:, 0])
+    for cells in sample.gaussian.conditionals(sample.rows, sample.information):
+        rows[cells.rows, cells.columns] = random.normal(cells.means[:, 0], cells.scales[:, 0])
     return rows
+
+
+def _clustered(rows: Array, size: int, random: np.random.Generator) -> Gaussians:
+    """A start for EM: a Gaussian on each cluster that k-means finds."""
+    clusters, _ = k_means(rows, size, random)
+    counts = np.bincount(clusters).astype(float)
+    fits = [Sample(rows[clusters == index]).gaussian for index in range(len(counts))]
+    means, covariances = zip(*((fit.means[0], fit.covariances[0]) for fit in fits), strict=True)
+    return Gaussians(counts, np.array(means), np.array(covariances), np.zeros_like(counts))
 
 
 def _guarded(fit: Gaussians, floor: Array) -> Gaussians:

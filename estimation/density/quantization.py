@@ -1,13 +1,12 @@
 """A few representative points in place of many."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from estimation.density.columns import Columns
 from estimation.density.holes import nonempty
-from estimation.density.scikit import k_means
-from estimation.density.shape import Indices, batches
+from estimation.density.kmeans import k_means
+from estimation.density.results import Quantization
+from estimation.density.shape import batches
 from estimation.errors import InputError
 from estimation.formatting import counted
 from estimation.numerics import Array
@@ -15,20 +14,14 @@ from estimation.numerics import Array
 MOST_CENTERS = 256
 
 
-@dataclass(frozen=True, eq=False)
-class Quantization:
-    centers: Array  # (k, d), or (k,) for flat points, ordered by the first column
-    labels: Indices  # each row's center
-    error: float  # the share of the variance that is lost, averaged over the columns
-    column_errors: Array  # each column's root-mean-square error, in its own units
-
-
 def quantize(rows: Array, filled: Array, size: int, columns: Columns) -> Quantization:
     """k-means on the `filled` rows; the error is measured on the values that `rows` has."""
     used = nonempty(rows)
     points = filled[used]
     restarts = int(np.clip(3e6 / (len(points) * size), 1, 10))
-    clusters = k_means(points, min(size, len(points)), restarts)
+    random = np.random.default_rng(0)
+    tries = (k_means(points, size, random) for _ in range(restarts))
+    clusters, _ = min(tries, key=lambda found: round(found[1], 8))
     counts = np.bincount(clusters)
     if (found := np.count_nonzero(counts)) < size:
         raise InputError(

@@ -1,4 +1,4 @@
-"""The EM steps that scikit-learn lacks: rows with holes, and covariances kept from collapsing."""
+"""EM steps that allow for rows with holes, and keep covariances from collapsing."""
 
 from collections.abc import Callable, Sequence
 

@@ -53,6 +53,17 @@ class Sample:
         return int(np.isfinite(self.rows).sum(axis=0).min())
 
     @cached_property
+    def information(self) -> Array:
+        """The share of the rows that tell how each column follows from the others.
+
+        A row that lacks the column tells nothing, and each other hole costs it a part. The
+        power is the one at which simulated intervals on small tables held their level.
+        """
+        present = ~np.isnan(self.rows)
+        worth = present.mean(axis=1) ** (1 + self.width / 2)
+        return np.asarray(worth @ present / len(self.rows))
+
+    @cached_property
     def gaussian(self) -> Gaussians:
         """The maximum-likelihood Gaussian, by EM if there are holes."""
         count, thinnest = len(self.rows), THINNEST * np.eye(self.width)
@@ -94,8 +105,11 @@ class Sample:
     def floor(self) -> Array:
         """The thinnest that a cluster may be: as thin as the rounding, or as the whole sample."""
         least = np.maximum(self.rounding**2 / 12, 1e-6 * self.bulk[1]) + THINNEST
-        precision = np.diag(1 / least) + np.linalg.inv(self.gaussian.covariances[0])
-        return np.asarray(np.linalg.inv((precision + precision.T) / 2))
+        # The inverse of the sum of two inverses, without inverting what may be nearly singular.
+        root = np.sqrt(least)
+        ratios, directions = np.linalg.eigh(self.gaussian.covariances[0] / np.outer(root, root))
+        factor = root[:, None] * directions * np.sqrt(ratios.clip(0) / (1 + ratios.clip(0)))
+        return floored(factor @ factor.T, THINNEST * np.eye(self.width))
 
     @property
     def collinear(self) -> bool:
@@ -103,8 +117,8 @@ class Sample:
 
 
 @dataclass(frozen=True, eq=False)
-class ClassSample(Sample):
-    """One class's rows, which may be too few or too alike to have a covariance of their own."""
+class Subsample(Sample):
+    """Some rows, such as a class's, that may be too few or too alike to have a covariance."""
 
     whole: Sample
     lender: Array

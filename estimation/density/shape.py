@@ -16,13 +16,17 @@ LOG_TAU = float(np.log(2 * np.pi))
 
 
 class Conditional(NamedTuple):
-    """Missing cells, each a mixture of normals given the rest of its row: (cells, components)."""
+    """Missing cells, each a mixture of Student's t given the rest of its row.
+
+    The last four are (cells, components), or broadcast to it.
+    """
 
     rows: Indices
     columns: Indices
     weights: Array
     means: Array
-    sds: Array
+    scales: Array
+    freedom: Array
 
 
 class Shape(Protocol):
@@ -37,7 +41,19 @@ class Shape(Protocol):
 
     def marginal(self, columns: Sequence[int]) -> "Shape": ...
 
-    def conditionals(self, rows: Array) -> Iterator[Conditional]: ...
+    def conditionals(self, rows: Array, information: Array) -> Iterator[Conditional]:
+        """`information` is the share of the fitted rows that tell of each column."""
+
+
+def predictive(count: Array, known: int, distances: Array) -> tuple[Array, Array]:
+    """The factor on a fitted variance that allows for the fit's error, and the degrees of freedom.
+
+    This is the prediction interval of a regression on `known` columns of `count` rows, for a row
+    at the squared Mahalanobis `distances` from their mean.
+    """
+    count = np.maximum(count, known + 2)
+    freedom = count - known - 1
+    return (count + 1 + distances) / freedom, freedom
 
 
 def log_sum(terms: Array, axis: int) -> Array:

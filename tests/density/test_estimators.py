@@ -101,7 +101,7 @@ def test_long_column_is_close_to_scipys(random, kind, count, bandwidth):
 def test_heavy_libraries_wait_until_needed():
     script = (
         "import sys; from estimation.density import fit_density\n"
-        "for method in 'gaussian', 'kde': fit_density([1, 2, 4, 8, 9], method).held_out()\n"
+        "for method in 'mixture', 'kde': fit_density([1, 2, 4, 8, 9, 9], method).held_out()\n"
         "print([m for m in ('sklearn', 'scipy.stats', 'pandas') if m in sys.modules])"
     )
     output = subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[2])

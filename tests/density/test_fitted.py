@@ -1,6 +1,9 @@
 """What holds for every method."""
 
+import pickle
+
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
@@ -37,6 +40,53 @@ def test_units_change_nothing(iris, species, method):
         fit_classifier(iris, species, method).probabilities(iris),
         atol=1e-6,
     )
+
+
+def test_scores_can_be_had_in_the_datas_units(iris, method):
+    density, shift = fit_density(iris, method), np.log(iris.std(axis=0)).sum()
+    assert density.held_out(units="data") == pytest.approx(density.held_out() - shift)
+    assert_allclose(density.outlier_scores(units="data"), density.outlier_scores() + shift)
+
+
+def test_a_kernels_width_can_be_set_in_the_datas_units():
+    density = fit_density([0, 100], bandwidth=3)
+    narrow = density.tuned(bandwidth=density.bandwidth_for(2))
+    assert_allclose(narrow.logpdf([1]), stats.norm.logpdf(1, 0, 2) - np.log(2))
+
+
+def test_a_frames_columns_are_matched_by_name(clusters, method):
+    clusters[::9, 0] = NAN
+    frame = pd.DataFrame(clusters, index=range(1000, 1450), columns=["x", "y"]).astype("Float64")
+    other, plain = frame.assign(note="text")[["y", "note", "x"]], fit_density(clusters, method)
+    density = fit_density(frame, method)
+    assert_allclose(density.logpdf(other), plain.logpdf(clusters))
+    assert_allclose(density.logpdf(other.iloc[1]), plain.logpdf(clusters[1]))
+    assert_allclose(density.curve("y"), plain.curve(1))
+    expected = pd.DataFrame(plain.impute(clusters), frame.index, frame.columns)[["y", "x"]]
+    pd.testing.assert_frame_equal(density.impute(other), expected)
+    chances = fit_classifier(frame, ["a"] * 300 + ["b"] * 150, method).probabilities(other)
+    assert_allclose(chances.loc[[1001, 1449], ["a", "b"]], np.eye(2), atol=1e-6)
+    with pytest.raises(InputError, match="“x”, which these points lack"):
+        density.logpdf(frame.rename(columns={"x": "z"}))
+    with pytest.raises(InputError, match="“note” does not hold"):
+        fit_density(other)
+
+
+def test_results_pickle(iris, species, method):
+    density, classifier = fit_density(iris, method), fit_classifier(iris, species, method)
+    results = density.held_out(), density.outlier_scores(), density.quantize(2), density.grid()
+    again, other, _ = pickle.loads(pickle.dumps((density, classifier, results)))
+    assert_array_equal(again.logpdf(iris), density.logpdf(iris))
+    assert_array_equal(other.predict(iris), classifier.predict(iris))
+
+
+def test_fitting_leaves_the_process_alone(iris, monkeypatch):
+    def work():
+        return fit_density(iris, "mixture").quantize(3).error
+
+    before = work()
+    monkeypatch.delattr("warnings.catch_warnings")
+    assert work() == before
 
 
 def test_every_run_is_the_same(iris, method):
@@ -124,6 +174,8 @@ def test_collinear_columns_fill_each_other(random, method):
         [0, 0, 0, 0, 0, 1],
         [[1, 2, 3], [2, 1, 7]],
         [[0, 1], [5, 2]] * 20,
+        np.repeat(np.eye(3), [2, 4, 4], axis=0),
+        np.c_[np.arange(90) % 7, np.eye(3)[np.arange(90) % 3], np.eye(2)[np.arange(90) % 2]],
         [1e-200, 2e-200, 5e-200, NAN],
         [[1e140, 1], [-1e140, 2], [0, 4], [NAN, 3], [5, NAN], [NAN, NAN]],
     ],
@@ -181,3 +233,14 @@ def test_bad_tables_are_refused(points, options, message):
 def test_bad_requests_are_refused(iris, use, argument, message):
     with pytest.raises(InputError, match=message):
         getattr(fit_density(iris), use)(argument)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_collinear_columns_with_holes_keep_their_spread(seed):
+    random = np.random.default_rng(seed)
+    amounts = random.lognormal(size=(120, 1))
+    points = np.c_[np.eye(4)[random.integers(4, size=120)], amounts, 2 * amounts]
+    (fit,) = fit_density(
+        np.where(random.random((120, 6)) < 0.1, NAN, points), "gaussian"
+    ).components
+    assert_allclose(fit.sd, points.std(axis=0), rtol=0.2)

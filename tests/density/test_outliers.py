@@ -50,3 +50,28 @@ def test_a_hole_neither_makes_nor_hides_an_outlier(random, method):
     scores, holed = fit_density(rows, method).outlier_scores(), np.isnan(rows[:, 1])
     assert scores.argmax() == 0
     assert np.median(scores[holed]) == pytest.approx(np.median(scores[~holed]), abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("rows", "few", "width", "distance", "spread"),
+    [(490, 10, 1, 90, 1), (490, 10, 1, 8, 0.1), (28, 2, 1, 20, 0), (285, 15, 8, 12, 0.2)],
+)
+def test_a_small_far_clump_is_strangest(random, method, rows, few, width, distance, spread):
+    clump = random.normal(distance * np.eye(width)[0], spread, (few, width))
+    points = np.vstack([clump, random.normal(size=(rows, width))])
+    points = points @ random.normal(size=(width, width))
+    points[::9, 1:2] = np.nan
+    for bandwidth in 0.1, 1:
+        scores = fit_density(points, method, bandwidth=bandwidth).outlier_scores()
+        assert scores[:few].min() > scores[few:].max()
+
+
+def test_a_mixture_finds_a_clump_between_its_clusters(random):
+    values = random.normal(np.repeat([50, 0, 100], [10, 250, 240]))
+    scores = fit_density(values, "mixture").outlier_scores()
+    assert scores[:10].min() > scores[10:].max()
+
+
+def test_a_sizeable_cluster_is_not_strange(random):
+    values = random.normal(np.repeat([6, 0, 100], [1, 400, 100]))
+    assert fit_density(values, "mixture").outlier_scores().argmax() == 0

@@ -104,7 +104,7 @@ class _Contest:
             passed = np.cumsum(self._lumped, axis=1)[:, 1::2, None]
             self._worse += passed[self._smooth]
             others = passed[~self._smooth].prod(axis=0)
-        wins = self._masses * others * _product_of_others(self._worse)
+        wins = self._masses * others * product_of_others(self._worse)
         # The densities count only through their integrals, which need less of a fit.
         return np.concatenate([wins[:, order, order], masses * 1e-3])
 
@@ -130,7 +130,7 @@ class _Contest:
         every[self._smooth, 1::2] += self._masses.sum(axis=2)
         reached = np.cumsum(every, axis=1)
         worse = np.maximum(reached - every, 0)
-        stakes, tied = lumped * _product_of_others(reached), (lumped > 0).sum(axis=0) > 1
+        stakes, tied = lumped * product_of_others(reached), (lumped > 0).sum(axis=0) > 1
         wins: Array = stakes[:, ~tied].sum(axis=1)
         at_stake = np.flatnonzero(tied & (stakes.max(axis=0) > 1e-18))
         shallow, deep = 4 / (len(lumped) * powers.max()), 40 / powers.min()
@@ -141,7 +141,7 @@ class _Contest:
             rate = rates[:, chosen, None]
             deeper = lumped[:, chosen, None] * np.exp(-rate * depths.measured_from(0).ravel())
             beaten = np.where(deeper_wins[chosen, None], lumped[:, chosen, None] - deeper, deeper)
-            others = _product_of_others(worse[:, chosen, None] + beaten)
+            others = product_of_others(worse[:, chosen, None] + beaten)
             wins += (rate * deeper * others).sum(axis=1) @ depths.weights.ravel()
         return wins
 
@@ -168,7 +168,7 @@ class _Contest:
         return max(0.0, total)
 
 
-def _product_of_others(factors: Array) -> Array:
+def product_of_others(factors: Array) -> Array:
     """For each row, the product of all the other rows."""
     if len(factors) == 2:
         return factors[::-1]

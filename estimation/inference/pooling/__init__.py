@@ -1,0 +1,1 @@
+"""Groups that share a population, whose centre and spread are integrated out."""

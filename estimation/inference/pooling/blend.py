@@ -1,0 +1,212 @@
+"""One group's posterior under partial pooling: a weighted sum of conjugate posteriors."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from scipy import special
+
+from estimation.distributions import Continuous
+from estimation.distributions.base import Lump
+from estimation.distributions.tabulated import Tabulated
+from estimation.inference.pooling.kinds import Kind
+from estimation.inference.pooling.tabulation import Table
+from estimation.numerics import Array, Interval, Numbers, edges
+from estimation.numerics.edges import SLIVER, Edges
+from estimation.numerics.level_sets import highest_region
+
+# Populations with a pole at the edge are never quite ruled out, so the density rises in a spike
+# there. One that holds less than this is no peak, and no piece of the HDI.
+_SPIKE = 0.01
+
+
+class Blend(Continuous):
+    """The members `a`, `b` of a `kind`, in the proportions `weights`.
+
+    The density and the CDF are those sums. Quantiles, the mode and the HDI are read from `table`.
+    """
+
+    def __init__(self, kind: Kind, a: Array, b: Array, weights: Array, table: Table) -> None:
+        self._kind, self._a, self._b, self._weights, self.table = kind, a, b, weights, table
+
+    def __str__(self) -> str:
+        return "no named family"
+
+    __repr__ = __str__
+
+    @property
+    def support(self) -> Interval:
+        return self._kind.support
+
+    def _value(self, x: Numbers) -> Numbers:
+        return self._kind.origin + self._kind.value(x)
+
+    @cached_property
+    def _moments(self) -> tuple[float, float]:
+        """The mean less the kind's origin, and the variance."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            means, variances = self._kind.moments(self._a, self._b)
+            mean = float(self._weights @ means)
+            terms = self._weights * (variances + (means - mean) ** 2)
+            # A moment that the faintest populations sway would grow with a wider grid.
+            faint = self._weights < 1e-5 * self._weights.max()
+            if not terms[faint].sum() < 0.03 * terms.sum() and self.support[1] == math.inf:
+                sizes = self._weights * (np.sqrt(variances) + abs(means - mean))
+                lacking = math.inf if self.support[0] == 0 else math.nan
+                return mean if sizes[faint].sum() < 0.03 * sizes.sum() else lacking, math.inf
+        return mean, float(terms.sum())
+
+    @property
+    def mean(self) -> float:
+        return self._kind.origin + self._moments[0]
+
+    def mean_from(self, origin: float) -> float:
+        return (self._kind.origin - origin) + self._moments[0]
+
+    @property
+    def sd(self) -> float:
+        return math.sqrt(self._moments[1])
+
+    @cached_property
+    def bulk(self) -> tuple[float, float]:
+        low, middle, high = self._quantiles(np.array([0.16, 0.5, 0.84])).tolist()
+        return middle, max((high - low) / 2, 1e-15 * abs(middle), 1e-30)
+
+    def _log_terms(self, x: Numbers, origin: Numbers) -> tuple[Array, Array]:
+        """Each member's log density on the unbounded scale, along a last axis; and the points."""
+        kind, start = self._kind, self.table.x[self._middle]
+        points = np.asarray(kind.link(x, origin))
+        first, second = kind.terms(start, points[..., None] - start)
+        return first * self._a + second * self._b + self._at_middle, points
+
+    @cached_property
+    def _middle(self) -> int:
+        return min(int(self.table.below.searchsorted(0.5)), len(self.table.x) - 1)
+
+    @cached_property
+    def _at_middle(self) -> Array:
+        heights = self._kind.log_density(self._a, self._b, self.table.x[self._middle])
+        return np.asarray(heights + np.log(self._weights))
+
+    def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
+        terms, points = self._log_terms(x, origin)
+        top = terms.max(axis=-1)
+        total = np.exp(np.maximum(terms - top[..., None], -600)).sum(axis=-1)
+        return top + np.log(total) - self._kind.log_stretch(points)
+
+    def sketch(self, x: Array) -> Array:
+        """The density, near enough to draw."""
+        points, heights, *_ = self.table
+        inside = np.clip(x, self.support[0] + SLIVER, self.support[1] - 1e-16)
+        return np.exp(np.interp(self._kind.link(inside), points, heights, -np.inf, -np.inf))
+
+    def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
+        shares = special.softmax(self._log_terms(x, origin)[0], axis=-1)
+        first, second = self._kind.slopes(np.asarray((origin - self._kind.origin) + x))
+        low, high = map(math.isfinite, self.support)
+        return (shares @ self._a - low) * first + (shares @ self._b - high) * second
+
+    def _cdf(self, x: Numbers, origin: Numbers) -> Numbers:
+        if np.size(x) > 64:
+            return np.clip(self.quick.cdf(x, origin), 0, 1)
+        points = np.asarray(self._kind.link(x, origin))[..., None]
+        return np.minimum(self._kind.below(self._a, self._b, points) @ self._weights, 1)
+
+    @cached_property
+    def quick(self) -> Tabulated:
+        return Tabulated(self)
+
+    @cached_property
+    def lumps(self) -> tuple[Lump, ...]:
+        found = []
+        for end, side, powers in zip(self.support, (1, -1), (self._a, self._b), strict=True):
+            if math.isfinite(end) and powers.min() < 0.2:
+                heights = self._kind.log_density(self._a, self._b, self._kind.link(side * SLIVER, end))
+                masses = self._weights * np.exp(heights) / powers
+                if (mass := float(masses.sum())) > 1e-17:
+                    found.append(Lump(end, mass, side, float(masses @ powers) / mass))
+        return tuple(found)
+
+    @cached_property
+    def end_powers(self) -> tuple[float, float]:
+        low, high = map(math.isfinite, self.support)
+        return float(self._a.min()) if low else 1.0, float(self._b.min()) if high else 1.0
+
+    def landmarks(self) -> list[Edges]:
+        own = self._value(self.table.x[::50])
+        return [*super().landmarks(), edges.points(own[(own > 1e-90) & (own < 1 - 1e-9)] if self.support[1] == 1 else own)]
+
+    def _quantiles(self, probabilities: Numbers) -> Numbers:
+        x, _, below, _ = self.table
+        beyond = self._kind.span if math.isfinite(self._kind.span[1]) else (None, None)
+        return self._value(np.interp(probabilities, below, x, beyond[0] and -np.inf, beyond[1]))
+
+    def _quantile(self, probability: float) -> float:
+        return float(self._quantiles(probability))
+
+    @cached_property
+    def _top(self) -> int:
+        """The place of the mode in the table."""
+        _, heights, below, _ = self.table
+        if self.support[0] == -math.inf:
+            return int(heights.argmax())
+        first, last = below.searchsorted([_SPIKE, 1 - _SPIKE * (self.support[1] == 1)])
+        first = min(first, len(heights) - 1)
+        top = int(first + heights[first : last + 1].argmax())
+        # From the end of that stretch, climb on to a peak or to the edge.
+        if top == first:
+            return top - _run(heights[top::-1])
+        return top + _run(heights[top:]) if top >= last else top
+
+    @cached_property
+    def modes(self) -> tuple[float, ...]:
+        x, heights, *_ = self.table
+        if (top := self._top) in (0, len(x) - 1):
+            return (self.support[top > 0],)
+        (x0, x1, x2), (y0, y1, y2) = x[top - 1 : top + 2].tolist(), heights[top - 1 : top + 2].tolist()
+        before, after = (y1 - y0) / (x1 - x0), (y2 - y1) / (x2 - x1)
+        share = before / (before - after) if before > after else 0.5
+        return (float(self._value((x0 + x1 + share * (x2 - x0)) / 2)),)
+
+    def _hdi(self, level: float) -> list[Interval] | None:
+        x, heights, below, _ = self.table
+        starts = below[: max(below.searchsorted(1 - level), 1)]
+        ends = np.interp(starts + level, below, x)
+        gaps = heights[: len(starts)] - np.interp(ends, x, heights)
+        best = int((self._kind.value(ends) - self._kind.value(x[: len(starts)])).argmin())
+        best -= bool(best and gaps[best] > 0)
+        if gaps[best] > 0 or below[0] > 1 - level:
+            start, height = 0.0, heights[0] - gaps[0]
+        elif best + 1 == len(starts) or gaps[best + 1] < 0:
+            start = 1 - level if starts[best] > (1 - level) / 2 else starts[best]
+            height = heights[best]
+        else:
+            share = gaps[best] / (gaps[best] - gaps[best + 1] - 1e-300)
+            start = starts[best] + share * (starts[best + 1] - starts[best])
+            height = heights[best] + share * (heights[best + 1] - heights[best])
+        low, high = self._quantiles([start, start + level]).tolist()
+        high_enough = np.diff(below) @ (heights[1:] > height) + below[0] + 1 - below[-1]
+        if high_enough > level + 1.5 * _SPIKE:
+            return self._pieces(level)
+        if math.isfinite(self.support[0]) and start == 0:
+            low = self.support[0]
+        if math.isfinite(self.support[1]) and start == 1 - level:
+            high = self.support[1]
+        return [(low, high)]
+
+    def _pieces(self, level: float) -> list[Interval] | None:
+        x, heights, below, _ = self.table
+        values = self._value(x)
+        grid = np.union1d(values, [end for end in self.support if math.isfinite(end)])
+        return highest_region(
+            lambda points: np.interp(self._kind.link(points), x, heights),
+            lambda points: np.interp(self._kind.link(points), x, below, 0, 1),
+            grid,
+            level,
+        )
+
+
+def _run(heights: Array) -> int:
+    """How many steps from the first height it keeps rising for."""
+    falls = np.flatnonzero(heights[1:] < heights[:-1] - 1e-9)
+    return int(falls[0]) if len(falls) else len(heights) - 1

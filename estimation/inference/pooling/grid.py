@@ -1,0 +1,200 @@
+"""The posterior of a population's centre and spread, as weighted nodes.
+
+Spreads sit on Gauss–Legendre panels in u, where spread = unit · sinh(u): evenly near zero and
+geometrically far from it. Each has a row of centres around its own peak, for the trapezoid rule.
+"""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.polynomial import legendre
+
+from estimation.distributions import Continuous
+from estimation.errors import InputError
+from estimation.inference.pooling.kinds import Kind
+from estimation.numerics import Array, Numbers
+
+DEPTH = 14.0  # nodes this far below the greatest log weight are left out
+ORDER = 8
+ROOTS, ROOT_WEIGHTS = legendre.leggauss(ORDER)
+_STRETCH = 4.0  # a row's nodes spread out beyond this many widths from its peak
+_STEP = 0.9  # between a row's nodes, in widths
+_PRIOR_CUTS = (1e-6, 0.02, 0.5, 0.98, 1 - 1e-6)
+
+
+class Nodes(NamedTuple):
+    """Populations as `a` and `b`, with weights that sum to 1. Rows of one spread are together."""
+
+    a: Array
+    b: Array
+    weights: Array
+    centres: Array
+    starts: Numbers  # where each row begins
+    rows: Numbers  # which of the grid's rows it is
+    log_densities: Array  # of the centre within its row, up to a constant
+
+
+class Rows(NamedTuple):
+    """For each spread, the peak of the centre's posterior: its place, width and log height."""
+
+    spreads: Array
+    peaks: Array
+    widths: Array
+    heights: Array
+
+
+class Grid:
+    """`spread` is a fixed value, a prior, or None for the flat prior."""
+
+    def __init__(self, kind: Kind, spread: float | Continuous | None) -> None:
+        self.kind, self._prior = kind, spread if isinstance(spread, Continuous) else None
+        sizes = kind.sizes()
+        # Groups with the same data are worked out once.
+        data = np.column_stack([kind.a, kind.b, sizes])[sizes > 0]
+        distinct, self._repeats = np.unique(data, axis=0, return_counts=True)
+        self._a, self._b, self._sizes = distinct.T
+        self._own = kind.peak(self._a + kind.pad[0], self._b + kind.pad[1])
+        self.unit = float(sizes.sum() ** -0.5)  # the spread that all the data together can just see
+        self.edges: Array | None = None
+        if spread is None or self._prior:
+            self.edges = self._find_edges()
+            spreads, self._log_prior = self._lay_spreads(self.edges)
+        else:
+            spreads, self._log_prior = np.array([max(spread, 1e-7 * self.unit)]), np.zeros(1)
+        self.rows = self._climb(spreads)
+
+    def _log_posterior(self, centres: Array, spreads: Array) -> Array:
+        """Up to a constant, and without the spread's prior."""
+        kind = self.kind
+        a, b = kind.member(centres[..., None], spreads[..., None])
+        # Bayes' rule gives each group's evidence at any point; at this one no term is large.
+        new_a, new_b = a + self._a, b + self._b
+        point = kind.peak(new_a, new_b)
+        logs = kind.rise(a, b, centres[..., None], point - centres[..., None])
+        logs += kind.rise(self._a, self._b, self._own, point - self._own)
+        logs += kind.height(a, b) - kind.height(new_a, new_b)
+        return np.asarray(logs @ self._repeats + kind.log_centre_prior(centres))
+
+    def _climb(self, spreads: Array) -> Rows:
+        """Newton's method in every row at once, from a weighted pooling of the data."""
+        kind = self.kind
+        shares = self._repeats / (1 + self._sizes * spreads[:, None] ** 2)
+        pad = (shares / self._repeats).max(axis=1)
+        a, b = shares @ self._a + kind.pad[0] * pad, shares @ self._b + kind.pad[1] * pad
+        peaks, widths = kind.peak(a, b), np.minimum(kind.width(a, b), kind.smooth)
+        heights, active = np.empty_like(peaks), np.arange(len(peaks))
+        for _ in range(60):
+            width = widths[active]
+            centres = peaks[active] + np.outer([-1, 0, 1], width)
+            before, at, after = self._log_posterior(centres, spreads[active])
+            slope = (after - before) / (2 * width)
+            bend = np.maximum((2 * at - before - after) / width**2, (2 * kind.smooth) ** -2)
+            step = np.clip(slope / bend, -2 * kind.smooth, 2 * kind.smooth)
+            heights[active] = at + step * (slope - bend * step / 2)
+            peaks[active] += step
+            widths[active] = bend**-0.5
+            active = active[abs(step) > np.minimum(widths[active], 2 * width)]
+            if not len(active):
+                break
+        return Rows(spreads, peaks, widths, heights)
+
+    def spread_at(self, u: Array) -> Array:
+        return np.asarray(self.unit * np.sinh(u))
+
+    def _find_edges(self) -> Array:
+        """Panels over the values of u that have any weight."""
+        kind, prior = self.kind, self._prior
+        # Past the widest gap between groups, the posterior falls at least as 1 / spread².
+        widest = max(min(np.ptp(self._own), 10 * kind.smooth), self._sizes.min() ** -0.5)
+        if math.isfinite(kind.smooth):
+            widest = max(min(widest, 100), 1)
+        low, high = 0.0, math.asinh(3e5 * widest / self.unit)
+        cuts = corners = np.array([])
+        if prior:
+            lost = float(prior.cdf(0.0))
+            marks = [prior.quantile(lost + (1 - lost) * share) for share in _PRIOR_CUTS]
+            cuts = np.arcsinh(np.clip(marks, 0, 1e25 * self.unit) / self.unit)
+            corners = np.arcsinh(np.array(prior.bends) / self.unit)
+            low, top = np.arcsinh(np.maximum(prior.support, 0) / self.unit)
+            high = min(max(high, cuts[-1]), top)
+        for _ in range(12):
+            edges = np.linspace(low, high, 13)
+            edges = np.union1d(edges, cuts[(cuts > low) & (cuts < high)])
+            u = (edges[1:] + edges[:-1]) / 2
+            rows = self._climb(self.spread_at(u))
+            logs = rows.heights + np.log(rows.widths * np.cosh(u))
+            if prior:
+                logs += prior.logpdf(rows.spreads)
+            # A cell counts by its mass, so that a long low stretch is kept beside a spike.
+            masses = logs + np.log(np.diff(edges))
+            first, last = np.flatnonzero(masses >= masses.max() - DEPTH)[[0, -1]]
+            span = high - low
+            low, high = np.concatenate([[low], u, [high]])[[first, last + 2]]
+            if high - low > 0.45 * span:
+                break
+        edges = np.linspace(low, high, max(3, math.ceil((high - low) / 2)) + 1)
+        inner = np.concatenate([cuts, corners])
+        return np.union1d(edges, inner[(inner > low) & (inner < high)])
+
+    def _lay_spreads(self, edges: Array) -> tuple[Array, Array]:
+        """The spreads, and the log of the prior probability that each stands for."""
+        halves = np.diff(edges)[:, None] / 2
+        u = edges[:-1, None] + halves * (ROOTS + 1)
+        spreads, logs = self.spread_at(u), np.log(halves * ROOT_WEIGHTS * self.unit * np.cosh(u))
+        if self._prior:
+            logs += self._prior.logpdf(spreads)
+            # Each panel is given its exact mass, which the nodes miss beside a pole.
+            exact, found = np.diff(self._prior.cdf(self.spread_at(edges))), np.exp(logs).sum(axis=1)
+            known = (exact > 1e-8) & (found > 0)
+            logs[known] += np.log(exact[known] / found[known])[:, None]
+        return spreads.ravel(), np.maximum(logs.ravel(), -1e300)
+
+    @cached_property
+    def _reaches(self) -> tuple[Array, Array]:
+        """How many widths each row needs below and above its peak, and its log weight."""
+        spreads, peaks, widths, heights = self.rows
+        logs = heights + np.log(widths) + self._log_prior
+        depths = np.maximum(DEPTH + logs - logs.max(), 4)
+        probes = peaks + np.outer([-5, 5], widths)
+        falls = np.maximum(heights - self._log_posterior(probes, spreads), 1e-9)
+        # The log posterior falls at least linearly beyond a probe.
+        return 5 * np.maximum(depths / falls, np.sqrt(depths / np.maximum(falls, 12.5))), logs
+
+    @cached_property
+    def coarse(self) -> Nodes:
+        """Enough nodes to average anything that the groups have in common, such as a ranking."""
+        return self._lay(self.rows.spreads, np.full(len(self.rows.spreads), _STEP), self._log_prior)
+
+    @cached_property
+    def fine(self) -> Nodes:
+        """Nodes so close that their populations overlap, as a smooth density needs.
+
+        That would take ever more as the spread falls, so spreads too small to show are raised to
+        the least that does, which moves an interval by less than 10⁻³ of its width.
+        """
+        spreads, peaks, widths, _ = self.rows
+        spreads, log_prior = np.maximum(spreads, 0.03 * self.unit), self._log_prior.copy()
+        if (raised := np.count_nonzero(self.rows.spreads < spreads)) > 1:
+            log_prior[raised - 1] = np.logaddexp.reduce(log_prior[:raised])
+            log_prior[: raised - 1] = -np.inf
+        own = np.minimum(self.kind.width(*self.kind.member(peaks, spreads)), self.kind.smooth)
+        return self._lay(spreads, np.clip(1.1 * own / widths, 0.02, _STEP), log_prior)
+
+    def _lay(self, spreads: Array, steps: Array, log_prior: Array) -> Nodes:
+        reaches, logs = self._reaches
+        kept = np.flatnonzero((logs - self._log_prior + log_prior) > logs.max() - DEPTH - 2)
+        down, up = np.ceil(_STRETCH * np.arcsinh(reaches / _STRETCH) / steps - 0.5)[:, kept]
+        counts = (down + up + 1).astype(int)
+        starts, row = counts.cumsum() - counts, np.repeat(kept, counts)
+        t = (np.arange(len(row)) - np.repeat(starts + down, counts)) * steps[row] / _STRETCH
+        widths = self.rows.widths[row]
+        centres = self.rows.peaks[row] + widths * _STRETCH * np.sinh(t)
+        log_densities = self._log_posterior(centres, spreads[row])
+        logs = log_densities + np.log(widths * steps[row] * np.cosh(t)) + log_prior[row]
+        if not np.isfinite(logs.max()):
+            raise InputError("These groups, and this spread, are too extreme to be pooled.")
+        weights = np.exp(np.maximum(logs - logs.max(), -200))
+        a, b = self.kind.member(centres, spreads[row])
+        return Nodes(a, b, weights / weights.sum(), centres, starts, kept, log_densities)

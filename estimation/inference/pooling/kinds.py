@@ -1,0 +1,312 @@
+"""The three kinds of population, each on the scale where its parameter has no bounds.
+
+On that scale (log odds, log rate, or the mean itself) a member's log density is a·s(x) + b·t(x)
+plus a constant, and a group's data add to `a` and `b`. Every function takes arrays.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy import special
+
+from estimation.distributions import Beta, Family, Gamma, Normal
+from estimation.numerics import Array, Interval, Numbers
+from estimation.numerics.edges import SLIVER
+from estimation.numerics.special import HALF_LOG_TAU, stirling_error
+
+Pair = tuple[Numbers, Numbers]
+_FAR = 600.0  # e to this power still fits in a double
+
+
+class Kind(ABC):
+    """The data of all groups, as what each adds to `a` and to `b`."""
+
+    support: ClassVar[Interval]
+    span: ClassVar[Interval] = math.log(SLIVER), -math.log(SLIVER)  # where tables end
+    smooth: ClassVar[float] = 1.0  # a member, however wide, can bend within this distance
+    pad: ClassVar[Interval]  # added to data so that they have a peak
+    a: Array
+    b: Array
+
+    @abstractmethod
+    def member(self, centre: Numbers, spread: Numbers) -> Pair: ...
+
+    @abstractmethod
+    def family(self, centre: float, spread: float) -> Family: ...
+
+    @abstractmethod
+    def peak(self, a: Numbers, b: Numbers) -> Numbers: ...
+
+    @abstractmethod
+    def width(self, a: Numbers, b: Numbers) -> Numbers:
+        """The standard deviation that the curvature at the peak suggests."""
+
+    def height(self, a: Numbers, b: Numbers) -> Numbers:
+        """The log density at the peak."""
+        return -np.log(self.width(a, b)) - HALF_LOG_TAU
+
+    @abstractmethod
+    def terms(self, start: Numbers, step: Numbers) -> Pair:
+        """How much s and t change over a step, without cancellation."""
+
+    @abstractmethod
+    def slopes(self, value: Numbers) -> Pair:
+        """The derivatives of s and t with respect to the parameter."""
+
+    @abstractmethod
+    def reach(self, a: Numbers, b: Numbers, depth: Numbers) -> Pair:
+        """How far below and above the peak the log density has fallen by at least `depth`."""
+
+    @abstractmethod
+    def below(self, a: Numbers, b: Numbers, x: Numbers) -> Numbers: ...
+
+    @abstractmethod
+    def moments(self, a: Numbers, b: Numbers) -> Pair:
+        """The parameter's mean, less `origin`, and its variance."""
+
+    @abstractmethod
+    def draw(self, random: np.random.Generator, a: Array, b: Array) -> Numbers: ...
+
+    @abstractmethod
+    def value(self, x: Numbers) -> Numbers:
+        """The parameter, less `origin`, at a point of the unbounded scale."""
+
+    @abstractmethod
+    def link(self, offset: Numbers, origin: Numbers = 0.0) -> Numbers:
+        """The point of the unbounded scale where the parameter is `origin + offset`."""
+
+    @abstractmethod
+    def log_stretch(self, x: Numbers) -> Numbers:
+        """The log derivative of `value`."""
+
+    @abstractmethod
+    def sizes(self) -> Array:
+        """Each group's weight against a population: data and spread balance at size⁻¹ᐟ²."""
+
+    @abstractmethod
+    def informative(self) -> tuple[bool, bool]:
+        """Whether the data fix the centre, and the spread, under their flat priors."""
+
+    origin = 0.0
+
+    def log_centre_prior(self, centre: Numbers) -> Numbers:
+        return 0.0
+
+    def rise(self, a: Numbers, b: Numbers, start: Numbers, step: Numbers) -> Numbers:
+        first, second = self.terms(start, step)
+        return a * first + b * second
+
+    def log_density(self, a: Numbers, b: Numbers, x: Numbers) -> Numbers:
+        peak = self.peak(a, b)
+        return self.height(a, b) + self.rise(a, b, peak, x - peak)
+
+
+class Proportions(Kind):
+    """Beta(α, β) with mean expit(centre) and α + β = spread⁻²."""
+
+    support = 0.0, 1.0
+    pad = 0.5, 0.5
+
+    def __init__(self, likelihoods: Sequence[Any]) -> None:
+        self.a = np.array([each.alpha - 1 if each else 0.0 for each in likelihoods])
+        self.b = np.array([each.beta - 1 if each else 0.0 for each in likelihoods])
+
+    def member(self, centre: Numbers, spread: Numbers) -> Pair:
+        return special.expit(centre) / spread**2, special.expit(-centre) / spread**2
+
+    def family(self, centre: float, spread: float) -> Beta:
+        return Beta(*map(_rounded, self.member(centre, spread)))
+
+    def peak(self, a: Numbers, b: Numbers) -> Numbers:
+        return np.log(a / b)
+
+    def width(self, a: Numbers, b: Numbers) -> Numbers:
+        return np.sqrt(1 / a + 1 / b)
+
+    def height(self, a: Numbers, b: Numbers) -> Numbers:
+        return super().height(a, b) + stirling_error(a + b) - stirling_error(a) - stirling_error(b)
+
+    def terms(self, start: Numbers, step: Numbers) -> Pair:
+        # The change in the larger of θ and 1 − θ is worked out, and the other follows from it.
+        low = start < 0
+        toward = step * np.where(low, 1.0, -1.0)
+        near = np.minimum(toward, _FAR)
+        larger = near - toward - np.log1p(special.expit(-abs(start)) * np.expm1(near))
+        return larger + toward * low, larger + toward * ~np.asarray(low)
+
+    def slopes(self, value: Numbers) -> Pair:
+        return 1 / value, -1 / (1 - value)
+
+    def reach(self, a: Numbers, b: Numbers, depth: Numbers) -> Pair:
+        (a_down, a_up), (b_down, b_up) = _log_gamma_reach(a, depth), _log_gamma_reach(b, depth)
+        return np.hypot(a_down, b_up), np.hypot(a_up, b_down)
+
+    def below(self, a: Numbers, b: Numbers, x: Numbers) -> Numbers:
+        high = x > 0
+        tail = special.betainc(np.where(high, b, a), np.where(high, a, b), special.expit(-abs(x)))
+        return np.where(high, 1 - tail, tail)
+
+    def moments(self, a: Numbers, b: Numbers) -> Pair:
+        total = a + b
+        return a / total, a * b / (total * total * (total + 1))
+
+    def draw(self, random: np.random.Generator, a: Array, b: Array) -> Numbers:
+        return random.beta(a, b)
+
+    def value(self, x: Numbers) -> Numbers:
+        return special.expit(x)
+
+    def link(self, offset: Numbers, origin: Numbers = 0.0) -> Numbers:
+        return _log(origin + offset) - _log((1 - origin) - offset)
+
+    def log_stretch(self, x: Numbers) -> Numbers:
+        return -abs(x) - 2 * np.log1p(np.exp(-abs(x)))
+
+    log_centre_prior = log_stretch  # flat in the mean
+
+    def sizes(self) -> Array:
+        return self.a + self.b
+
+    def informative(self) -> tuple[bool, bool]:
+        return bool(self.sizes().any()), bool((self.a * self.b).any())
+
+
+class Rates(Kind):
+    """Gamma(shape, rate) with mean exp(centre) and shape = spread⁻²."""
+
+    support = 0.0, math.inf
+    pad = 0.5, 0.0
+
+    def __init__(self, likelihoods: Sequence[Any]) -> None:
+        self.a = np.array([each.shape - 1 if each else 0.0 for each in likelihoods])
+        self.b = np.array([each.rate if each else 0.0 for each in likelihoods])
+
+    def member(self, centre: Numbers, spread: Numbers) -> Pair:
+        shape = spread**-2.0 + 0 * centre
+        return shape, shape * np.exp(-np.clip(centre, -_FAR / 2, _FAR / 2))
+
+    def family(self, centre: float, spread: float) -> Gamma:
+        return Gamma(*map(_rounded, self.member(centre, spread)))
+
+    def peak(self, a: Numbers, b: Numbers) -> Numbers:
+        return np.log(a / b)
+
+    def width(self, a: Numbers, b: Numbers) -> Numbers:
+        return 1 / np.sqrt(a)
+
+    def height(self, a: Numbers, b: Numbers) -> Numbers:
+        return super().height(a, b) - stirling_error(a)
+
+    def terms(self, start: Numbers, step: Numbers) -> Pair:
+        start = np.minimum(start, _FAR / 2)
+        return step, -np.exp(start) * np.expm1(np.minimum(step, _FAR / 2))
+
+    def slopes(self, value: Numbers) -> Pair:
+        return 1 / value, -np.ones_like(value)
+
+    def reach(self, a: Numbers, b: Numbers, depth: Numbers) -> Pair:
+        return _log_gamma_reach(a, depth)
+
+    def below(self, a: Numbers, b: Numbers, x: Numbers) -> Numbers:
+        return special.gammainc(a, b * self.value(x))
+
+    def moments(self, a: Numbers, b: Numbers) -> Pair:
+        return a / b, a / b / b
+
+    def draw(self, random: np.random.Generator, a: Array, b: Array) -> Numbers:
+        return random.gamma(a, 1 / b)
+
+    def value(self, x: Numbers) -> Numbers:
+        return np.exp(np.minimum(x, _FAR / 2))
+
+    def link(self, offset: Numbers, origin: Numbers = 0.0) -> Numbers:
+        return _log(origin + offset)
+
+    def log_stretch(self, x: Numbers) -> Numbers:
+        return x
+
+    def sizes(self) -> Array:
+        return np.asarray(self.b * self.a.sum() / self.b.sum())
+
+    def informative(self) -> tuple[bool, bool]:
+        return bool(self.a.any()), np.count_nonzero(self.a) >= 2
+
+
+class Means(Kind):
+    """Normal(centre, spread), measured from the most precise group so that no digits are lost."""
+
+    support = span = -math.inf, math.inf
+    smooth = math.inf
+    pad = 0.0, 0.0
+
+    def __init__(self, likelihoods: Sequence[Any]) -> None:
+        self.b = np.array([each.sd**-2 if each else 0.0 for each in likelihoods])
+        self.origin = likelihoods[self.b.argmax()].mean if self.b.any() else 0.0
+        self.a = self.b * [each.mean_from(self.origin) if each else 0.0 for each in likelihoods]
+
+    def member(self, centre: Numbers, spread: Numbers) -> Pair:
+        return centre / spread**2, spread**-2.0 + 0 * centre
+
+    def family(self, centre: float, spread: float) -> Normal:
+        digits = 4 - math.floor(math.log10(spread))
+        return Normal(round(self.origin + centre, digits), _rounded(spread))
+
+    def peak(self, a: Numbers, b: Numbers) -> Numbers:
+        return a / b
+
+    def width(self, a: Numbers, b: Numbers) -> Numbers:
+        return 1 / np.sqrt(b)
+
+    def terms(self, start: Numbers, step: Numbers) -> Pair:
+        return step, -step * (start + step / 2)
+
+    def slopes(self, value: Numbers) -> Pair:
+        return np.ones_like(value), -value
+
+    def reach(self, a: Numbers, b: Numbers, depth: Numbers) -> Pair:
+        distance = np.sqrt(2 * depth / b)
+        return distance, distance
+
+    def below(self, a: Numbers, b: Numbers, x: Numbers) -> Numbers:
+        return special.ndtr((x - a / b) * np.sqrt(b))
+
+    def moments(self, a: Numbers, b: Numbers) -> Pair:
+        return a / b, 1 / b
+
+    def draw(self, random: np.random.Generator, a: Array, b: Array) -> Numbers:
+        return self.origin + random.normal(a / b, b**-0.5)
+
+    def value(self, x: Numbers) -> Numbers:
+        return x
+
+    def link(self, offset: Numbers, origin: Numbers = 0.0) -> Numbers:
+        return (origin - self.origin) + offset
+
+    def log_stretch(self, x: Numbers) -> Numbers:
+        return np.zeros_like(x)
+
+    def sizes(self) -> Array:
+        return self.b
+
+    def informative(self) -> tuple[bool, bool]:
+        return bool(self.b.any()), np.count_nonzero(self.b) >= 3
+
+
+KINDS: dict[type, Any] = {Beta: Proportions, Gamma: Rates, Normal: Means}
+
+
+def _log_gamma_reach(shape: Numbers, depth: Numbers) -> Pair:
+    ratio = depth / shape
+    down = ratio + np.sqrt(2 * ratio)
+    return down, np.log1p(down)
+
+
+def _log(value: Numbers) -> Numbers:
+    return np.log(np.maximum(value, 1e-300))
+
+
+def _rounded(value: Numbers) -> float:
+    return float(f"{value:.6g}")

@@ -1,0 +1,110 @@
+"""Tables of many groups' posteriors at once, each a weighted sum over the nodes of a grid."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from estimation.inference.pooling.grid import Nodes
+from estimation.inference.pooling.kinds import Kind
+from estimation.numerics import Array, Numbers
+
+_DEPTH = 17.0
+_POINTS = 16  # a mesh has a multiple of this many, so that groups can share a pass
+_PARTS = 10  # of each cell, where the log density is interpolated
+_CHUNK = 100_000  # numbers at a time, which stay in the processor's cache
+_STENCIL = np.arange(-2.0, 4)
+_INTERPOLATE = np.linalg.solve(
+    np.vander(_STENCIL).T, np.vander(np.arange(_PARTS) / _PARTS, len(_STENCIL)).T
+)
+
+
+class Table(NamedTuple):
+    """One posterior, at close points `x` of the unbounded scale."""
+
+    x: Array
+    heights: Array  # the log density of the parameter itself
+    below: Array
+    width: float  # of its finest feature
+
+
+def tabulate(kind: Kind, nodes: Nodes, own_a: Array, own_b: Array) -> list[Table]:
+    """A table for each group whose data are `own_a` and `own_b`."""
+    a, b = nodes.a + own_a[:, None], nodes.b + own_b[:, None]
+    peaks = kind.peak(a, b)
+    middle, width, low, high, step = _meshes(kind, nodes, a, b, peaks)
+    logs = kind.height(a, b) + kind.rise(a, b, peaks, middle[:, None] - peaks)
+    coefficients = np.stack([a, b, logs + np.log(nodes.weights)], axis=-1)
+    counts = _POINTS * np.clip(np.ceil((high - low) / step / _POINTS), 2, 32).astype(int)
+    tables: dict[int, Table] = {}
+    for count in np.unique(counts):
+        chosen = np.flatnonzero(counts == count)
+        ends = middle[chosen, None], width[chosen, None], low[chosen, None], high[chosen, None]
+        x, heights, below = _tables(kind, coefficients[chosen], *ends, count)
+        for row, index in enumerate(chosen.tolist()):
+            # Where a table stops short of a tail, what lies beyond is added.
+            first, last = (
+                nodes.weights @ kind.below(a[index], b[index], end) if abs(end) > cut else share
+                for end, share in ((x[row, 0], 0), (x[row, -1], 1))
+                for cut in [kind.span[1] - 1]
+            )
+            share = first + (last - first) * below[row]
+            tables[index] = Table(x[row], heights[row], share, float(width[index]))
+    return [tables[index] for index in range(len(a))]
+
+
+def _meshes(kind: Kind, nodes: Nodes, a: Array, b: Array, peaks: Array) -> Iterator[Array]:
+    """For x = middle + width · sinh(u): those two, the ends of u, and the step that it needs."""
+    weights = nodes.weights
+
+    def by_row(values: Array) -> Array:
+        return np.asarray(np.add.reduceat(values * weights, nodes.starts, axis=-1) / shares)
+
+    shares = np.add.reduceat(weights, nodes.starts)
+    places = np.clip(peaks, *kind.span)
+    centres = by_row(places)
+    gaps = places - np.repeat(centres, np.diff(nodes.starts, append=len(weights)), axis=-1)
+    widths = np.minimum(np.sqrt(by_row(kind.width(a, b) ** 2 + gaps**2)), kind.smooth)
+    # A row with little weight can be drawn more roughly.
+    widths *= 1 + 1e-3 * np.sqrt(shares.max() / shares)
+    finest = np.arange(len(a)), widths.argmin(axis=1)
+    middle, width = centres[finest], widths[finest]
+    step = 0.3 * (widths / np.hypot(width[:, None], centres - middle[:, None])).min(axis=1)
+    depths = _DEPTH + np.log(weights / weights.max())
+    counted = depths > 2
+    down, up = kind.reach(a[:, counted], b[:, counted], depths[counted])
+    ends = (peaks[:, counted] - down).min(axis=1), (peaks[:, counted] + up).max(axis=1)
+    low, high = np.arcsinh((np.clip(ends, *kind.span) - middle) / width)
+    yield from (middle, width, low, high, np.minimum(step, 0.14))
+
+
+def _tables(
+    kind: Kind, coefficients: Array, middle: Array, width: Array, low: Array, high: Array, count: int
+) -> tuple[Array, Array, Array]:
+    step = (high - low) / count
+    terms = kind.terms(middle, width * np.sinh(low + step * np.arange(-2, count + 3)))
+    basis = np.stack([*terms, np.ones_like(terms[0])], axis=1)
+    sums = np.empty_like(terms[0])
+    together = max(1, _CHUNK // (coefficients.shape[1] * count))
+    for start in range(0, len(sums), together):
+        part = slice(start, start + together)
+        sums[part] = _sum_of_exponentials(coefficients[part] @ basis[part])
+    logs = np.log(sums)
+    logs = np.maximum(logs, logs.max(axis=1, keepdims=True) - 300)
+    fine = (sliding_window_view(logs, len(_STENCIL), axis=1) @ _INTERPOLATE).reshape(len(logs), -1)
+    # Beside a cliff a polynomial overshoots.
+    fine = np.minimum(fine, np.repeat(np.maximum(logs[:, 2:-3], logs[:, 3:-2]) + 0.1, _PARTS, 1))
+    growth = np.exp(low + step * (np.arange(count * _PARTS) / _PARTS))
+    x = middle + width / 2 * (growth - 1 / growth)
+    masses = np.exp(fine) * (growth + 1 / growth)
+    below = masses.cumsum(axis=1) - masses / 2
+    below[:, 1:-1] -= (masses[:, 2:] - masses[:, :-2]) / 24  # the trapezoid rule's end correction
+    below = np.maximum.accumulate(below - below[:, :1], axis=1)
+    return x, fine - kind.log_stretch(x), below / below[:, -1:]
+
+
+def _sum_of_exponentials(logs: Array) -> Numbers:
+    # An exponential that underflows is many times slower than one that does not.
+    np.maximum(logs, -600, out=logs)
+    return np.exp(logs, out=logs).sum(axis=1)

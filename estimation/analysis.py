@@ -4,14 +4,16 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from estimation.distributions import Family
+from estimation.distributions import Distribution, Family
 from estimation.errors import InputError, inside
 from estimation.inference.comparison import empirical_bayes
 from estimation.inference.comparison.groups import Comparison
 from estimation.inference.fit import Fit
+from estimation.inference.pooling.groups import PooledComparison, PooledFit
+from estimation.inference.pooling.population import Population
 from estimation.inference.update import effective_prior
-from estimation.scenario import Scenario
-from estimation.wording import comparing
+from estimation.scenario import Scenario, default_prior
+from estimation.wording import comparing, pooling
 from estimation.wording.sheet import Sheet, Tabular, estimates_sheet, groups_sheet
 
 if TYPE_CHECKING:
@@ -31,8 +33,10 @@ class Analysis(Tabular):
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        self.groups: list[Fit] = []
-        shared = None
+        self.groups = self._fit(scenario)
+
+    def _fit(self, scenario: Scenario) -> list[Fit]:
+        fits, shared = [], None
         for index, group in enumerate(scenario.groups):
             if group.prior is not None:
                 with inside(f"groups.{index}.prior"):
@@ -41,7 +45,11 @@ class Analysis(Tabular):
                 with inside("prior"):
                     prior = shared = shared or effective_prior(scenario.prior, group.data)
             stated = group.prior or scenario.prior
-            self.groups.append(Fit(group.data, stated, prior, scenario.level, group.name))
+            fits.append(Fit(group.data, stated, prior, scenario.level, group.name))
+        return fits
+
+    def _compare(self, **asked: Any) -> Comparison:
+        return Comparison(self.groups, self.scenario.goal, **asked)
 
     @cached_property
     def comparison(self) -> Comparison | None:
@@ -56,9 +64,7 @@ class Analysis(Tabular):
             place if place is not None and place < len(self.groups) else None
             for place in (view.baseline, view.other)
         )
-        return Comparison(
-            self.groups,
-            self.scenario.goal,
+        return self._compare(
             margin=view.margin,
             lift_margin=view.lift_margin,
             pair=(baseline, other),
@@ -93,6 +99,48 @@ class Analysis(Tabular):
             [estimates_sheet(fit) for fit in self.groups] if few else [groups_sheet(self.groups)]
         )
         return sheets + (self.comparison.sheets() if self.comparison else [])
+
+
+class PooledAnalysis(Analysis):
+    """An analysis whose groups share a `population`, with the centre and spread integrated out."""
+
+    def _fit(self, scenario: Scenario) -> list[Fit]:
+        spread: Any = scenario.spread
+        self.population = Population([group.data for group in scenario.groups], spread)
+        return [
+            PooledFit(self.population, position, scenario.level, group.name)
+            for position, group in enumerate(scenario.groups)
+        ]
+
+    def _compare(self, **asked: Any) -> Comparison:
+        return PooledComparison(self.population, self.groups, self.scenario.goal, **asked)
+
+    @property
+    def new_group(self) -> Distribution:
+        """The parameter of a group not yet seen."""
+        return self.population.new_group
+
+    @property
+    def notes(self) -> list[str]:
+        """What the pooling assumes."""
+        scenario, default = self.scenario, default_prior(self.scenario.groups)
+        notes = [pooling.about_spread(scenario.spread)]
+        if any((group.prior or scenario.prior) != default for group in scenario.groups):
+            notes.append(pooling.PRIOR_SET_ASIDE)
+        return notes + [pooling.STANDARD_ERRORS] * scenario.model.has_unknown_variance
+
+    def _about_population(self) -> dict[str, Any]:
+        return self.population.to_dict(self.scenario.level) | {"notes": self.notes}
+
+    def to_dict(self) -> dict[str, Any]:
+        result = super().to_dict() | self._about_population()
+        result["notes"].append(pooling.NO_EVIDENCE)
+        return result
+
+    def sheets(self) -> list[Sheet]:
+        limits = self.groups[0].data.limits()
+        sheet = pooling.population_sheet(self._about_population(), self.scenario.level, limits)
+        return [sheet, *super().sheets()]
 
 
 class LearnedAnalysis(Analysis):
@@ -132,4 +180,8 @@ def analyze(scenario: Scenario | Mapping[str, Any], *, learn_prior: bool = False
     'B'
     """
     scenario = scenario if isinstance(scenario, Scenario) else Scenario.from_dict(scenario)
+    if scenario.pooling == "partial":
+        if learn_prior:
+            raise InputError("Partial pooling takes the place of a learned prior. Ask for one.")
+        return PooledAnalysis(scenario)
     return LearnedAnalysis(scenario) if learn_prior else Analysis(scenario)

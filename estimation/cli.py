@@ -20,7 +20,10 @@ from estimation.models import MODELS
 from estimation.scenario import Scenario
 from estimation.wording.sheet import Sheet
 
-_QUESTIONS = ("prior", "level", "goal", "margin", "lift_margin", "baseline", "pair", "special")
+_QUESTIONS = (
+    *("prior", "level", "goal", "pool", "spread"),
+    *("margin", "lift_margin", "baseline", "pair", "special"),
+)
 
 
 def main() -> None:
@@ -84,6 +87,8 @@ def serve(port: int | None, host: str) -> None:
 @click.option(
     "--special", type=float, nargs=2, metavar="ORDINARY SPECIAL", help="Which group is the one?"
 )
+@click.option("--pool", is_flag=True, help="Let the groups learn from each other: partial pooling.")
+@click.option("--spread", help="With --pool: a fixed spread, or a prior such as 'normal(0, 5)'.")
 @click.option("--learn-prior", is_flag=True, help="Learn the prior from the groups.")
 @table_options
 def fit(file: Path, as_json: bool, report: Path | None, learn_prior: bool, **options: Any) -> None:
@@ -131,6 +136,13 @@ def _from_scenario(file: Path, given: dict[str, Any]) -> Scenario:
     return Scenario.from_json(file.read_bytes().removeprefix(codecs.BOM_UTF8))
 
 
+def _read_spread(text: str) -> float | Family:
+    try:
+        return float(text)
+    except ValueError:
+        return read_prior_call(text)
+
+
 def _asked(scenario: Scenario, prior: Family | None, **questions: Any) -> Scenario:
     """`scenario` with what the command line asks of it."""
     view = {name: questions.pop(name) for name in ("margin", "lift_margin") if name in questions}
@@ -148,5 +160,12 @@ def _asked(scenario: Scenario, prior: Family | None, **questions: Any) -> Scenar
         raise InputError(
             "A margin, --baseline, --pair and --special need two or more groups, not categories."
         )
+    if questions.pop("pool", False):
+        questions["pooling"] = "partial"
+    if "spread" in questions:
+        if questions.get("pooling", scenario.pooling) != "partial":
+            raise InputError("--spread is the spread between pooled groups, so it needs --pool.")
+        with inside("--spread"):
+            questions["spread"] = _read_spread(questions["spread"])
     scenario = replace(scenario, questions=replace(scenario.questions, **view), **questions)
     return scenario.with_prior(prior) if prior else scenario

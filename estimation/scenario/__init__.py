@@ -7,11 +7,12 @@ from typing import Any
 
 import msgspec
 
-from estimation.distributions import Family, read_prior
+from estimation.distributions import Continuous, Family, read_prior
 from estimation.distributions.base import LEVEL
 from estimation.errors import InputError, inside, quoted
 from estimation.fields import (
     Choice,
+    Number,
     Text,
     as_list,
     as_mapping,
@@ -26,9 +27,12 @@ from estimation.scenario.options import Display, Questions, read_view
 __all__ = ["MAX_GROUPS", "NAME", "Group", "Scenario", "default_name", "default_prior", "group_path"]
 
 VERSION = 1
+_KEYS = ("version", "model", "level", "goal", "prior", "pooling", "spread", "groups", "view")
 
 MODEL = Choice("The model", options=tuple(MODELS))
 GOAL = Choice("The goal", options=("max", "min"))
+POOLING = Choice("The pooling", options=("none", "partial"))
+SPREAD = Number("The spread", "How far the groups' true values lie apart.", low=0)
 NAME = Text("A name")
 
 
@@ -47,6 +51,8 @@ class Scenario:
     goal: str = "max"
     questions: Questions = field(default_factory=Questions)
     display: Display = field(default_factory=Display)
+    pooling: str = "none"
+    spread: float | Family | None = None  # between pooled groups: fixed, or a prior for it
 
     def __post_init__(self) -> None:
         with inside("level"):
@@ -69,7 +75,19 @@ class Scenario:
             if (value := getattr(self.questions, name)) is not None:
                 with inside(f"view.{name}"):
                     check_value(first, name, value)
+        self._check_pooling()
         check_total_size((group.data, group.prior or self.prior) for group in self.groups)
+
+    def _check_pooling(self) -> None:
+        with inside("pooling"):
+            if POOLING.check(self.pooling) == "partial" and not self.model.can_be_ranked:
+                raise InputError(f"Groups of the {self.model.name} model cannot be pooled.")
+        with inside("spread"):
+            if isinstance(spread := self.spread, Family):
+                if not isinstance(spread, Continuous) or not spread.cdf(0.0) < 1 - 1e-6:
+                    raise InputError("Its prior must be a proper density with mass above 0.")
+            elif spread is not None:
+                self.__dict__["spread"] = SPREAD.check(spread)
 
     @property
     def model(self) -> type[Model]:
@@ -97,8 +115,7 @@ class Scenario:
         _check_version(given.get("version", VERSION))
         with inside("model"):
             model = MODELS[MODEL.check(_required(given, "model"))]
-        keys = ("version", "model", "level", "goal", "prior", "groups", "view", *model.settings)
-        refuse_unknown(given, keys)
+        refuse_unknown(given, (*_KEYS, *model.settings))
         settings = {name: given[name] for name in model.settings if name in given}
         with inside("groups"):
             entries = as_list(_required(given, "groups"), "The groups")
@@ -110,7 +127,11 @@ class Scenario:
             )
         with inside("view"):
             view = read_view(as_mapping(given.get("view", {}), "The view"))
-        return cls(groups, prior, given.get("level", 0.95), given.get("goal", "max"), *view)
+        with inside("spread"):
+            spread = given.get("spread")
+            spread = read_prior(spread) if isinstance(spread, Mapping) else spread
+        level, goal = given.get("level", 0.95), given.get("goal", "max")
+        return cls(groups, prior, level, goal, *view, given.get("pooling", "none"), spread)
 
     @classmethod
     def blank(cls, model: type[Model]) -> "Scenario":
@@ -128,18 +149,25 @@ class Scenario:
 
     def to_dict(self, *, values: bool = True) -> dict[str, Any]:
         """The JSON form. Without `values`, single observations give way to their summaries."""
-        first, view = (
-            self.groups[0].data.to_dict(),
-            self.display.to_dict() | self.questions.to_dict(),
-        )
+        view = self.display.to_dict() | self.questions.to_dict()
+        first = self.groups[0].data
+        shared = {
+            name: value
+            for name, value in first.to_dict().items()
+            if name in first.settings
+            and all(getattr(each.data, name) == getattr(first, name) for each in self.groups)
+        }
+        spread = self.spread.to_dict() if isinstance(self.spread, Family) else self.spread
         return {
             "version": VERSION,
             "model": self.model.name,
-            **{name: first[name] for name in self.model.settings if name in first},
+            **shared,
             "level": self.level,
             **({"goal": self.goal} if self.goal != "max" else {}),
             "prior": self.prior.to_dict(),
-            "groups": [_write_group(group, values) for group in self.groups],
+            **({"pooling": self.pooling} if self.pooling != "none" else {}),
+            **({"spread": spread} if spread is not None else {}),
+            "groups": [_write_group(group, values, shared) for group in self.groups],
             **({"view": view} if view else {}),
         }
 
@@ -164,11 +192,19 @@ def group_path(model: type[Model], index: int, path: str) -> str:
     return path if shared else f"groups.{index}.{path}".strip(".")
 
 
-def _read_group(model: type[Model], settings: dict[str, Any], index: int, given: Any) -> Group:
+def own_settings(model: type[Model]) -> list[str]:
+    """The settings that a group may state for itself: those that are one number, such as σ."""
+    return [name for name in model.settings if isinstance(fields_of(model)[name], Number)]
+
+
+def _read_group(model: type[Model], shared: dict[str, Any], index: int, given: Any) -> Group:
+    stated_here: dict[str, Any] = {}
     try:
         fields = dict(as_mapping(given, "A group"))
         own = [name for name in fields_of(model) if name not in model.settings]
-        refuse_unknown(fields, ("name", "prior", "values", *own))
+        refuse_unknown(fields, ("name", "prior", "values", *own, *own_settings(model)))
+        stated_here = {name: fields.pop(name) for name in model.settings if name in fields}
+        settings = shared | stated_here
         with inside("name"):
             name = NAME.check(fields.pop("name")) if "name" in fields else default_name(index)
         with inside("prior"):
@@ -179,10 +215,13 @@ def _read_group(model: type[Model], settings: dict[str, Any], index: int, given:
             raise InputError(f"Give either “values” or “{others[0]}”, not both.")
         return Group(name, model.from_values(**fields, **settings), prior)
     except InputError as error:
-        raise InputError(error.message, group_path(model, index, error.path)) from None
+        path = group_path(model, index, error.path)
+        raise InputError(
+            error.message, f"groups.{index}.{path}" if path in stated_here else path
+        ) from None
 
 
-def _write_group(group: Group, values: bool) -> dict[str, Any]:
+def _write_group(group: Group, values: bool, shared: Mapping[str, Any]) -> dict[str, Any]:
     data = group.data
     if values and data.values is not None:
         whole = data.layouts[0]["value"].whole
@@ -191,6 +230,7 @@ def _write_group(group: Group, values: bool) -> dict[str, Any]:
             fields["dispersion"] = data.dispersion
     else:
         fields = {key: value for key, value in data.to_dict().items() if key not in data.settings}
+    fields |= {name: getattr(data, name) for name in own_settings(type(data)) if name not in shared}
     own_prior = {"prior": group.prior.to_dict()} if group.prior else {}
     return {"name": group.name, **fields, **own_prior}
 

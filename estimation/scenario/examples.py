@@ -224,3 +224,41 @@ COMPARISONS = {
         labels=["Yes", "No", "Unsure"],
     ),
 }
+
+_SCHOOLS = zip(
+    "ABCDEFGH", (28, 8, -3, 7, -1, 1, 18, 12), (15, 10, 16, 11, 9, 11, 10, 18), strict=True
+)
+_RATS = """
+0/20 0/20 0/20 0/20 0/20 0/20 0/20 0/19 0/19 0/19 0/19 0/18 0/18 0/17 1/20 1/20 1/20 1/20
+1/19 1/19 1/18 1/18 3/27 2/25 2/24 2/23 2/20 2/20 2/20 2/20 2/20 2/20 1/10 5/49 2/19 5/46
+2/17 7/49 7/47 3/20 3/20 2/13 9/48 10/50 4/20 4/20 4/20 4/20 4/20 4/20 4/20 10/48 4/19 4/19
+4/19 5/22 11/46 12/49 5/20 5/20 6/23 5/19 6/22 6/20 6/20 6/20 16/52 15/46 15/47 9/24 4/14
+"""
+
+POOLED = {
+    "schools": _example(
+        "Eight schools",
+        "What coaching added to test scores, with each school's standard error. Rubin (1981).",
+        "normal_mean",
+        None,
+        *(
+            {"name": f"School {letter}", "n": 1, "mean": effect, "sigma": error}
+            for letter, effect, error in _SCHOOLS
+        ),
+        pooling="partial",
+        view={"tab": "pooling"},
+    ),
+    "rats": _example(
+        "Rat tumours",
+        "Rats with tumours in the control groups of 71 experiments. Tarone (1982).",
+        "binomial",
+        None,
+        *(
+            _trials(f"Experiment {number}", *map(int, counts.split("/")))
+            for number, counts in enumerate(_RATS.split(), 1)
+        ),
+        goal="min",
+        pooling="partial",
+        view={"tab": "pooling"},
+    ),
+}

@@ -16,7 +16,6 @@ NO_STANDARD_ERROR = (
     "Pooling needs a standard error for this group, so at least two measurements that differ. "
     "If you know the standard error, use the model in which σ is known."
 )
-STATED_PRIOR = "Partial pooling"
 NO_EVIDENCE = "Pooled groups depend on each other, so none has a log evidence of its own."
 PRIOR_SET_ASIDE = (
     "Under partial pooling the population is every group's prior, so the prior that you stated is "
@@ -29,7 +28,9 @@ STANDARD_ERRORS = (
 _ASK = "State a proper prior for the spread between groups, or fix the spread."
 
 
-def needs_a_spread(limits: Interval) -> str:
+def needs_a_spread(limits: Interval, groups: int) -> str:
+    if groups == 1:
+        return f"With one group, the spread could be anything. {_ASK}"
     if limits[0] < 0:
         return f"With fewer than three groups that have data, the spread could be anything. {_ASK}"
     if limits[1] == math.inf:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from estimation.distributions import Discrete, Distribution
+from estimation.distributions.indirect import Indirect
 from estimation.errors import InputError, quoted
 from estimation.inference.comparison.contrast import Contrast
 from estimation.inference.comparison.design import broken_split, find_baseline
@@ -85,11 +86,11 @@ class Comparison(Tabular):
 
     def difference(
         self, baseline: int | str | None = None, other: int | str | None = None
-    ) -> Contrast:
+    ) -> Indirect:
         """The posterior of other − baseline. Groups go by name or position; by default, `pair`."""
         return self._contrast(*self._positions(baseline, other), relative=False)
 
-    def lift(self, baseline: int | str | None = None, other: int | str | None = None) -> Contrast:
+    def lift(self, baseline: int | str | None = None, other: int | str | None = None) -> Indirect:
         """The posterior of other / baseline − 1."""
         return self._contrast(*self._positions(baseline, other), relative=True)
 
@@ -97,7 +98,7 @@ class Comparison(Tabular):
         """Each group's probability of being the one with the `special` value."""
         return odd_one_out(self.fits, ordinary, special)
 
-    def _contrast(self, baseline: int, other: int, *, relative: bool) -> Contrast:
+    def _contrast(self, baseline: int, other: int, *, relative: bool) -> Indirect:
         return Contrast(self._posterior(baseline), self._posterior(other), relative=relative)
 
     def _posterior(self, index: int) -> Distribution:
@@ -123,6 +124,9 @@ class Comparison(Tabular):
 
     @cached_property
     def _judgement(self) -> Judgement | None:
+        return self._judge()
+
+    def _judge(self) -> Judgement | None:
         if not self.prob_best:
             return None
         return judge(self.fits, self._sign, self.prob_best, self.order, self._beats)

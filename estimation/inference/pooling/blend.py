@@ -30,7 +30,7 @@ class Blend(Continuous):
         self._kind, self._a, self._b, self._weights, self.table = kind, a, b, weights, table
 
     def __str__(self) -> str:
-        return "no named family"
+        return "a blend over the shared population"
 
     __repr__ = __str__
 
@@ -121,7 +121,9 @@ class Blend(Continuous):
         found = []
         for end, side, powers in zip(self.support, (1, -1), (self._a, self._b), strict=True):
             if math.isfinite(end) and powers.min() < 0.2:
-                heights = self._kind.log_density(self._a, self._b, self._kind.link(side * SLIVER, end))
+                heights = self._kind.log_density(
+                    self._a, self._b, self._kind.link(side * SLIVER, end)
+                )
                 masses = self._weights * np.exp(heights) / powers
                 if (mass := float(masses.sum())) > 1e-17:
                     found.append(Lump(end, mass, side, float(masses @ powers) / mass))
@@ -134,7 +136,10 @@ class Blend(Continuous):
 
     def landmarks(self) -> list[Edges]:
         own = self._value(self.table.x[::50])
-        return [*super().landmarks(), edges.points(own[(own > 1e-90) & (own < 1 - 1e-9)] if self.support[1] == 1 else own)]
+        return [
+            *super().landmarks(),
+            edges.points(own[(own > 1e-90) & (own < 1 - 1e-9)] if self.support[1] == 1 else own),
+        ]
 
     def _quantiles(self, probabilities: Numbers) -> Numbers:
         x, _, below, _ = self.table
@@ -163,7 +168,10 @@ class Blend(Continuous):
         x, heights, *_ = self.table
         if (top := self._top) in (0, len(x) - 1):
             return (self.support[top > 0],)
-        (x0, x1, x2), (y0, y1, y2) = x[top - 1 : top + 2].tolist(), heights[top - 1 : top + 2].tolist()
+        (x0, x1, x2), (y0, y1, y2) = (
+            x[top - 1 : top + 2].tolist(),
+            heights[top - 1 : top + 2].tolist(),
+        )
         before, after = (y1 - y0) / (x1 - x0), (y2 - y1) / (x2 - x1)
         share = before / (before - after) if before > after else 0.5
         return (float(self._value((x0 + x1 + share * (x2 - x0)) / 2)),)

@@ -117,7 +117,11 @@ class PooledContrast(Indirect):
         if self._odds:
             return x + direction * math.log1p(value), -math.log1p(value)
         size, factor = kind.origin + kind.value(x), (1.0 + value) ** direction
-        moved = kind.link(kind.value(x) + size * (factor - 1), kind.origin) if self._signed else kind.link(size * factor)
+        moved = (
+            kind.link(kind.value(x) + size * (factor - 1), kind.origin)
+            if self._signed
+            else kind.link(size * factor)
+        )
         speed = np.maximum(abs(size) * np.where(forward, 1, factor**2), 1e-300)
         return moved, np.log(speed) - kind.log_stretch(moved)
 

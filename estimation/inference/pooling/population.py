@@ -31,8 +31,8 @@ class Population:
         has_centre, has_spread = self.kind.informative()
         if not has_centre:
             raise InputError(pooling.NO_CENTRE, "pooling")
-        if spread is None and not has_spread:
-            raise InputError(pooling.needs_a_spread(groups[0].limits()), "spread")
+        if spread is None and not (has_spread and len(groups) > 1):
+            raise InputError(pooling.needs_a_spread(groups[0].limits(), len(groups)), "spread")
         self.grid = Grid(self.kind, spread)
 
     def _blends(self, own_a: Array, own_b: Array) -> list[Blend]:

@@ -72,7 +72,9 @@ def centre_curve(grid: Grid) -> Curve:
     split = (np.split(each, nodes.starts[1:]) for each in (nodes.centres, nodes.log_densities))
     for row, share, centres, logs in zip(nodes.rows, shares, *split, strict=True):
         # Less a parabola, the log density is straight enough to interpolate.
-        bell, bells = (((each - rows.peaks[row]) / rows.widths[row]) ** 2 / 2 for each in (x, centres))
+        bell, bells = (
+            ((each - rows.peaks[row]) / rows.widths[row]) ** 2 / 2 for each in (x, centres)
+        )
         if bells.max() > 100:
             bell, bells = 0 * bell, 0 * bells
         heights = np.interp(x, centres, logs + bells - logs.max(), -np.inf, -np.inf) - bell
@@ -101,7 +103,9 @@ def small_mixture(kind: Kind, target: Blend) -> Mixture:
         return np.asarray(kind.below(*kind.member(centres, spreads), x[:, None]) @ weights - shares)
 
     for count in range(1, _MOST_COMPONENTS + 1):
-        start = np.r_[np.zeros(count), np.linspace(-1, 1, count + 2)[1:-1] * count / 1.5, np.zeros(count)]
+        start = np.r_[
+            np.zeros(count), np.linspace(-1, 1, count + 2)[1:-1] * count / 1.5, np.zeros(count)
+        ]
         found = least_squares(
             lambda guess: misses(guess) / np.sqrt(_SHARES * (1 - _SHARES)),
             start,

@@ -80,7 +80,13 @@ def _meshes(kind: Kind, nodes: Nodes, a: Array, b: Array, peaks: Array) -> Itera
 
 
 def _tables(
-    kind: Kind, coefficients: Array, middle: Array, width: Array, low: Array, high: Array, count: int
+    kind: Kind,
+    coefficients: Array,
+    middle: Array,
+    width: Array,
+    low: Array,
+    high: Array,
+    count: int,
 ) -> tuple[Array, Array, Array]:
     step = (high - low) / count
     terms = kind.terms(middle, width * np.sinh(low + step * np.arange(-2, count + 3)))

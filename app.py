@@ -1,6 +1,6 @@
 import streamlit as st
 
-from estimation.dashboard.runtime.routes import PAGES
+from estimation.dashboard.runtime.routes import ROUTES
 
-pages = [st.Page(page.script, title=page.title, default=page is PAGES[0]) for page in PAGES]
+pages = [st.Page(route.script, title=route.title, default=route is ROUTES[0]) for route in ROUTES]
 st.navigation(pages, position="hidden").run()

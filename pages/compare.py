@@ -1,4 +1,4 @@
 from estimation.dashboard.compare.page import Compare
 from estimation.dashboard.runtime.streamlit_host import show
 
-show(Compare)
+show(Compare())

@@ -1,7 +1,8 @@
 """What an axis shows, and how it keeps still while a slider is dragged."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from copy import copy
 
 import numpy as np
 
@@ -19,33 +20,31 @@ _BESIDE = np.array([-4e-3, -1e-3, -1e-7, 0, 1e-7, 1e-3, 4e-3])  # of the frame, 
 
 
 class Frames:
-    """The ranges that axes had in the last drawing."""
+    """The ranges of one drawing's axes, given those `before` it. They are `steady` in a drag."""
 
-    def __init__(self) -> None:
-        self.dragging = False
-        self._held: dict[str, Interval] = {}
-        self._inner: dict[str, Frames] = {}
-
-    def clear(self) -> None:
-        self._held.clear()
-        self._inner.clear()
+    def __init__(
+        self, before: Mapping[str, Interval] | None = None, *, steady: bool = False
+    ) -> None:
+        self.shown: dict[str, Interval] = {}
+        self._before, self._steady, self._prefix = before or {}, steady, ""
 
     def within(self, name: str) -> "Frames":
-        """A separate memory, for a second chart whose axes have the same names."""
-        inner = self._inner.setdefault(name, Frames())
-        inner.dragging = self.dragging
+        """For another chart, whose axes have the same names."""
+        inner = copy(self)
+        inner._prefix += f"{name}/"
         return inner
 
     def hold(self, name: str, wanted: Interval, needed: Interval) -> Interval:
         """During a drag, give way only as far as `needed` pushes; after it, return to `wanted`."""
-        low, high = self._held.get(name, wanted)
-        if self.dragging:
+        name = self._prefix + name
+        low, high = self._before.get(name, wanted)
+        if self._steady:
             frame = _drawn_in(hull([(low, high), needed]), hull([wanted, needed]))
         else:
             covers = low <= needed[0] and needed[1] <= high
             similar = 0.75 < (high - low) / (wanted[1] - wanted[0]) < 1.35
             frame = (low, high) if covers and similar else wanted
-        self._held[name] = frame
+        self.shown[name] = frame
         return frame
 
     def top(self, name: str, peak: float, headroom: float = 1.3) -> float:

@@ -4,8 +4,7 @@ Text in the tree is always text: nothing in it is ever read as HTML or Markdown.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 
 class Element(NamedTuple):
@@ -17,18 +16,6 @@ class Element(NamedTuple):
 Child: TypeAlias = "Element | str | Iterable[Child] | None"
 
 
-@dataclass(frozen=True)
-class Download:
-    name: str
-    mime: str
-    text: str
-
-    @classmethod
-    def spreadsheet(cls, stem: str, text: str) -> Self:
-        # The mark tells Excel that the file is UTF-8.
-        return cls(f"{stem}.csv", "text/csv", "\ufeff" + text)
-
-
 class Action:
     """An element's name, and what to do with the value that the browser sends for it."""
 
@@ -38,11 +25,8 @@ class Action:
         self.handle = handle
 
 
-class Drawing:
-    """A chart's figure, marked so that the encoder can lighten it during a drag."""
-
-    def __init__(self, figure: dict[str, Any]) -> None:
-        self.figure = figure
+class Beat(Action):
+    """Comes again and again, as for a play button. Each time it acts on the latest state."""
 
 
 def element(selector: str, *children: Child, **attributes: Any) -> Element:
@@ -68,3 +52,22 @@ def _flatten(children: Iterable[Any], flat: list[Element | str]) -> None:
             flat.append("")
         else:
             _flatten(child, flat)
+
+
+def button(
+    name: str, label: Child, press: Callable[[], object], style: str = "", **attributes: Any
+) -> Element:
+    action = name if attributes.get("disabled") else Action(name, lambda _: press())
+    return element(f"button.{style}", label, type="button", name=action, **attributes)
+
+
+def actions_in(view: Element) -> dict[str, Action]:
+    """Every control's action, by its name. No two can share one."""
+    actions: dict[str, Action] = {}
+    nodes = [view]
+    for _, attributes, children in nodes:
+        action = attributes.get("name")
+        if isinstance(action, Action) and actions.setdefault(action.name, action) is not action:
+            raise ValueError(f"Two controls are named {action.name}.")
+        nodes += [child for child in children if not isinstance(child, str)]
+    return actions

@@ -1,60 +1,61 @@
-"""What the links in a tab's history stand for, which can be more than a link holds."""
+"""A page's states over time. Undo, Redo and the browser's Back all come from it."""
 
-from __future__ import annotations
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from estimation.dashboard.runtime.page import Address, Page
 
-from estimation import links
-from estimation.scenario import Scenario
-
-if TYPE_CHECKING:
-    from estimation.dashboard.importer.columns import Intake
-
-_MOST_LINKS = 30
-_MOST_DATA_SETS = 2  # files, and long lists of values
-_LONG = 10_000
+_MOST_STEPS = 100
+_MOST_BULK = 4_000_000  # numbers and characters that only earlier states hold
 
 
-class Origin(NamedTuple):
-    """The file that a scenario's data were read from."""
+class Moment(NamedTuple):
+    state: Any
+    address: Address
 
-    intake: Intake
-    column: str | None
-    account: str
+    def without_results(self) -> "Moment":
+        """A copy of a dataclass has none of what the original has cached."""
+        return Moment(replace(self.state), self.address)
 
 
 @dataclass(frozen=True)
-class Snapshot:
-    scenario: Scenario
-    private: bool = False  # from a file: single values stay out of the link
-    origin: Origin | None = None
-
-    @cached_property
-    def link(self) -> str | None:
-        return links.encode(self.scenario, values=not self.private)
-
-    @property
-    def data_set(self) -> tuple[int, ...]:
-        """Identifies the large things that this keeps in memory. Empty if there are none."""
-        held = [id(self.origin)] if self.origin else []
-        if self.scenario.values_held > _LONG:
-            held += [id(group.data.values) for group in self.scenario.groups]
-        return tuple(held)
-
-
 class History:
-    def __init__(self) -> None:
-        self._snapshots: dict[str, Snapshot] = {}
+    page: Page[Any]
+    present: Moment
+    past: tuple[Moment, ...] = ()  # the nearest first, as in `future`
+    future: tuple[Moment, ...] = ()
 
-    def recall(self, link: str) -> Snapshot:
-        return self._snapshots.get(link) or Snapshot(links.decode(link))
+    @classmethod
+    def starting(cls, page: Page[Any], state: Any) -> Self:
+        return cls(page, Moment(state, page.address(state)))
 
-    def remember(self, link: str, snapshot: Snapshot) -> None:
-        self._snapshots.pop(link, None)
-        self._snapshots[link] = snapshot
-        newest_first = [(key, each, each.data_set) for key, each in self._snapshots.items()][::-1]
-        recent = list(dict.fromkeys(held for *_, held in newest_first if held))[:_MOST_DATA_SETS]
-        kept = [(key, each) for key, each, held in newest_first if not held or held in recent]
-        self._snapshots = dict(kept[:_MOST_LINKS][::-1])
+    def then(self, state: Any) -> Self:
+        if state is self.present.state:
+            return self
+        past = (self.present.without_results(), *self.past[: _MOST_STEPS - 1])
+        moment = Moment(state, self.page.address(state))
+        return replace(self, present=moment, past=past[: self._affordable(state, past)], future=())
+
+    def undone(self) -> Self:
+        future = (self.present.without_results(), *self.future)
+        return replace(self, present=self.past[0], past=self.past[1:], future=future)
+
+    def redone(self) -> Self:
+        past = (self.present.without_results(), *self.past)
+        return replace(self, present=self.future[0], past=past, future=self.future[1:])
+
+    def recall(self, address: Address) -> Any:
+        """The nearest state that had this address, which can be more than the address holds."""
+        moments = (self.present, *self.future, *self.past)
+        return next((replace(each.state) for each in moments if each.address == address), None)
+
+    def _affordable(self, state: Any, past: tuple[Moment, ...]) -> int:
+        """How many steps to keep. The last one always is."""
+        seen, total = set(map(id, self.page.bulk(state))), 0
+        for steps, moment in enumerate(past):
+            for held in self.page.bulk(moment.state):
+                total += 0 if id(held) in seen else len(held)
+                seen.add(id(held))
+            if steps and total > _MOST_BULK:
+                return steps
+        return len(past)

@@ -1,16 +1,20 @@
-"""The pages of the dashboard."""
+"""The pages of the dashboard, and where each is found."""
 
 from typing import NamedTuple
 
 
-class Page(NamedTuple):
+class Route(NamedTuple):
+    key: str
     title: str
-    script: str
     address: str
 
+    @property
+    def script(self) -> str:
+        return f"pages/{self.key}.py"
 
-EXPLORE = Page("Explore", "pages/explore.py", "./")
-COMPARE = Page("Compare", "pages/compare.py", "./compare")
-DENSITY = Page("Density", "pages/density.py", "./density")
-LESSONS = Page("Lessons", "pages/lessons.py", "./lessons")
-PAGES = (EXPLORE, COMPARE, DENSITY, LESSONS)
+
+EXPLORE = Route("explore", "Explore", "./")
+COMPARE = Route("compare", "Compare", "./compare")
+DENSITY = Route("density", "Density", "./density")
+LESSONS = Route("lessons", "Lessons", "./lessons")
+ROUTES = (EXPLORE, COMPARE, DENSITY, LESSONS)

@@ -1,33 +1,42 @@
 """The frame around every page."""
 
-from functools import partial
+from dataclasses import replace
+from typing import Any
 
-from estimation.dashboard import widgets
-from estimation.dashboard.runtime.elements import Action, Element, element
-from estimation.dashboard.runtime.page import Screen, Visit
-from estimation.dashboard.runtime.routes import PAGES, Page
+from estimation.dashboard.runtime.effects import Redo, Undo, Visit
+from estimation.dashboard.runtime.elements import Action, Element, button, element
+from estimation.dashboard.runtime.history import History
+from estimation.dashboard.runtime.page import Screen
+from estimation.dashboard.runtime.routes import ROUTES, Route
 
 
-def shell(screen: Screen) -> Element:
-    content = screen.render()
-    present = widgets.switch(
-        "present", "Present", screen.presenting, partial(setattr, screen, "presenting")
+def shell(history: History, state: Any, screen: Screen[Any]) -> Element:
+    page, chrome = history.page, screen.chrome
+    present = button(
+        "present",
+        "Present",
+        lambda: replace(chrome, presenting=not chrome.presenting, menu=""),
+        aria_pressed=str(chrome.presenting).lower(),
+        data_keys="Escape" if chrome.presenting else None,
     )
+    can_undo = history.past or state is not screen.settled
+    steps = [
+        button("undo", "Undo", Undo, "quiet", disabled=not can_undo, data_keys="Control+z"),
+        button("redo", "Redo", Redo, "quiet", disabled=not history.future, data_keys="Control+y"),
+    ]
     return element(
-        ".shell.presenting" if screen.presenting else ".shell",
+        ".shell.presenting" if chrome.presenting else ".shell",
         element(
             "header.bar",
             element("h1.brand", "Priorlab"),
-            element("nav", [_link(page, screen.page) for page in PAGES], aria_label="Pages"),
-            element(".tools", screen.tools(), present),
+            element("nav", [_link(route, page.route) for route in ROUTES], aria_label="Pages"),
+            element(".tools", element(".row", steps), page.tools(state, screen), present),
         ),
-        content,
+        page.view(state, screen),
     )
 
 
-def _link(page: Page, current: Page) -> Element:
-    action = Action(
-        f"page.{page.title.lower()}", lambda _: Visit(page) if page != current else None
-    )
-    here = "page" if page == current else None
-    return element("a", page.title, href=page.address, name=action, aria_current=here)
+def _link(route: Route, current: Route) -> Element:
+    action = Action(f"page.{route.key}", lambda _: None if route is current else Visit(route))
+    here = "page" if route is current else None
+    return element("a", route.title, href=route.address, name=action, aria_current=here)

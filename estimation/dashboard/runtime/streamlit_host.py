@@ -5,13 +5,15 @@ import time
 import zlib
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import plotly
 import streamlit as st
 from streamlit.components import v1, v2
 from streamlit.components.v2.types import ComponentRenderer
 
-from estimation.dashboard.runtime.page import Dialog, Screen
+from estimation.dashboard.runtime.page import Page
+from estimation.dashboard.runtime.upload import ask_for_file
 from estimation.dashboard.runtime.protocol import Conversation
 
 _BROWSER = Path(__file__).parent / "browser"
@@ -25,40 +27,42 @@ _FLUSH_SECONDS = 0.006
 _PATIENCE_SECONDS = 0.25  # quicker work shows no progress
 
 
-def show(kind: type[Screen]) -> None:
+def show(page: Page[Any]) -> None:
     """Run a page. A deep link can skip app.py, so everything that a page needs is set up here."""
     icon = (_BROWSER / "icon.svg").read_text(encoding="utf-8")
-    st.set_page_config(page_title=f"{kind.page.title} · Priorlab", page_icon=icon, layout="wide")
+    st.set_page_config(page_title=f"{page.route.title} · Priorlab", page_icon=icon, layout="wide")
     conversation = st.session_state.setdefault("conversation", Conversation())
-    address = {key: value for key, value in st.query_params.items() if key in kind.parameters}
+    address = {key: value for key, value in st.query_params.items() if key in page.parameters}
     mount = _component()
     # The page is drawn outside the fragment: in a fast run of replies Streamlit can take the
     # fragment's own elements off the screen for a frame.
     mount(key="stage")
-    _exchange(conversation, conversation.screen(kind, address), mount)
+    conversation.arrive(page, address)
+    _exchange(conversation, mount)
 
 
 @st.fragment
-def _exchange(conversation: Conversation, screen: Screen, mount: ComponentRenderer) -> None:
+def _exchange(conversation: Conversation, mount: ComponentRenderer) -> None:
     started, bar = time.monotonic(), cache(st.empty)
 
     def show_progress(share: float, step: str) -> None:
         if time.monotonic() - started > _PATIENCE_SECONDS:
             bar().progress(min(max(share, 0.0), 1.0), step)
 
-    conversation.attach(st.context.url or "", show_progress)
+    session = conversation.session
+    session.url, session.progress = st.context.url or "", show_progress
     request = st.session_state.get(_KEY, {}).get("request")
-    outcome = conversation.receive(screen, request)
-    reply = conversation.reply(screen)
-    address = conversation.address(screen)
-    if not screen.frames.dragging and address != st.query_params.to_dict():
+    wants_file = conversation.receive(request)
+    reply = conversation.reply()
+    address = session.address
+    if not session.dragging and address != st.query_params.to_dict():
         st.query_params.from_dict(address)
     if bar.cache_info().currsize:
         bar().empty()
     mount(key=_KEY, data=reply, on_request_change=lambda: None)
-    if isinstance(outcome, Dialog):
-        outcome.show()
-    elif screen.frames.dragging:
+    if wants_file:
+        ask_for_file(session.apply)
+    elif session.dragging:
         time.sleep(_FLUSH_SECONDS)
 
 

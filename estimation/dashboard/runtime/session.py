@@ -1,0 +1,178 @@
+"""One browser tab's pages: it applies events to their states, and draws the one on show."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from estimation.charts.frames import Frames
+from estimation.dashboard.runtime.effects import (
+    AskForFile,
+    Chrome,
+    Download,
+    Redo,
+    Undo,
+    Upload,
+    Visit,
+)
+from estimation.dashboard.runtime.elements import Action, Beat, Element, actions_in
+from estimation.dashboard.runtime.history import History
+from estimation.dashboard.runtime.page import Address, File, Page, Screen
+from estimation.dashboard.runtime.routes import Route
+from estimation.dashboard.runtime.shell import shell
+from estimation.numerics import Interval
+
+
+class _Gesture(NamedTuple):
+    """A drag, or a spell of typing. `state` is what it would come to if it ended now."""
+
+    action: Action
+    state: Any
+    dragging: bool
+
+
+class Session:
+    def __init__(self) -> None:
+        self.url = ""  # the host sets these two
+        self.progress: Callable[[float, str], None] = lambda share, text: None
+        self.chrome = Chrome()
+        self.page: Page[Any]
+        self._histories: dict[Route, History] = {}
+        self._gesture: _Gesture | None = None
+        self._actions: dict[str, Action] | None = None  # None once the drawing is out of date
+        self._handed: dict[Route, object] = {}
+        self._contents: dict[File, bytes | str] = {}
+        self._memos: dict[Route, dict[str, tuple[object, Any]]] = {}
+        self._axes: dict[str, Interval] = {}
+
+    @property
+    def history(self) -> History:
+        return self._histories[self.page.route]
+
+    @property
+    def state(self) -> Any:
+        return self._gesture.state if self._gesture else self.history.present.state
+
+    @property
+    def dragging(self) -> bool:
+        return bool(self._gesture and self._gesture.dragging)
+
+    @property
+    def address(self) -> Address:
+        """What the address bar should hold. It waits for a drag to end: each write is history."""
+        typing = self._gesture and not self._gesture.dragging
+        return self.page.address(self.state) if typing else self.history.present.address
+
+    def arrive(self, page: Page[Any], address: Address) -> bool:
+        """Show `page`, and follow `address` if it has moved. Says whether it had."""
+        if self._histories and page.route is not self.page.route:
+            self._end_gesture()
+        self.page, self._actions = page, None
+        handed = self._handed.pop(page.route, None)
+        if page.route not in self._histories:
+            state = page.open(page.start(), address, handed) if address or handed else page.start()
+            self._histories[page.route] = History.starting(page, state)
+            return bool(address)
+        if not handed and address in ({}, self.address, self.history.present.address):
+            return False
+        self._end_gesture()
+        recalled = None if handed else self.history.recall(address)
+        self._move(self.history.then(recalled or page.open(self.state, address, handed)))
+        return True
+
+    def act(
+        self, name: str, value: str, *, dragging: bool = False, typing: bool = False
+    ) -> Download | Visit | AskForFile | None:
+        """Apply one event, and give what the host or the browser must do about it."""
+        going_on = self._gesture and self._gesture.action.name == name
+        if self._gesture and going_on and not isinstance(self._gesture.action, Beat):
+            action: Action | None = self._gesture.action
+        else:
+            if not going_on:
+                self._end_gesture()
+            if self._actions is None:
+                self.draw()
+            action = (self._actions or {}).get(name)
+        if action is None:
+            return None
+        outcome = action.handle(value)
+        present = self.history.present.state
+        self._gesture = self._actions = None
+        if (dragging or typing) and isinstance(outcome, type(present) | None):
+            self._gesture = _Gesture(action, outcome or present, dragging)
+            return None
+        return self.apply(outcome)
+
+    def apply(self, outcome: object) -> Download | Visit | AskForFile | None:
+        """Carry out what a handler gave."""
+        self._end_gesture()
+        self._actions = None
+        match outcome:
+            case Visit(route=route, handed=handed):
+                self._handed[route] = handed
+                self.chrome = Chrome(self.chrome.presenting)
+                return outcome
+            case Download() | AskForFile() | None:
+                return outcome
+            case Chrome():
+                self.chrome = outcome
+            case Undo():
+                self._move(self.history.undone())
+            case Redo():
+                self._move(self.history.redone())
+            case Upload(name, content):
+                file = File(name, secrets.token_hex(8))
+                self._contents[file] = content
+                self._commit(self.page.take(self.state, file, self._screen()))
+            case _:
+                self._commit(outcome)
+        return None
+
+    def draw(self) -> Element:
+        screen = self._screen()
+        view = shell(self.history, self.state, screen)
+        self._actions, self._axes = actions_in(view), self._axes | screen.frames.shown
+        beat = self._gesture and self._gesture.action
+        if isinstance(beat, Beat) and beat.name not in self._actions:  # it has run its course
+            self._end_gesture()
+            return self.draw()
+        return view
+
+    def link_to(self, visit: Visit) -> str:
+        left = self._histories.get(visit.route)
+        address = visit.address or (left.present.address if left and not visit.handed else {})
+        return f"{visit.route.address}?{urlencode(address)}"
+
+    def _screen(self) -> Screen[Any]:
+        route = self.page.route
+        return Screen(
+            settled=self.history.present.state,
+            dragged=self._gesture.action.name if self._gesture and self.dragging else "",
+            chrome=self.chrome,
+            url=self.url,
+            frames=Frames(self._axes, steady=self.dragging).within(route.key),
+            progress=lambda share, text: self.progress(share, text),  # that of the run under way
+            contents=self._contents,
+            memos=self._memos.setdefault(route, {}),
+        )
+
+    def _move(self, history: History) -> None:
+        self._histories[self.page.route], self._actions = history, None
+
+    def _end_gesture(self) -> None:
+        if gesture := self._gesture:
+            self._gesture = None
+            self._commit(gesture.state)
+
+    def _commit(self, state: Any) -> None:
+        """Make `state` the present one, and drop the uploads that no page needs any more."""
+        self._move(self.history.then(state))
+        needed = {
+            file
+            for history in self._histories.values()
+            for file in history.page.files(history.present.state)
+        }
+        for file in self._contents.keys() - needed:
+            del self._contents[file]
+            for memos in self._memos.values():
+                memos.clear()

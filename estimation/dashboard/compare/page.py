@@ -7,11 +7,12 @@ from estimation.charts.forest import categories
 from estimation.dashboard import widgets
 from estimation.dashboard.compare import questions
 from estimation.dashboard.editor import readout
-from estimation.dashboard.editor.sidebar import Sidebar
-from estimation.dashboard.editor.workspace import Workspace
+from estimation.dashboard.editor.bench import Bench
+from estimation.dashboard.editor.page import ScenarioPage
+from estimation.dashboard.editor.sidebar import data_section, interval_section, prior_section
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.dashboard.runtime.routes import COMPARE, EXPLORE
-from estimation.dashboard.widgets.entries import Context
+from estimation.dashboard.widgets import Tab
 from estimation.formatting import MISSING, percent, plain
 from estimation.inference.comparison.empirical_bayes import can_learn
 from estimation.inference.comparison.groups import Comparison
@@ -21,38 +22,37 @@ _MOST_CATEGORICAL = 12
 _MOST_LIVE = 16  # rows; a longer list stands still, dimmed, until a drag ends
 
 
-class Compare(Workspace):
-    page = COMPARE
+class Compare(ScenarioPage):
+    route = COMPARE
     sibling = EXPLORE
     examples = COMPARISONS
 
-    def controls(self, sidebar: Sidebar) -> Child:
-        goals = {"max": "Higher", "min": "Lower"}
-        choose = partial(setattr, self.draft, "goal")
-        goal = widgets.labelled(
-            "Best is", widgets.segments("goal", "Goal", goals, self.draft.goal, choose)
+    def controls(self, bench: Bench) -> Child:
+        work = bench.work
+        goal = widgets.segments(
+            "goal",
+            "Goal",
+            {"max": "Higher", "min": "Lower"},
+            work.draft.others["goal"],
+            lambda goal: work.edited(work.draft.with_others(goal=goal)),
         )
-        ranked = self.draft.model.kind != "simplex"
-        return [
-            sidebar.prior(),
-            sidebar.groups(*self.source()),
-            sidebar.interval(goal if ranked else None),
-        ]
+        ranked = None if work.draft.categories.members else widgets.labelled("Best is", goal)
+        return [prior_section(bench), data_section(bench), interval_section(bench, ranked)]
 
-    def results(self, context: Context) -> Child:
-        fits, comparison = self.analysis.groups, self.analysis.comparison
-        if self.analysis.scenario.model.kind == "simplex":
-            return self._side_by_side()
+    def results(self, bench: Bench) -> Child:
+        fits, comparison = bench.analysis.groups, bench.analysis.comparison
+        if bench.scenario.model.kind == "simplex":
+            return self._side_by_side(bench)
         verdict = comparison.verdict if comparison else "Add a second group to compare with."
-        chart = widgets.chart(overlay(fits, self.canvas, verdict))
-        views = {"All groups": self._all_groups}
+        chart = widgets.chart(overlay(fits, bench.canvas, verdict))
+        views = {"groups": Tab("All groups", partial(self._all_groups, bench))}
         if comparison:
-            views["Two groups"] = partial(questions.two_groups, self, comparison, context)
-            views["Which is special?"] = partial(
-                questions.which_is_special, self, comparison, context
+            views["pair"] = Tab("Two groups", partial(questions.two_groups, bench, comparison))
+            views["odd_one_out"] = Tab(
+                "Which is special?", partial(questions.odd_one_out, bench, comparison)
             )
-            if can_learn(self.analysis.scenario.model):
-                views["Learn a prior"] = partial(questions.learn_a_prior, self)
+            if can_learn(bench.scenario.model):
+                views["pooling"] = Tab("Learn a prior", partial(questions.learn_a_prior, bench))
         decided = comparison and comparison.decided
         return [
             element(
@@ -61,28 +61,28 @@ class Compare(Workspace):
             element(
                 ".main.beside.short",
                 chart,
-                _standings(comparison, self.frames.dragging) if comparison else None,
+                _standings(comparison, bench.screen.dragging) if comparison else None,
             ),
-            self.tabs(views, default="All groups"),
+            bench.tabs(views, default="groups"),
         ]
 
-    def _all_groups(self) -> Child:
-        fits = self.analysis.groups
-        if self.frames.dragging and len(fits) > _MOST_LIVE:
+    def _all_groups(self, bench: Bench) -> Child:
+        fits = bench.analysis.groups
+        if bench.screen.dragging and len(fits) > _MOST_LIVE:
             return element(".stack", data_frozen=True)
         height = 56 + len(fits) * (36 if len(fits) <= 6 else 24 if len(fits) <= 12 else 15)
-        chart = widgets.chart(group_forest(fits, self.canvas), height)
+        chart = widgets.chart(group_forest(fits, bench.canvas), height)
         return element(".stack", chart, readout.numbers(fits), readout.remarks(fits))
 
-    def _side_by_side(self) -> Child:
-        fits = self.analysis.groups[:_MOST_CATEGORICAL]
+    def _side_by_side(self, bench: Bench) -> Child:
+        fits = bench.analysis.groups[:_MOST_CATEGORICAL]
         rows = len(fits) * len(readout.shown_parameters(fits))
-        hidden = len(self.analysis.groups) - len(fits)
+        hidden = len(bench.analysis.groups) - len(fits)
         return [
             element("p.verdict", "Categories have no best. Each is shown for every group in turn."),
             element(
                 ".main.tall",
-                widgets.chart(categories(fits, self.canvas), 50 + 22 * rows),
+                widgets.chart(categories(fits, bench.canvas), 50 + 22 * rows),
                 style="--below: 420px",
             ),
             readout.numbers(fits),

@@ -1,37 +1,36 @@
 """The further questions that the Compare page answers."""
 
-import math
+from dataclasses import replace
 from functools import partial
 
 from estimation.analysis import LearnedAnalysis
 from estimation.charts.comparing import contrast_chart, shrinkage
 from estimation.charts.frames import extent, hull
 from estimation.dashboard import widgets
-from estimation.dashboard.editor.workspace import Workspace
+from estimation.dashboard.editor.bench import Bench
+from estimation.dashboard.editor.work import Work
 from estimation.dashboard.runtime.elements import Child, element
-from estimation.dashboard.widgets.entries import Context
 from estimation.errors import InputError
 from estimation.formatting import MISSING, level_percent, percent, plain, resolved
 from estimation.inference.comparison.groups import Comparison, special_question
 from estimation.numerics import Interval
 
 
-def two_groups(page: Workspace, comparison: Comparison, context: Context) -> Child:
-    draft, view = page.draft, page.analysis.scenario.questions
+def two_groups(bench: Bench, comparison: Comparison) -> Child:
+    view = bench.scenario.questions
     pair = comparison.pair
     relative = view.measure == "lift"
     names = {str(index): fit.name for index, fit in enumerate(comparison.fits)}
 
-    def choose(side: int, index: str) -> None:
+    def choose(side: int, index: str) -> Work:
         chosen = list(pair)
         if int(index) == pair[1 - side]:
             chosen.reverse()
         chosen[side] = int(index)
-        draft.entry("baseline").set(chosen[0])
-        draft.entry("other").set(chosen[1])
+        return bench.work.asking(baseline=chosen[0], other=chosen[1])
 
     key = "lift_margin" if relative else "margin"
-    margin = draft.entry(key).suggest(0)
+    margin = bench.option(key, 0)
     measures = {"difference": "Difference", "lift": "Relative lift"}
     controls = element(
         ".part.posterior",
@@ -43,18 +42,9 @@ def two_groups(page: Workspace, comparison: Comparison, context: Context) -> Chi
             "Against",
             widgets.select("view.other", "Other group", names, str(pair[1]), partial(choose, 1)),
         ),
-        widgets.labelled(
-            "Show",
-            widgets.segments(
-                "view.measure",
-                "Measure",
-                measures,
-                view.measure,
-                partial(draft.choices.__setitem__, "measure"),
-            ),
-        ),
-        draft.entry(key).control(
-            f"view.{key}", context, span=None if relative else (0, _width(_range(comparison)) / 2)
+        widgets.labelled("Show", bench.choice("measure", "Measure", measures)),
+        bench.number(
+            key, span=None if relative else (0, _width(_range(comparison)) / 2), suggested=0
         ),
         widgets.hint(
             "The smallest lift that matters to you, as 5% or 0.05."
@@ -63,13 +53,13 @@ def two_groups(page: Workspace, comparison: Comparison, context: Context) -> Chi
         ),
     )
     try:
-        answer = _contrast(page, comparison, relative, margin)
+        answer = _contrast(bench, comparison, relative, margin)
     except InputError as error:
         answer = widgets.notice(error.message)
     return element(".aside", controls, element(".stack", answer))
 
 
-def _contrast(page: Workspace, comparison: Comparison, relative: bool, margin: float) -> Child:
+def _contrast(bench: Bench, comparison: Comparison, relative: bool, margin: float) -> Child:
     baseline, other = (comparison.fits[index].name for index in comparison.pair)
     contrast = (comparison.lift if relative else comparison.difference)(*comparison.pair)
     low, high = interval = contrast.equal_tailed(comparison.level)
@@ -85,7 +75,7 @@ def _contrast(page: Workspace, comparison: Comparison, relative: bool, margin: f
     summary = f"{other} is above {baseline}{by} with {percent(sides.above)} probability."
     axis = "relative lift over the baseline" if relative else "difference from the baseline"
     return [
-        widgets.chart(contrast_chart(contrast, interval, margin, page.canvas, axis, summary), 170),
+        widgets.chart(contrast_chart(contrast, interval, margin, bench.canvas, axis, summary), 170),
         widgets.cards(
             widgets.card(
                 f"{title}, median",
@@ -120,32 +110,15 @@ def _width(span: Interval) -> float:
     return span[1] - span[0] or 1
 
 
-def which_is_special(page: Workspace, comparison: Comparison, context: Context) -> Child:
-    fits, draft = comparison.fits, page.draft
+def odd_one_out(bench: Bench, comparison: Comparison) -> Child:
+    fits = comparison.fits
     span = _range(comparison)
-    medians = sorted(fit.estimate().median or 0 for fit in fits)[
-        :: 1 if comparison.goal == "max" else -1
-    ]
-    digits = 2 - math.floor(math.log10(_width(span)))
-    entries, hold = (draft.entry("ordinary"), draft.entry("special")), page.frames.dragging
-    ordinary = entries[0].suggest(round(medians[(len(medians) - 1) // 2], digits), hold=hold)
-    special = entries[1].suggest(round(medians[-1], digits), hold=hold)
-    # The question needs both, so setting one settles the other.
-    entries[0].on_change, entries[1].on_change = (each.accept_suggestion for each in entries[::-1])
-    controls = element(
-        ".part.prior",
-        [
-            draft.entry(key).control(f"view.{key}", context, span=span)
-            for key in ("ordinary", "special")
-        ],
-        widgets.hint(special_question(ordinary, special)),
-    )
-    if entries[0].value is None or entries[1].value is None:
-        ask = (
-            "Set the two values from what you know. Ones taken from these data, like those shown, "
-            "would overstate the certainty."
-        )
-        return element(".aside", controls, widgets.notice(ask))
+    ordinary, special = bench.option("ordinary"), bench.option("special")
+    sliders = [bench.number(key, span=span) for key in ("ordinary", "special")]
+    if ordinary is None or special is None:
+        ask = "Set the two values from what you know. Ones taken from these data would overstate the certainty."
+        return element(".aside", element(".part.prior", sliders), widgets.notice(ask))
+    controls = element(".part.prior", sliders, widgets.hint(special_question(ordinary, special)))
     try:
         chances = comparison.special(ordinary, special)
     except InputError as error:
@@ -167,26 +140,26 @@ def which_is_special(page: Workspace, comparison: Comparison, context: Context) 
     return element(".aside", controls, widgets.table("Which is special", header, rows))
 
 
-def learn_a_prior(page: Workspace) -> Child:
-    learned = LearnedAnalysis(page.analysis.scenario)
+def learn_a_prior(bench: Bench) -> Child:
+    learned = LearnedAnalysis(bench.scenario)
     prior = learned.learned_prior
     if prior is None:
         return widgets.notice(learned.note)
 
-    def adopt() -> None:
-        page.draft.prior.set(prior)
-        for group in page.draft.groups:
-            group.prior = None
+    def adopt() -> Work:
+        draft = bench.work.draft
+        groups = tuple(replace(group, prior=None) for group in draft.groups)
+        return bench.work.edited(replace(draft, prior=draft.prior.replaced(prior), groups=groups))
 
-    in_use = learned.scenario == page.analysis.scenario
+    in_use = learned.scenario == bench.scenario
     use = widgets.button(
         "prior:learn",
         "In use" if in_use else "Use this prior",
         adopt,
         "primary",
-        disabled=in_use or page.draft.outdated,
+        disabled=in_use or bool(bench.work.problem),
     )
     return [
         element(".spread", element("p", learned.note), use),
-        widgets.chart(shrinkage(learned.groups, page.canvas), 230),
+        widgets.chart(shrinkage(learned.groups, bench.canvas), 230),
     ]

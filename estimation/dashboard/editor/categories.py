@@ -1,76 +1,82 @@
-"""The categories of a draft, which its groups' counts and its priors must follow."""
+"""The categories of a draft. Counts and priors follow them by their ids."""
 
-from __future__ import annotations
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from itertools import count
+from typing import NamedTuple, Self
 
-from typing import TYPE_CHECKING
-
-from estimation.dashboard.editor.data_draft import DataDraft
 from estimation.errors import InputError
-from estimation.tables.pasted import heading_remark, read_labels, write_labels
+from estimation.tables.pasted import write_labels
 
-if TYPE_CHECKING:
-    from estimation.dashboard.editor.draft import Draft
+_MOST_COMPARED = 50  # beyond this many edited names, their places alone decide
 
 
+class Category(NamedTuple):
+    id: int
+    label: str
+    pasted: bool = False  # it came in with observations, and goes with them
+
+
+@dataclass(frozen=True)
 class Categories:
-    """`labels` is empty for a model that has none."""
+    """Empty for a model that has none."""
 
-    def __init__(self, draft: Draft, labels: tuple[str, ...]) -> None:
-        self._draft = draft
-        self.labels = labels
-        self.text, self.problem = write_labels(labels), ""
-        self._pasted: set[str] = set()  # those that came in with pasted observations
+    members: tuple[Category, ...] = ()
+    typed: str | None = None
+    problem: str = ""
+
+    @classmethod
+    def of(cls, labels: Sequence[str]) -> Self:
+        return cls(tuple(Category(*each) for each in enumerate(labels)))
 
     @property
-    def setting(self) -> dict[str, tuple[str, ...]]:
-        return {"labels": self.labels} if self.labels else {}
+    def labels(self) -> tuple[str, ...]:
+        return tuple(each.label for each in self.members)
 
-    def type(self, text: str) -> None:
-        self.text, self.problem = text, ""
-        try:
-            labels = read_labels(text + ",")[0]
-            # Added, dropped or reordered names keep their counts; edited ones keep their places.
-            old, new = set(self.labels), set(labels)
-            self._change(labels, by_name=old <= new or new <= old)
-            self._pasted = set()
-        except InputError as error:
-            self.problem = error.message
+    @property
+    def declared(self) -> list[str]:
+        return [each.label for each in self.members if not each.pasted]
 
-    def read_pasted(self, data: DataDraft, text: str) -> tuple[list[float], str]:
-        """Each observation's place among the labels, which grow to hold them; and a remark."""
-        declared = [label for label in self.labels if label not in self._pasted]
-        names, heading = read_labels(text, declared)
-        used = {
-            label
-            for group in self._draft.groups
-            for label, count in zip(self.labels, group.data.form.lists[0].value, strict=False)
-            if count and group.data is not data
-        }
-        # Labels that only an earlier, half-typed list brought in do not outlive it.
-        kept = [label for label in self.labels if label in used or label not in self._pasted]
-        if not used and not set(names) & set(kept):
+    @property
+    def text(self) -> str:
+        return write_labels(self.labels) if self.typed is None else self.typed
+
+    def places_in(self, earlier: "Categories") -> list[int | None]:
+        places = {each.id: place for place, each in enumerate(earlier.members)}
+        return [places.get(each.id) for each in self.members]
+
+    def retyped(self, labels: Sequence[str], typed: str) -> Self:
+        """A name is an old category's if it is the same, is much alike, or stands in its place."""
+        ids = {each.label: each.id for each in self.members}
+        gone = {label: ids[label] for label in ids.keys() - set(labels)}
+        for label in labels if len(gone) <= _MOST_COMPARED else ():
+            if label not in ids and (alike := get_close_matches(label, gone, 1, 0.75)):
+                ids[label] = gone.pop(alike[0])
+        order = [each.id for each in self.members]
+        after = dict(zip([None, *order], order, strict=False))
+        free, fresh = set(gone.values()), count(max(order) + 1)
+        members: list[Category] = []
+        for label in labels:
+            in_place = after.get(members[-1].id if members else None, -1)
+            if label not in ids:
+                ids[label] = in_place if in_place in free else next(fresh)
+                free.discard(ids[label])
+            members.append(Category(ids[label], label))
+        return replace(self, members=tuple(members), typed=typed, problem="")
+
+    def holding(self, names: Sequence[str], used: Collection[str]) -> "Categories":
+        """Grown to hold pasted `names`. Names that are all new replace those that are not `used`."""
+        kept = [each for each in self.members if each.label in used or not each.pasted]
+        if not used and not set(names) & set(self.declared):
             kept = []
-        labels = list(dict.fromkeys([*kept, *names]))
-        if len(labels) < 2:
+        known = {each.label: each for each in self.members}
+        fresh = count(max(each.id for each in self.members) + 1)
+        staying = {each.label for each in kept}
+        new = [name for name in dict.fromkeys(names) if name not in staying]
+        if not kept and all(name.isdecimal() and len(name) < 10 for name in new):
+            new.sort(key=int)
+        if len(kept) + len(new) < 2:
             raise InputError("There must be at least two different categories.")
-        if not kept and all(label.isdecimal() and len(label) < 10 for label in labels):
-            labels.sort(key=int)
-        self._change(labels, by_name=True)
-        self._pasted = (self._pasted | set(labels) - set(kept)) & set(labels)
-        self.text, self.problem = write_labels(labels), ""
-        places = {label: place for place, label in enumerate(labels)}
-        return [places[name] for name in names], heading_remark(heading)
-
-    def _change(self, labels: list[str], *, by_name: bool) -> None:
-        draft = self._draft
-        draft.model.from_dict({"counts": [0] * len(labels), "labels": labels})  # checks them
-        known = {label: place for place, label in enumerate(self.labels)}
-        sources = [
-            known.get(label) if by_name else place if place < len(known) else None
-            for place, label in enumerate(labels)
-        ]
-        self.labels = tuple(labels)
-        for group in draft.groups:
-            group.data.rearrange(sources, self.labels)
-        for prior in (draft.prior, *(group.prior for group in draft.groups if group.prior)):
-            prior.rearrange(sources)
+        added = (known.get(name) or Category(next(fresh), name, pasted=True) for name in new)
+        return Categories((*kept, *added))

@@ -1,13 +1,14 @@
 """One group's data while they are being edited."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
 from estimation.dashboard import widgets
 from estimation.dashboard.runtime.elements import Child, element
-from estimation.dashboard.widgets.entries import Context, text_box
+from estimation.dashboard.widgets.entries import Context
 from estimation.dashboard.widgets.forms import Form
 from estimation.errors import InputError, quoted
 from estimation.fields import fields_of
@@ -25,121 +26,107 @@ _PROMPTS = {
 }
 
 
+@dataclass(frozen=True)
 class DataDraft:
-    """The summary's sliders, and the box of single values that can set them.
+    """The summary's sliders, and the box of single values that can set them."""
 
-    `observed` is the last whole set of data. It counts while the sliders still agree with it.
-    """
+    observed: Model  # the last whole set of data
+    form: Form
+    text: str
+    private: bool = False  # from a file: the values stay out of links
+    moved: bool = False  # the sliders have left `observed`
+    problem: str = ""
+    remark: str = ""
+    totals: Form | None = None  # from before the box was filled; emptying it brings them back
 
-    def __init__(self, data: Model, *, private: bool = False) -> None:
-        self.model = type(data)
-        names = [
-            name for name in fields_of(self.model) if name not in (*data.settings, "remainder")
-        ]
-        self.form = Form(self.model, data.to_dict(), names)
-        self.observed = data
-        self.private = private  # from a file: the values stay out of links
-        self.text = _written(data)
-        self.problem = self.remark = ""
-        self._moved = False
-        self._totals: dict[str, Any] = {}
-        for entry in self.form.entries.values():
-            entry.on_change = self._slid
+    @classmethod
+    def of(cls, data: Model, *, private: bool = False, text: str | None = None) -> Self:
+        model = type(data)
+        names = [name for name in fields_of(model) if name not in (*data.settings, "remainder")]
+        form = Form.of(model, data.to_dict(), names)
+        return cls(data, form, _written(data) if text is None else text, private)
 
-    def _slid(self) -> None:
-        self._moved, self.problem = True, ""
+    def pasted(self, data: Model, text: str, remark: str) -> Self:
+        totals = self.totals if self.text.strip() else self.form
+        return replace(self.of(data, private=self.private, text=text), remark=remark, totals=totals)
 
-    def observe(self, data: Model) -> None:
-        self.observed, self._moved = data, False
-        self.form.set(data.to_dict())
+    def emptied(self) -> "DataDraft":
+        summary = self.observed.from_dict(self.observed.to_dict())
+        earlier = None if self.moved else self.totals
+        return DataDraft(summary, earlier or self.form, "", moved=self.moved or bool(earlier))
 
-    def replace(self, data: Model) -> None:
-        self.observe(data)
-        self._totals = {}
-        self.text, self.problem, self.remark = _written(data), "", ""
-
-    def note_totals(self) -> None:
-        """Before the first observation is typed, so that emptying the box brings them back."""
-        if not self.text.strip():
-            self._totals = {name: entry.value for name, entry in self.form.entries.items()}
-
-    def forget_values(self) -> None:
-        self.observed = self.model.from_dict(self.observed.to_dict())
-        self.remark, self.private = "", False
-        if self._totals and not self._moved and self.model.kind != "simplex":
-            self.form.set(self._totals)
-            self._moved = True
-
-    def rearrange(self, sources: Sequence[int | None], labels: Sequence[str]) -> None:
+    def rearranged(self, sources: Sequence[int | None], labels: Sequence[str]) -> Self:
         """Follow a change of categories. `sources` gives each one's old place, if it had one."""
-        [counts] = self.form.lists
-        counts.rearrange(sources, 0)
-        before = self.observed
+        before, form = self.observed, self.form.rearranged(sources, 0)
         places = {source: place for place, source in enumerate(sources)}
-        if before.values is not None and set(np.unique(before.values)) <= places.keys():
+        whole = before.values is not None and set(np.unique(before.values)) <= places.keys()
+        if whole:
             moves = np.array([places.get(old, 0) for old in range(len(before.parameters))])
-            self.observed = self.model.from_values(moves[before.values.astype(int)], labels=labels)
+            observed = before.from_values(moves[before.values.astype(int)], labels=labels)
         else:
-            self.observed = self.model.from_dict({"counts": [0] * len(labels), "labels": labels})
-            self._moved = True
-        if self.text and not self.problem and not set(before.parameters) <= set(labels):
-            self.text = _written(self.observed)
+            observed = before.from_dict({"counts": [0] * len(labels), "labels": labels})
+        stale = self.text and not self.problem and not set(before.parameters) <= set(labels)
+        return replace(
+            self,
+            observed=observed,
+            form=form,
+            text=_written(observed) if stale else self.text,
+            moved=self.moved or not whole,
+            totals=self.totals and self.totals.rearranged(sources, 0),
+        )
 
     def read(self, settings: dict[str, Any]) -> Model:
         if self.problem:
             raise InputError(self.problem, "values")
         fields = self.form.read() | settings
-        if self._moved:
-            return self.model.from_dict(fields)
-        return self.observed.with_fields(**fields)
+        return (
+            self.observed.from_dict(fields) if self.moved else self.observed.with_fields(**fields)
+        )
 
     def controls(
         self,
         path: str,
+        put: Callable[[Self], object],
+        paste: Callable[[str], object],
         context: Context,
         labels: Sequence[str],
-        paste: Callable[[str], object],
-        dragging: bool,
     ) -> Child:
-        sliders = self.form.controls(path, context, labels)
+        def slide(form: Form) -> object:
+            return put(replace(self, form=form, moved=True, problem=""))
+
+        sliders = self.form.controls(path, slide, context, labels)
         context.claim(f"{path}.values")
-        prompt = _PROMPTS.get(self.model.layouts[0]["value"], "4.1, 5.3, 4.8")
-        box = text_box(
+        box = widgets.text_box(
             f"{path}.values",
             "Observations, typed or pasted",
-            None if dragging and len(self.text) > 200 else self.text,
+            None if context.dragged and len(self.text) > 200 else self.text,
             paste,
             wrong=bool(self.problem),
-            placeholder=f"or paste: {prompt}",
+            placeholder="or paste: "
+            + _PROMPTS.get(self.observed.layouts[0]["value"], "4.1, 5.3, 4.8"),
         )
-        return [
-            element(".part", sliders),
-            box,
-            widgets.problem(self.problem),
-            self._status(path, paste),
-        ]
+        status = self._status(path, put, paste, bool(labels))
+        return [element(".part", sliders), box, widgets.problem(self.problem), status]
 
-    def _status(self, path: str, paste: Callable[[str], object]) -> Child:
+    def _status(
+        self, path: str, put: Callable[[Self], object], paste: Callable[[str], object], named: bool
+    ) -> Child:
         values = self.observed.values
-        if values is None or self.problem:
+        if values is None or self.problem or not len(values):
             return None
-        if self._moved:
+        if self.moved:
+            back = replace(self, form=self.of(self.observed, text="").form, moved=False)
             restore = widgets.button(
-                f"{path}:restore", "Go back to them", lambda: self.observe(self.observed), "quiet"
+                f"{path}:restore", "Go back to them", lambda: put(back), "quiet"
             )
             return widgets.hint(["The sliders have left the observations. ", restore])
         if self.remark:
             return widgets.hint(self.remark)
         first, _, rest = self.text.strip().partition("\n")
-        if (
-            self.model.kind == "simplex"
-            and rest
-            and (values == values[0]).sum() == 1
-            and "," not in first
-        ):
+        if named and rest and (values == values[0]).sum() == 1 and "," not in first:
             drop = widgets.button(f"{path}:heading", "Leave it out", lambda: paste(rest), "quiet")
             return widgets.hint([f"Is {quoted(first)} a heading? It was counted. ", drop])
-        if not self.text and len(values):
+        if not self.text:
             return widgets.hint(f"{counted(len(values), 'observation')} held, in order.")
         return None
 

@@ -1,91 +1,93 @@
-"""A scenario while it is being edited."""
+"""A scenario while it is being edited. It need not be valid."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from itertools import count
+from typing import Any, Self
 
-from estimation.analysis import Analysis
+import numpy as np
+
 from estimation.dashboard.editor.categories import Categories
 from estimation.dashboard.editor.data_draft import DataDraft
 from estimation.dashboard.editor.prior_draft import PriorDraft
-from estimation.dashboard.runtime.history import Snapshot
-from estimation.dashboard.widgets.entries import Entry
+from estimation.dashboard.widgets.entries import Entry, swapped
 from estimation.dashboard.widgets.forms import Form
-from estimation.distributions.base import LEVEL
-from estimation.errors import InputError, inside
-from estimation.fields import Number, fields_of
-from estimation.models.base import LABEL
+from estimation.errors import InputError, inside, quoted
+from estimation.models import Model
 from estimation.scenario import NAME, Group, Scenario, default_name, group_path
-from estimation.scenario.options import VIEW_FIELDS, Display, Questions, read_view
-from estimation.tables.pasted import read_numbers
+from estimation.scenario.options import read_view
+from estimation.tables.pasted import heading_remark, read_labels, read_numbers
 
-_LEVEL = replace(LEVEL, span=(0.5, 0.999))
+_EDITED = ("groups", "prior", "level", "questions", "display")
 
 
-@dataclass
+@dataclass(frozen=True)
 class GroupDraft:
+    id: int
     name: str
     data: DataDraft
     prior: PriorDraft | None = None
+    typed: str | None = None  # a name that cannot be used
+    problem: str = ""
 
 
+@dataclass(frozen=True)
 class Draft:
-    """`analysis` and `snapshot` are of the last state that was valid."""
+    settings: Form
+    categories: Categories
+    prior: PriorDraft
+    groups: tuple[GroupDraft, ...]
+    level: Entry
+    options: Mapping[str, Any]  # the scenario's questions and display
+    others: Mapping[str, Any]  # its remaining fields, such as the goal
+    opened: int = 0  # the id of the group being edited, when there are too many to show
+    entries: Mapping[str, Entry] = field(default_factory=dict)  # options, as typed or dragged
+    shelved: "Draft | None" = None  # from before a paste replaced all the categories
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        scenario, private = snapshot.scenario, snapshot.private
-        self.analysis, self.snapshot = Analysis(scenario), snapshot
-        self.outdated = False
-        self.origin = snapshot.origin
+    @classmethod
+    def of(cls, scenario: Scenario, *, private: bool = False) -> Self:
         first = scenario.groups[0].data
-        self.model = scenario.model
-        self.settings = Form(self.model, first.to_dict(), self.model.settings)
-        self.prior = PriorDraft(scenario.prior)
-        self.groups = [
+        groups = (
             GroupDraft(
-                each.name,
-                DataDraft(each.data, private=private),
-                PriorDraft(each.prior) if each.prior else None,
+                place,
+                group.name,
+                DataDraft.of(group.data, private=private),
+                PriorDraft.of(group.prior) if group.prior else None,
             )
-            for each in scenario.groups
-        ]
-        self.level = Entry(_LEVEL, scenario.level)
-        self.goal = scenario.goal
-        self.opened = 0  # the group being edited, when there are too many to show
-        numbers = [
-            name for name, field in fields_of(Questions).items() if isinstance(field, Number)
-        ]
-        self.view = Form(Questions, vars(scenario.questions), numbers)
-        self.view.entries |= Form(Display, vars(scenario.display), ["group", "parameter"]).entries
-        self.choices = {
-            name: (vars(scenario.questions) | vars(scenario.display))[name]
-            for name in VIEW_FIELDS
-            if name not in self.view.entries
-        }
-        self.categories = Categories(self, first.parameters if first.kind == "simplex" else ())
+            for place, group in enumerate(scenario.groups)
+        )
+        return cls(
+            Form.of(type(first), first.to_dict(), first.settings),
+            Categories.of(first.parameters if first.kind == "simplex" else ()),
+            PriorDraft.of(scenario.prior),
+            tuple(groups),
+            Entry(scenario.level),
+            scenario.questions.to_dict() | scenario.display.to_dict(),
+            {name: value for name, value in vars(scenario).items() if name not in _EDITED},
+        )
 
-    def settle(self) -> InputError | None:
-        """Analyse the scenario as it stands, or give the first problem with it."""
-        try:
-            self.analysis = Analysis(self._read())
-        except InputError as error:
-            self.outdated = True
-            return error
-        private = any(group.data.private for group in self.groups)
-        self.snapshot, self.outdated = Snapshot(self.analysis.scenario, private, self.origin), False
-        return None
+    @property
+    def model(self) -> type[Model]:
+        return type(self.groups[0].data.observed)
 
-    def _read(self) -> Scenario:
+    @property
+    def private(self) -> bool:
+        return any(group.data.private for group in self.groups)
+
+    @property
+    def _labels(self) -> dict[str, tuple[str, ...]]:
+        return {"labels": self.categories.labels} if self.categories.members else {}
+
+    def read(self) -> Scenario:
         if self.categories.problem:
             raise InputError(self.categories.problem, "labels")
-        settings = self.settings.read() | self.categories.setting
+        settings = self.settings.read() | self._labels
         groups = []
         for index, group in enumerate(self.groups):
             try:
-                with inside("name"):
-                    name = NAME.check(group.name)
                 with inside("prior"):
                     prior = group.prior.read() if group.prior else None
-                groups.append(Group(name, group.data.read(settings), prior))
+                groups.append(Group(group.name, group.data.read(settings), prior))
             except InputError as error:
                 raise InputError(error.message, group_path(self.model, index, error.path)) from None
         with inside("prior"):
@@ -93,55 +95,127 @@ class Draft:
         with inside("level"):
             level = self.level.read()
         with inside("view"):
-            view = read_view(self.choices | self.view.read())
-        return Scenario(tuple(groups), shared, level, self.goal, *view)
-
-    def entry(self, name: str) -> Entry:
-        """One of the view's numbers."""
-        entry = self.view.entries[name]
-        assert isinstance(entry, Entry)
-        return entry
-
-    def add_group(self) -> None:
-        taken = {group.name for group in self.groups}
-        name = next(
-            name for name in map(default_name, count(len(self.groups))) if name not in taken
+            questions, display = read_view(self.options)
+        return Scenario(
+            tuple(groups), shared, level, questions=questions, display=display, **self.others
         )
-        last = self.groups[-1].data
-        fields = {name: entry.value for name, entry in last.form.entries.items()}
+
+    def with_options(self, **options: Any) -> Self:
+        entries = {key: entry for key, entry in self.entries.items() if key not in options}
+        return replace(self, options={**self.options, **options}, entries=entries)
+
+    def with_others(self, **fields: Any) -> Self:
+        return replace(self, others={**self.others, **fields})
+
+    def with_group(self, place: int, **changes: Any) -> Self:
+        group = replace(self.groups[place], **changes)
+        return replace(self, groups=swapped(self.groups, place, group), opened=group.id)
+
+    def with_settings(self, settings: Form) -> Self:
         try:
-            copy = self.model.from_dict(last.observed.to_dict() | fields | self.categories.setting)
+            data = self.groups[0].data.observed.with_fields(**settings.values)
         except InputError:
-            copy = self.model.from_dict(last.observed.to_dict())
-        self.groups.append(GroupDraft(name, DataDraft(copy)))
-        self.opened = len(self.groups) - 1
+            return replace(self, settings=settings)
+        groups = (replace(g, prior=g.prior and g.prior.restated(data)) for g in self.groups)
+        return replace(
+            self, settings=settings, prior=self.prior.restated(data), groups=tuple(groups)
+        )
 
-    def remove_group(self, index: int) -> None:
+    def with_new_group(self) -> Self:
+        """It has no data, so that it says nothing until the user has."""
+        taken = {group.name for group in self.groups}
+        name = next(name for name in map(default_name, count(len(taken))) if name not in taken)
+        empty = self.groups[0].data.observed.of_values(np.empty(0))
+        new = GroupDraft(max(group.id for group in self.groups) + 1, name, DataDraft.of(empty))
+        return replace(self, groups=(*self.groups, new), opened=new.id)
+
+    def without_group(self, place: int) -> Self:
         """What refers to a group by its position goes on referring to the same one."""
-        del self.groups[index]
-        pair = self.entry("baseline"), self.entry("other")
-        if index in (entry.value for entry in pair):
-            for entry in pair:
-                entry.set(None)
-        for entry in (*pair, self.entry("group")):
-            if entry.value and entry.value >= index:
-                entry.set(entry.value - 1)
+        options = dict(self.options)
+        pair = ("baseline", "other")
+        gone = pair if place in map(options.get, pair) else ()
+        for key in (*pair, "group"):
+            position = options.pop(key, None)
+            if position is not None and key not in gone:
+                options[key] = max(position - (position >= place), 0)
+        return replace(self, groups=self.groups[:place] + self.groups[place + 1 :], options=options)
 
-    def paste(self, data: DataDraft, text: str) -> None:
-        """Set a group's data from typed or pasted observations."""
-        cell, problem = self.model.layouts[0]["value"], ""
-        data.note_totals()
+    def renamed(self, place: int, name: str) -> Self:
+        others = self.groups[:place] + self.groups[place + 1 :]
         try:
-            if not text.strip():
-                data.forget_values()
-            else:
-                values, data.remark = (
-                    self.categories.read_pasted(data, text)
-                    if cell is LABEL
-                    else read_numbers(text, cell)
-                )
-                settings = {name: getattr(data.observed, name) for name in self.model.settings}
-                data.observe(self.model.from_values(values, **settings | self.categories.setting))
+            if name in (group.name for group in others):
+                raise InputError(f"Another group is called {quoted(name)}.")
+            return self.with_group(place, name=NAME.check(name), typed=None, problem="")
         except InputError as error:
-            problem = error.message
-        data.text, data.problem = text, problem
+            return self.with_group(place, typed=name, problem=error.message)
+
+    def with_labels(self, text: str) -> Self:
+        try:
+            labels = read_labels(text + ",")[0]
+            self._check(labels)
+        except InputError as error:
+            return replace(
+                self, categories=replace(self.categories, typed=text, problem=error.message)
+            )
+        return replace(self._with_categories(self.categories.retyped(labels, text)), shelved=None)
+
+    def pasted(self, place: int, text: str) -> "Draft":
+        """With one group's data set from typed or pasted observations."""
+        data, draft = self.groups[place].data, self
+        if not text.strip():
+            return self.with_group(place, data=data.emptied())
+        try:
+            if self.categories.members:
+                draft, values, remark = self._holding(place, text)
+            else:
+                values, remark = read_numbers(text, self.model.layouts[0]["value"])
+            observed = self.model.from_values(values, **draft.settings.values | draft._labels)
+        except InputError as error:
+            return self.with_group(place, data=replace(data, text=text, problem=error.message))
+        return draft.with_group(place, data=draft.groups[place].data.pasted(observed, text, remark))
+
+    def _holding(self, place: int, text: str) -> tuple["Draft", list[float], str]:
+        """A draft whose categories hold the pasted names, their places among them, and a remark."""
+        draft, shelved = self, self.shelved
+        names, heading = read_labels(text, (shelved or self).categories.declared)
+        used = {
+            label
+            for group in self.groups[:place] + self.groups[place + 1 :]
+            for label, times in zip(
+                self.categories.labels, group.data.form.values["counts"], strict=False
+            )
+            if times
+        }
+        if shelved and not used and set(names) & set(shelved.categories.declared):
+            own = {group.id: group.prior for group in shelved.groups}
+            draft = self._with_categories(shelved.categories)
+            groups = tuple(replace(each, prior=own.get(each.id)) for each in draft.groups)
+            draft = replace(draft, prior=shelved.prior, groups=groups, shelved=None)
+        categories = draft.categories.holding(names, used)
+        self._check(categories.labels)
+        if draft.categories.declared and not categories.declared:
+            draft = replace(draft, shelved=draft)
+        places = {label: float(position) for position, label in enumerate(categories.labels)}
+        return (
+            draft._with_categories(categories),
+            [places[name] for name in names],
+            heading_remark(heading),
+        )
+
+    def _check(self, labels: Any) -> None:
+        self.model.from_dict({"counts": [0] * len(labels), "labels": labels})
+
+    def _with_categories(self, categories: Categories) -> Self:
+        sources = categories.places_in(self.categories)
+        groups = (
+            replace(
+                group,
+                data=group.data.rearranged(sources, categories.labels),
+                prior=group.prior and group.prior.rearranged(sources),
+            )
+            for group in self.groups
+        )
+        looked_at = self.options.get("parameter", 0)
+        draft = self.with_options(parameter=sources.index(looked_at) if looked_at in sources else 0)
+        prior = self.prior.rearranged(sources)
+        return replace(draft, categories=categories, groups=tuple(groups), prior=prior)

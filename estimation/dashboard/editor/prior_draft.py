@@ -1,170 +1,224 @@
 """A prior while it is being edited."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from estimation.dashboard import widgets
-from estimation.dashboard.editor.prior_in_words import Statement, ways_for
+from estimation.dashboard.editor.prior_in_words import PriorInWords, ways_for
 from estimation.dashboard.runtime.elements import Child, element
-from estimation.dashboard.widgets.entries import Context, Entries
+from estimation.dashboard.widgets.entries import Context, Entry, swapped
 from estimation.dashboard.widgets.forms import Form
 from estimation.distributions import FAMILIES, Continuous, Family, Mixture, Updated
 from estimation.distributions.mixture import MAX_COMPONENTS
 from estimation.errors import InputError, inside
 from estimation.fields import fields_of
+from estimation.inference.priors.revision import robust
 from estimation.inference.priors.starting import starting_prior
 from estimation.inference.update import families_for
 from estimation.models import Model
 
 
+@dataclass(frozen=True)
 class PriorDraft:
-    def __init__(self, prior: Family) -> None:
-        self._remembered: dict[type[Family], tuple[Form, list[PriorDraft]]] = {}
-        self.statement: Statement | None
-        self.set(prior)
+    start: Family  # what the form was filled from
+    form: Form
+    components: tuple["PriorDraft", ...] = ()
+    id: int = 0  # among the components of a mixture
+    vague: bool = False  # a component that was added to make the prior robust
+    words: PriorInWords | None = None
+    earlier: Mapping[str, "PriorDraft"] = field(default_factory=dict)  # other families, as left
 
-    def set(self, prior: Family) -> None:
-        self.family, self.statement = type(prior), None
-        self._as_set = prior
-        self.form = Form(self.family, prior.to_dict(), fields_of(self.family))
-        self.components = [PriorDraft(part) for part in getattr(prior, "components", ())]
-        self._remembered[self.family] = self.form, self.components
-        if len(self.form.lists) == 2:
-            values, weights = self.form.lists
-            values.on_change = lambda: _follow(weights, len(values.entries))
+    @classmethod
+    def of(cls, prior: Family, id: int = 0) -> "PriorDraft":
+        form = Form.of(type(prior), prior.to_dict(), fields_of(type(prior)))
+        parts = enumerate(getattr(prior, "components", ()))
+        return cls(prior, form, tuple(cls.of(part, place) for place, part in parts), id)
 
-    def choose(self, family: type[Family], data: Model) -> None:
-        """Switch family, to the fields that it last had here or else to a prior like this one."""
-        way = self.statement.way if self.statement else "fields"
-        if family in self._remembered and family is not Updated:
-            self.family, self.statement = family, None
-            self.form, self.components = self._remembered[family]
-        elif family is not self.family:
-            self.set(starting_prior(family, data, self.readable()))
-        self.state_as(way, data)
+    @property
+    def family(self) -> type[Family]:
+        return type(self.start)
 
-    def state_as(self, way: str, data: Model) -> None:
+    @property
+    def is_robust(self) -> bool:
+        return any(part.vague for part in self.components)
+
+    def replaced(self, prior: Family) -> "PriorDraft":
+        return self._turned_to(PriorDraft.of(prior))
+
+    def made_robust(self, data: Model) -> "PriorDraft":
+        mixed = self.replaced(robust(data, self.read()))
+        if not mixed.components:
+            return mixed
+        vague = replace(mixed.components[-1], vague=True)
+        return replace(mixed, components=(*mixed.components[:-1], vague))
+
+    def _turned_to(self, other: "PriorDraft") -> "PriorDraft":
+        left = {self.family.family: replace(self, earlier={}, words=None)}
+        return replace(other, id=self.id, vague=self.vague, earlier={**self.earlier, **left})
+
+    def with_family(self, name: str, data: Model) -> "PriorDraft":
+        """The fields that the family last had here, or else a prior like this one."""
+        if name == self.family.family:
+            return self
+        other = self.earlier.get(name) or PriorDraft.of(
+            starting_prior(FAMILIES[name], data, self.readable())
+        )
+        return self._turned_to(other).stated_as(self.words.way if self.words else "fields", data)
+
+    def stated_as(self, way: str, data: Model) -> "PriorDraft":
         """Change how the prior is entered, and keep the prior."""
-        self.statement = None
-        if way != "fields" and way in ways_for(self.family, data) and (prior := self.readable()):
+        plain = replace(self, words=None)
+        if way != "fields" and way in ways_for(self.family, data) and (prior := plain.readable()):
             with suppress(InputError):  # a prior that the model refuses has no description
-                self.statement = Statement(
-                    way, prior, data, lambda new: self.form.set(new.to_dict())
-                )
+                return replace(self, words=PriorInWords.of(way, prior, data))
+        return plain
+
+    def restated(self, data: Model) -> "PriorDraft":
+        """What a prior is worth depends on the model's settings, such as a known σ."""
+        average = self.words and self.words.way == "average"
+        return self.stated_as("average", data) if average else self
+
+    def rearranged(self, sources: Sequence[int | None]) -> "PriorDraft":
+        """Follow a change of categories. `sources` gives each one's old place, if it had one."""
+        earlier = {name: each.rearranged(sources) for name, each in self.earlier.items()}
+        return replace(self, form=self.form.rearranged(sources), words=None, earlier=earlier)
 
     def readable(self) -> Family | None:
         try:
             return self.read()
-        except ValueError:
+        except InputError:
             return None
-
-    def rearrange(self, sources: Sequence[int | None]) -> None:
-        """Follow a change of categories. `sources` gives each one's old place, if it had one."""
-        self.statement = None
-        for form, _ in self._remembered.values():
-            for entries in form.lists:
-                entries.rearrange(sources, _average(entries))
 
     def read(self) -> Family:
         if self.family is Updated:
-            return self._as_set
-        if self.statement:
-            self.statement.check()
+            return self.start
+        if self.words:
+            self.words.check()
         fields: dict[str, Any] = self.form.read()
         for index, component in enumerate(self.components):
             with inside(f"components.{index}"):
                 fields.setdefault("components", []).append(component.read())
         return self.family.from_dict(fields)
 
-    def picker(self, path: str, data: Model, *, nested: bool = False) -> Child:
+    def _with_form(self, form: Form) -> "PriorDraft":
+        """When a discrete prior gains or loses values, each that stays keeps its weight."""
+        before, now = (each.values.get("values") for each in (self.form, form))
+        if before and now and len(before) != len(now):
+            places = {value: place for place, value in enumerate(before)}
+            weights = form.entries["weights"]
+            if len(weights.items) != len(now):
+                form = form.with_entries(weights=weights.rearranged(list(map(places.get, now))))
+        return replace(self, form=form)
+
+    def _with_words(self, words: PriorInWords) -> "PriorDraft":
+        return replace(self, form=PriorDraft.of(words.prior).form, words=words)
+
+    def picker(
+        self, path: str, put: Callable[["PriorDraft"], object], data: Model, *, nested: bool = False
+    ) -> Child:
         families = families_for(type(data))
         if nested:
-            densities = [each for each in families if issubclass(each, Continuous)]
-            families = [each for each in (*densities, self.family) if each is not Mixture]
-        options = {family.family: family.title for family in (*families, self.family)}
+            families = [
+                each for each in families if issubclass(each, Continuous) and each is not Mixture
+            ]
+        offered = (*families, *(each.family for each in self.earlier.values()), self.family)
         return widgets.select(
             f"{path}.family",
             "Prior family",
-            options,
+            {family.family: family.title for family in offered},
             self.family.family,
-            lambda name: self.choose(FAMILIES[name], data),
+            lambda name: put(self.with_family(name, data)),
         )
 
     def controls(
         self,
         path: str,
+        put: Callable[["PriorDraft"], object],
         context: Context,
         data: Model,
-        labels: Sequence[str],
+        labels: Sequence[str] = (),
         *,
-        stated: bool = True,
+        nested: bool = False,
     ) -> Child:
         if self.components:
-            return self._mixture_controls(path, context, data)
+            return self._mixture_controls(path, put, context, data)
         if not self.form.entries:
             adjust = widgets.button(
                 f"{path}:adjust",
                 "Make it adjustable",
-                lambda: self.set(starting_prior(data.conjugate, data, self.read())),
+                lambda: put(self.replaced(starting_prior(data.conjugate, data, self.start))),
                 "quiet",
             )
-            about = (
-                f"{self._as_set}. " if self.family is Updated else "This prior has nothing to set. "
+            about = f"{self.start}." if self.family is Updated else "This prior has nothing to set."
+            return widgets.hint([about, " ", adjust])
+        if self.words:
+            fields = self.words.controls(
+                path, lambda words: put(self._with_words(words)), context, data, labels
             )
-            return widgets.hint([about, adjust])
-        ways = ways_for(self.family, data) if stated else {}
-        way = self.statement.way if self.statement else "fields"
-        choose = lambda way: self.state_as(way, data)  # noqa: E731
-        if self.statement:
-            fields = self.statement.controls(path, context, data, labels)
         else:
-            fields = self.form.controls(path, context, [f"α {label}" for label in labels])
-        picker = widgets.segments(f"{path}:way", "Way of stating the prior", ways, way, choose)
-        return [widgets.labelled("State by", picker) if ways else None, fields]
+            names = [f"α {label}" for label in labels]
+            fields = self.form.controls(
+                path, lambda form: put(self._with_form(form)), context, names
+            )
+        ways = {} if nested else ways_for(self.family, data)
+        picker = widgets.segments(
+            f"{path}:way",
+            "How to set the prior",
+            ways,
+            self.words.way if self.words else "fields",
+            lambda way: put(self.stated_as(way, data)),
+        )
+        return [widgets.labelled("Set it with", picker) if ways else None, fields]
 
-    def _mixture_controls(self, path: str, context: Context, data: Model) -> Child:
-        [weights] = self.form.lists
+    def _mixture_controls(
+        self, path: str, put: Callable[["PriorDraft"], object], context: Context, data: Model
+    ) -> Child:
+        weights, places = self.form.entries["weights"], range(len(self.components))
+        weight_field: Any = fields_of(Mixture)["weights"]
 
-        def remove(index: int) -> None:
-            del self.components[index]
-            weights.set([value for place, value in enumerate(weights.value) if place != index])
+        def keep(sources: Sequence[int | None]) -> object:
+            new = PriorDraft.of(
+                data.suggested_prior(), max(each.id for each in self.components) + 1
+            )
+            parts = tuple(new if place is None else self.components[place] for place in sources)
+            return put(replace(self, components=parts, form=self.form.rearranged(sources)))
 
-        def add() -> None:
-            self.components.append(PriorDraft(data.suggested_prior()))
-            _follow(weights, len(self.components))
+        def put_part(place: int, part: PriorDraft) -> object:
+            return put(replace(self, components=swapped(self.components, place, part)))
 
-        parts = []
-        for index, component in enumerate(self.components):
-            place = f"{path}.components.{index}"
+        def put_weight(place: int, weight: Entry) -> object:
+            form = self.form.with_entries(weights=weights.with_item(place, weight))
+            return put(replace(self, form=form))
+
+        def component(place: int, part: PriorDraft) -> Child:
+            inner, change = f"{path}.components.{place}", partial(put_part, place)
             drop = widgets.button(
-                f"{place}:remove",
+                f"{path}.components.{part.id}:remove",
                 "Remove",
-                lambda index=index: remove(index),  # type: ignore[misc]
+                partial(keep, [other for other in places if other != place]),
                 "quiet",
-                disabled=len(self.components) == 1,
+                disabled=len(places) == 1,
+                data_once=True,
             )
-            parts.append(
-                element(
-                    ".part.apart",
-                    element(".spread", component.picker(place, data, nested=True), drop),
-                    element(".part", component.controls(place, context, data, (), stated=False)),
-                    weights.entries[index].control(f"{path}.weights.{index}", context),
-                    widgets.problem(context.claim(place)),
-                )
+            return element(
+                ".part.apart",
+                element(".spread", part.picker(inner, change, data, nested=True), drop),
+                element(".part", part.controls(inner, change, context, data, nested=True)),
+                weights.items[place].control(
+                    f"{path}.weights.{place}",
+                    weight_field.entry,
+                    partial(put_weight, place),
+                    context,
+                ),
+                widgets.problem(context.claim(inner)),
             )
-        full = len(self.components) >= MAX_COMPONENTS
+
+        add = partial(keep, [*places, None])
+        full = len(places) >= MAX_COMPONENTS
         return [
-            element(".part", parts),
+            element(".part", map(component, places, self.components)),
             widgets.button(f"{path}:add", "Add a component", add, "quiet", disabled=full),
         ]
-
-
-def _average(entries: Entries) -> float:
-    return float(f"{sum(entries.value) / len(entries.value):.3g}")
-
-
-def _follow(entries: Entries, size: int) -> None:
-    """Resize a list, filling new places with its average."""
-    if size != len(entries.entries):
-        entries.set((entries.value + [_average(entries)] * size)[:size])

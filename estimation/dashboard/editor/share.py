@@ -1,13 +1,19 @@
 """The ways to take a result elsewhere."""
 
-from estimation.analysis import Analysis
+from estimation import links
 from estimation.dashboard import widgets
-from estimation.dashboard.runtime.elements import Download, Element, element
+from estimation.dashboard.editor.work import Work
+from estimation.dashboard.runtime.effects import Download
+from estimation.dashboard.runtime.elements import Child, Element, element
+from estimation.dashboard.widgets.toolbar import copy_button, link_to_copy
 from estimation.sharing.code import python_code
 
 
-def share_menu(analysis: Analysis, url: str | None, private: bool) -> Element:
-    """`url` is None if the scenario is too large for a link."""
+def share_menu(work: Work, page_url: str) -> Child:
+    if work.problem:
+        return widgets.hint("Mend the marked field first, or what you share would leave it out.")
+    analysis, private = work.analysis, work.private
+    url = f"{page_url}?{links.PARAMETER}={work.link}" if work.link else None
 
     # These load Plotly's figure classes and the table writer, which most visits never need.
     def report() -> Download:
@@ -22,15 +28,8 @@ def share_menu(analysis: Analysis, url: str | None, private: bool) -> Element:
         return Download.spreadsheet(f"priorlab-{kind}", write(analysis))
 
     code = python_code(analysis.scenario, values=not private)
-    link = [
-        element(
-            "input", type="text", value=url, readonly=True, aria_label="Link", name="share:address"
-        ),
-        _copy("share:link", "Copy link", url or ""),
-    ]
-    return element(
-        ".menu.stack",
-        element(".spread", link) if url else widgets.hint("Too large for a link: use Save."),
+    return [
+        link_to_copy(url) if url else widgets.hint("Too large for a link: use Save."),
         widgets.hint("The link holds summaries of your file, not its rows.") if private else None,
         _line(
             "Figure",
@@ -49,21 +48,15 @@ def share_menu(analysis: Analysis, url: str | None, private: bool) -> Element:
         _line("Report", widgets.button("share:report", "HTML, opens offline", report)),
         _line(
             "Python",
-            _copy("share:code", "Copy code", code),
+            copy_button("share:code", "Copy code", code),
             widgets.button(
                 "share:script",
                 "Download",
                 lambda: Download("priorlab_result.py", "text/x-python", code),
             ),
         ),
-        role="group",
-        aria_label="Share",
-    )
+    ]
 
 
 def _line(label: str, *buttons: Element) -> Element:
     return widgets.labelled(label, element(".row.wide", buttons))
-
-
-def _copy(name: str, label: str, text: str) -> Element:
-    return element("button", label, type="button", name=name, data_copy=text)

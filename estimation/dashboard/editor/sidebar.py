@@ -1,141 +1,169 @@
-"""The controls of a scenario: model, prior, data and interval."""
+"""The controls of a scenario: prior, data and interval."""
 
 from collections.abc import Callable
-from functools import partial
+from dataclasses import replace
 
 from estimation.charts.parts import group_style
 from estimation.dashboard import widgets
-from estimation.dashboard.editor.draft import Draft, GroupDraft
+from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.prior_draft import PriorDraft
+from estimation.dashboard.runtime.effects import AskForFile
 from estimation.dashboard.runtime.elements import Child, Element, element
-from estimation.dashboard.widgets.entries import Context, text_box
-from estimation.models import Model
+from estimation.distributions.base import LEVEL
 from estimation.scenario import MAX_GROUPS
 from estimation.wording.sentences import INTERVAL_NAMES
 
 _MOST_OPEN = 3  # with more groups, one is edited at a time
+_LEVEL = replace(LEVEL, span=(0.5, 0.999))
 
 
-class Sidebar:
-    def __init__(self, draft: Draft, context: Context, data: Model, dragging: bool) -> None:
-        self.draft, self.context, self.data, self.dragging = draft, context, data, dragging
+def prior_section(bench: Bench, *extras: Child) -> Element:
+    work = bench.work
+    controls = _prior(
+        bench,
+        "prior",
+        element("h2", widgets.explained("Prior")),
+        work.draft.prior,
+        lambda prior: work.edited(replace(work.draft, prior=prior)),
+    )
+    return element("section.prior", controls, extras)
 
-    def prior(self, *extras: Child) -> Element:
-        prior = self.draft.prior
-        heading = element("h2", widgets.explained("Prior"))
-        return element(
-            "section.prior",
-            widgets.labelled(heading, prior.picker("prior", self.data)),
-            self._prior_fields(prior, "prior"),
-            extras,
+
+def _prior(
+    bench: Bench,
+    path: str,
+    heading: Element | str,
+    prior: PriorDraft,
+    put: Callable[[PriorDraft], object],
+) -> Child:
+    data, labels = bench.scenario.groups[0].data, bench.work.draft.categories.labels
+    return [
+        widgets.labelled(heading, prior.picker(path, put, data)),
+        element(".part", prior.controls(path, put, bench.context, data, labels)),
+        widgets.problem(bench.context.claim(path)),
+    ]
+
+
+def data_section(bench: Bench, *extras: Child) -> Element:
+    work, draft = bench.work, bench.work.draft
+    add = widgets.button(
+        "groups:add",
+        "Add a group",
+        lambda: work.edited(draft.with_new_group()),
+        "quiet",
+        disabled=len(draft.groups) >= MAX_GROUPS,
+    )
+    opener = widgets.button("table:open", "Open a table…", AskForFile, "quiet")
+    shown, picker = list(range(len(draft.groups))), None
+    if len(shown) > _MOST_OPEN:
+        shown = [next((place for place in shown if draft.groups[place].id == draft.opened), 0)]
+        picker = widgets.select(
+            "groups:open",
+            "Group to edit",
+            {str(group.id): group.name for group in draft.groups},
+            str(draft.groups[shown[0]].id),
+            lambda id: replace(work, draft=replace(draft, opened=int(id))),
         )
+    settings = draft.settings.controls(
+        "", lambda form: work.edited(draft.with_settings(form)), bench.context
+    )
+    return element(
+        "section.likelihood",
+        element(".spread", element("h2", "Data"), element(".row", opener, add)),
+        element(".part", settings),
+        _labels(bench) if draft.categories.members else None,
+        widgets.labelled("Group", picker) if picker else None,
+        element(".part", [_group(bench, place) for place in shown]),
+        extras,
+    )
 
-    def _prior_fields(self, prior: PriorDraft, path: str) -> Child:
-        fields = prior.controls(path, self.context, self.data, self.draft.categories.labels)
-        return [element(".part", fields), widgets.problem(self.context.claim(path))]
 
-    def groups(self, opener: Child, account: Child) -> Element:
-        draft = self.draft
-        full = len(draft.groups) >= MAX_GROUPS
-        add = widgets.button("groups:add", "Add a group", draft.add_group, "quiet", disabled=full)
-        shown: range | list[int] = range(len(draft.groups))
-        picker = None
-        if len(draft.groups) > _MOST_OPEN:
-            shown = [self._opened()]
-            names = {str(index): group.name for index, group in enumerate(draft.groups)}
-            choose: Callable[[str], None] = lambda index: setattr(draft, "opened", int(index))  # noqa: E731
-            picker = widgets.labelled(
-                "Group",
-                widgets.select("groups:open", "Group to edit", names, str(shown[0]), choose),
-            )
-        return element(
-            "section.likelihood",
-            element(".spread", element("h2", "Data"), element(".row", opener, add)),
-            account,
-            element(".part", draft.settings.controls("", self.context)),
-            self._labels() if draft.categories.labels else None,
-            picker,
-            element(".part", [self._group(index, draft.groups[index]) for index in shown]),
-        )
+def _labels(bench: Bench) -> Element:
+    work, categories = bench.work, bench.work.draft.categories
+    message = bench.context.claim("labels") or categories.problem
+    box = widgets.text_box(
+        "labels",
+        "Categories",
+        categories.text,
+        lambda text: work.edited(work.draft.with_labels(text)),
+        wrong=bool(message),
+        tag="input",
+        patient=True,
+    )
+    return widgets.labelled("Categories", box, message)
 
-    def _opened(self) -> int:
-        """The group being edited, unless another has a problem to show."""
-        parts = self.context.error.path.split(".") if self.context.error else []
-        if len(parts) > 1 and parts[0] == "groups":
-            self.draft.opened = int(parts[1])
-        return min(self.draft.opened, len(self.draft.groups) - 1)
 
-    def _labels(self) -> Element:
-        draft = self.draft
-        message = self.context.claim("labels") or draft.categories.problem
-        box = text_box(
-            "labels",
-            "Categories",
-            draft.categories.text,
-            draft.categories.type,
-            wrong=bool(message),
-            tag="input",
-            patient=True,
-        )
-        return widgets.labelled("Categories", box, message)
+def _group(bench: Bench, place: int) -> Element:
+    work, draft, path = bench.work, bench.work.draft, f"groups.{place}"
+    group, several = draft.groups[place], len(draft.groups) > 1
+    data = group.data.controls(
+        path,
+        lambda data: work.edited(draft.with_group(place, data=data)),
+        lambda text: work.edited(draft.pasted(place, text)),
+        bench.context,
+        draft.categories.labels,
+    )
 
-    def _group(self, index: int, group: GroupDraft) -> Element:
-        draft, path = self.draft, f"groups.{index}"
-        paste = partial(draft.paste, group.data)
-        data = group.data.controls(
-            path, self.context, draft.categories.labels, paste, self.dragging
-        )
-        own_prior = None
-        if group.prior:
-            picker = widgets.labelled("Own prior", group.prior.picker(f"{path}.prior", self.data))
-            own_prior = element(
-                ".part.prior", picker, self._prior_fields(group.prior, f"{path}.prior")
-            )
-        several = len(draft.groups) > 1
-        return element(
-            ".part.apart" if several else ".part",
-            self._group_heading(index, group) if several or group.prior else None,
-            data,
-            own_prior,
-            widgets.problem(self.context.claim(path)),
-            style=f"--edge: {group_style(index).colour}",
-            role="group",
-            aria_label=f"Group {group.name}",
-        )
+    def put_prior(prior: PriorDraft | None) -> object:
+        return work.edited(draft.with_group(place, prior=prior))
 
-    def _group_heading(self, index: int, group: GroupDraft) -> Element:
-        path = f"groups.{index}"
-
-        def toggle_prior() -> None:
-            stated = self.draft.prior.readable() or self.data.suggested_prior()
-            group.prior = None if group.prior else PriorDraft(stated)
-
-        remove = partial(self.draft.remove_group, index)
-        rename = partial(setattr, group, "name")
-        return element(
+    own = group.prior and _prior(bench, f"{path}.prior", "Own prior", group.prior, put_prior)
+    heading = (
+        element(
             ".spread",
-            text_box(f"{path}.name", "Name of the group", group.name, rename, tag="input"),
+            widgets.text_box(
+                f"{path}.name",
+                "Name of the group",
+                group.name if group.typed is None else group.typed,
+                lambda name: work.edited(draft.renamed(place, name)),
+                wrong=bool(group.problem),
+                tag="input",
+                patient=True,
+            ),
             widgets.button(
-                f"{path}:prior",
-                "Share prior" if group.prior else "Own prior",
-                toggle_prior,
+                f"groups.{group.id}:prior",
+                "Share prior" if own else "Own prior",
+                lambda: put_prior(None if own else PriorDraft.of(bench.scenario.prior)),
                 "quiet",
             ),
             widgets.button(
-                f"{path}:remove", "Remove", remove, "quiet", disabled=len(self.draft.groups) == 1
+                f"groups.{group.id}:remove",
+                "Remove",
+                lambda: work.edited(draft.without_group(place)),
+                "quiet",
+                disabled=not several,
+                data_once=True,
             ),
         )
+        if several or own
+        else None
+    )
+    return element(
+        ".part.apart" if several else ".part",
+        heading,
+        widgets.problem(group.problem),
+        data,
+        element(".part.prior", own) if own else None,
+        widgets.problem(bench.context.claim(path)),
+        style=f"--edge: {group_style(place).colour}",
+        role="group",
+        aria_label=f"Group {group.name}",
+    )
 
-    def interval(self, *extras: Child) -> Element:
-        choices = self.draft.choices
-        kinds = {kind: name[0].upper() + name[1:] for kind, name in INTERVAL_NAMES.items()}
-        choose = partial(choices.__setitem__, "interval")
-        picker = widgets.segments(
-            "view.interval", "Kind of interval", kinds, choices["interval"], choose
-        )
-        return element(
-            "section.posterior",
-            widgets.labelled(element("h2", "Interval"), picker),
-            self.draft.level.control("level", self.context),
-            extras,
-        )
+
+def interval_section(bench: Bench, *extras: Child) -> Element:
+    work = bench.work
+    kinds = {kind: name[0].upper() + name[1:] for kind, name in INTERVAL_NAMES.items()}
+    return element(
+        "section.posterior",
+        widgets.labelled(
+            element("h2", "Interval"), bench.choice("interval", "Kind of credible interval", kinds)
+        ),
+        work.draft.level.control(
+            "level",
+            _LEVEL,
+            lambda level: work.edited(replace(work.draft, level=level)),
+            bench.context,
+        ),
+        extras,
+    )

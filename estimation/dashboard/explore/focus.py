@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from estimation.dashboard import widgets
-from estimation.dashboard.editor.workspace import Workspace
+from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.inference.fit import Fit
 
@@ -15,8 +15,8 @@ class Focus(NamedTuple):
     pickers: Child
 
 
-def focus(page: Workspace) -> Focus:
-    fits, view = page.analysis.groups, page.analysis.scenario.display
+def focus(bench: Bench) -> Focus:
+    fits, view = bench.analysis.groups, bench.scenario.display
     parameters = fits[0].data.parameters
     group, parameter = min(view.group, len(fits) - 1), min(view.parameter, len(parameters) - 1)
 
@@ -24,7 +24,7 @@ def focus(page: Workspace) -> Focus:
         if len(names) == 1:
             return None
         options = {str(place): name for place, name in enumerate(names)}
-        choose = lambda place: page.draft.entry(key).set(int(place))  # noqa: E731
+        choose = lambda place: bench.work.asking(**{key: int(place)})  # noqa: E731
         return widgets.labelled(
             label, widgets.select(f"view.{key}", label, options, str(chosen), choose)
         )

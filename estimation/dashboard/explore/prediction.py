@@ -7,10 +7,9 @@ from estimation.charts.forecasts import forecast_chart
 from estimation.charts.frames import extent, padded
 from estimation.charts.parts import LIKELIHOOD, OTHER, POSTERIOR, PRIOR
 from estimation.dashboard import widgets
-from estimation.dashboard.editor.workspace import Workspace
+from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.explore.focus import focus
 from estimation.dashboard.runtime.elements import Child, element
-from estimation.dashboard.widgets.entries import Context
 from estimation.distributions import Discrete
 from estimation.errors import InputError
 from estimation.formatting import counted, level_percent, percent, plain, resolved
@@ -19,38 +18,26 @@ from estimation.inference.prediction.forecast import observations_field, predict
 from estimation.inference.prediction.planning import expected_width, observations_needed
 
 
-def prediction(page: Workspace, context: Context) -> Child:
-    fit, _, index, pickers = focus(page)
-    entry, when = page.draft.entry("observations"), page.analysis.scenario.questions.when
-    entry.field = observations_field(fit.data)
-    amount = entry.suggest(_usual_amount(fit), hold=page.frames.dragging)
+def prediction(bench: Bench) -> Child:
+    fit, group, index, pickers = focus(bench)
+    usual, when = _usual_amount(bench.settled.groups[group]), bench.option("when")
+    amount = bench.option("observations", usual)
     moments = {"after": "After the data", "before": "Prior alone"}
     controls = element(
         ".part.posterior",
         element("h3", "What comes next?"),
         pickers,
-        widgets.labelled(
-            "Predict",
-            widgets.segments(
-                "view.when",
-                "Predict from",
-                moments,
-                when,
-                partial(page.draft.choices.__setitem__, "when"),
-            ),
-        ),
-        entry.control("view.observations", context),
+        widgets.labelled("Predict", bench.choice("when", "Predict from", moments)),
+        bench.number("observations", observations_field(fit.data), suggested=usual),
         widgets.hint(f"In {fit.data.unit[1]}."),
     )
     try:
-        table, chart = _forecasts(page, fit, index, amount, when)
+        table, chart = _forecasts(bench, fit, index, amount, when)
     except InputError as error:
         table, chart = None, widgets.notice(error.message)
     return [
         element(".aside", element(".stack", controls, table), element(".stack", chart)),
-        element(
-            ".columns", _range(page, fit, index, context), _more_data(page, fit, index, context)
-        ),
+        element(".columns", _range(bench, group, index), _more_data(bench, fit, index)),
     ]
 
 
@@ -60,9 +47,7 @@ def _usual_amount(fit: Fit) -> float:
     return 10 if getattr(fit.data, "statistic_kind", fit.data.kind) in ("count", "simplex") else 1
 
 
-def _forecasts(
-    page: Workspace, fit: Fit, index: int, amount: float, when: str
-) -> tuple[Child, Child]:
+def _forecasts(bench: Bench, fit: Fit, index: int, amount: float, when: str) -> tuple[Child, Child]:
     found = predict(fit, amount, index)
     if when == "before":
         wanted = {"Prior predictive": (found.prior, PRIOR._replace(width=3))}
@@ -94,20 +79,20 @@ def _forecasts(
     title = f"{found.statistic} in the next {counted(amount, *fit.data.unit)}"
     description = f"The predicted {title}: {rows[0][1]}."
     table = widgets.table("Predictions", ["", f"{level_percent(fit.level)} of the time"], rows)
-    return table, widgets.chart(forecast_chart(series, title, page.canvas, description), 210)
+    return table, widgets.chart(forecast_chart(series, title, bench.canvas, description), 210)
 
 
-def _range(page: Workspace, fit: Fit, index: int, context: Context) -> Child:
-    if (posterior := fit.marginal(index)) is None:
-        return None
-    span = padded(extent(posterior), 0.2, posterior.support)
-    digits = 1 - math.floor(math.log10(span[1] - span[0] or 1))
-    entries = {key: page.draft.entry(key) for key in ("low", "high")}
-    ends = (min(max(end, span[0]), span[1]) for end in posterior.equal_tailed(0.6))
-    low, high = sorted(
-        entry.suggest(round(end, digits), hold=page.frames.dragging)
-        for entry, end in zip(entries.values(), ends, strict=True)
+def _range(bench: Bench, group: int, index: int) -> Child:
+    posterior, settled = (
+        each.groups[group].marginal(index) for each in (bench.analysis, bench.settled)
     )
+    if posterior is None:
+        return None
+    span = padded(extent(settled or posterior), 0.2, posterior.support)
+    digits = 1 - math.floor(math.log10(span[1] - span[0] or 1))
+    ends = (min(max(end, span[0]), span[1]) for end in (settled or posterior).equal_tailed(0.6))
+    suggested = {key: round(end, digits) for key, end in zip(("low", "high"), ends, strict=True)}
+    low, high = sorted(bench.option(key, end) for key, end in suggested.items())
     below, between, above = posterior.split(low, high)
     show = partial(resolved, width=span[1] - span[0])
 
@@ -120,7 +105,7 @@ def _range(page: Workspace, fit: Fit, index: int, context: Context) -> Child:
         element("h3", "How probable is a range?"),
         element(
             ".part",
-            [entry.control(f"view.{key}", context, span=span) for key, entry in entries.items()],
+            [bench.number(key, span=span, suggested=end) for key, end in suggested.items()],
         ),
         widgets.cards(
             widgets.card("Below", chance(below), show(low), "below", "below"),
@@ -136,15 +121,16 @@ def _range(page: Workspace, fit: Fit, index: int, context: Context) -> Child:
     )
 
 
-def _more_data(page: Workspace, fit: Fit, index: int, context: Context) -> Child:
-    kind, entry, control = page.canvas.interval, page.draft.entry("width"), None
+def _more_data(bench: Bench, fit: Fit, index: int) -> Child:
+    kind, control = bench.canvas.interval, None
     try:
         now = min(expected_width(fit, 0, kind, index), 1e50)
-        width = entry.suggest(float(f"{now / 2:.1g}"), hold=page.frames.dragging)
-        control = entry.control("view.width", context, span=(now / 30, now * 1.5))
+        half = float(f"{now / 2:.2g}")
+        width = bench.option("width", half)
+        control = bench.number("width", span=(now / 30, now * 1.5), suggested=half)
         interval = f"{level_percent(fit.level)} interval"
         # An answer takes hundreds of fits: too slow for a drag unless they are conjugate.
-        if page.frames.dragging and (not fit.closed_form or page.dragged != "view.width"):
+        if bench.screen.dragging and (not fit.closed_form or bench.screen.dragged != "view.width"):
             value, text = "…", "Let go to work it out."
         else:
             needed = observations_needed(fit, width, kind, index)

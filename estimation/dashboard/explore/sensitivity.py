@@ -1,15 +1,14 @@
 """How much the prior matters: several priors side by side, and a sweep from weak to strong."""
 
 from contextlib import suppress
-from functools import partial
 
 from estimation.charts.forest import Row, forest
 from estimation.charts.paths import sweep_chart
 from estimation.dashboard import widgets
-from estimation.dashboard.editor.workspace import Workspace
+from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.explore.focus import focus
 from estimation.dashboard.runtime.elements import Child, element
-from estimation.distributions import Family, Flat, Jeffreys
+from estimation.distributions import Flat, Jeffreys
 from estimation.errors import InputError
 from estimation.formatting import percent
 from estimation.inference.conflict import tail_probability
@@ -18,28 +17,28 @@ from estimation.inference.priors.sensitivity import PriorComparison, sweep, swee
 from estimation.scenario.options import MOST_KEPT
 
 
-def sensitivity(page: Workspace) -> Child:
-    current, _, index, pickers = focus(page)
-    kept: tuple[Family, ...] = page.draft.choices["priors"]
+def sensitivity(bench: Bench) -> Child:
+    current, _, index, pickers = focus(bench)
+    kept = bench.scenario.questions.priors
     others = {f"Kept {number}": prior for number, prior in enumerate(kept, 1)}
     others |= {
         prior.title: prior for prior in (Flat(), Jeffreys()) if prior != current.stated_prior
     }
-    fits = [current.with_data(current.data)]
-    fits[0].name = "Yours"
+    fits = [fit(current.data, current.stated_prior, level=current.level, name="Yours")]
     for name, prior in others.items():
         with suppress(InputError):  # a kept prior no longer fits once the categories change
             fits.append(fit(current.data, prior, level=current.level, name=name))
-    [sheet] = PriorComparison(fits, page.canvas.interval, index).sheets()
-    keep = partial(page.draft.choices.__setitem__, "priors")
+    [sheet] = PriorComparison(fits, bench.canvas.interval, index).sheets()
     buttons = [
         widgets.button(
             "priors:keep",
             "Keep this prior to compare",
-            lambda: keep((*kept, current.stated_prior)),
+            lambda: bench.work.asking(priors=(*kept, current.stated_prior)),
             disabled=len(kept) >= MOST_KEPT or current.stated_prior in kept,
         ),
-        widgets.button("priors:clear", "Forget the kept ones", lambda: keep(()), "quiet")
+        widgets.button(
+            "priors:clear", "Forget the kept ones", lambda: bench.work.asking(priors=()), "quiet"
+        )
         if kept
         else None,
     ]
@@ -48,7 +47,7 @@ def sensitivity(page: Workspace) -> Child:
     side_by_side = forest(
         rows,
         current,
-        page.canvas,
+        bench.canvas,
         rows[0].estimate.name if current.data.kind != "simplex" else "probability",
         limits,
         "The MAP and its interval under each prior.",
@@ -60,16 +59,16 @@ def sensitivity(page: Workspace) -> Child:
         element(".spread", element(".row", buttons), pickers),
         widgets.table("Priors side by side", sheet.header, sheet.rows),
         widgets.notes([*sheet.notes, *surprise]),
-        element(".columns", widgets.chart(side_by_side, 220), _sweep(page, current, index)),
+        element(".columns", widgets.chart(side_by_side, 220), _sweep(bench, current, index)),
     ]
 
 
-def _sweep(page: Workspace, current: Fit, index: int) -> Child:
+def _sweep(bench: Bench, current: Fit, index: int) -> Child:
     if not current.data.size:
         return widgets.notice("The sweep from MLE to prior needs some data.")
     # Without a closed form each power is an integral, so a drag makes do with fewer.
-    count = 31 if current.closed_form else 7 if page.frames.dragging else 21
+    count = 31 if current.closed_form else 7 if bench.screen.dragging else 21
     points = sweep(current, sweep_powers(current, index, count), index)
     if len(points) < 2:
         return widgets.notice("No power of this prior gives a posterior yet.")
-    return widgets.chart(sweep_chart(points, current, index, page.canvas), 220)
+    return widgets.chart(sweep_chart(points, current, index, bench.canvas), 220)

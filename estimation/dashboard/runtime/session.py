@@ -73,7 +73,7 @@ class Session:
             state = page.open(page.start(), address, handed) if address or handed else page.start()
             self._histories[page.route] = History.starting(page, state)
             return bool(address)
-        if not handed and address in ({}, self.address, self.history.present.address):
+        if not handed and address in ({}, self.address):
             return False
         self._end_gesture()
         recalled = None if handed else self.history.recall(address)

@@ -13,8 +13,8 @@ from streamlit.components import v1, v2
 from streamlit.components.v2.types import ComponentRenderer
 
 from estimation.dashboard.runtime.page import Page
-from estimation.dashboard.runtime.upload import ask_for_file
 from estimation.dashboard.runtime.protocol import Conversation
+from estimation.dashboard.runtime.upload import ask_for_file
 
 _BROWSER = Path(__file__).parent / "browser"
 _PLOTLY = Path(plotly.__file__).parent / "package_data"

@@ -3,22 +3,19 @@
 import html
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from estimation.charts.parts import Figure, Trace, shortened
-from estimation.dashboard.runtime.elements import Action, Child, Drawing, Element, element
+from estimation.dashboard.runtime.elements import Action, Child, Element, element
+from estimation.dashboard.runtime.elements import button as button
 from estimation.dashboard.widgets.glossary import MEANINGS
+from estimation.errors import InputError
+from estimation.tables.pasted import MAX_CHARACTERS
 
 _MEANINGS = {term.casefold(): meaning for term, meaning in MEANINGS.items()}
 _TERMS = re.compile(rf"\b({'|'.join(MEANINGS)})\b", re.IGNORECASE)
 _MARKUP = re.compile(r"([\^_])\{([^{}]*)\}|\{([^{}]*)\}/\{([^{}]*)\}")
-
-
-def button(
-    name: str, label: Child, press: Callable[[], object], style: str = "", **attributes: Any
-) -> Element:
-    action = name if attributes.get("disabled") else Action(name, lambda _: press())
-    return element(f"button.{style}", label, type="button", name=action, **attributes)
 
 
 def switch(name: str, label: str, on: bool, change: Callable[[bool], object]) -> Element:
@@ -49,6 +46,59 @@ def segments(
     return element(".segments.wide", choices, role="group", aria_label=label)
 
 
+def text_box(
+    name: str,
+    label: str,
+    text: str | None,
+    change: Callable[[str], object],
+    *,
+    wrong: bool = False,
+    placeholder: str | None = None,
+    tag: str = "textarea",
+    patient: bool = False,
+) -> Element:
+    """A `text` of None leaves the box as it is. A `patient` one sends nothing until it is left."""
+    return element(
+        f"{tag}.wide",
+        name=Action(name, change),
+        value=text,
+        **({"rows": 1} if tag == "textarea" else {"type": "text"}),
+        placeholder=placeholder,
+        data_patient=patient,
+        spellcheck="false",
+        maxlength=MAX_CHARACTERS + 1,  # one more, so that a paste cut short is refused
+        aria_label=label,
+        aria_invalid="true" if wrong else None,
+    )
+
+
+class Tab(NamedTuple):
+    title: str
+    view: Callable[[], Child]
+
+
+def tabs(views: Mapping[str, Tab], opened: str, choose: Callable[[str], object]) -> Child:
+    """Further views by their ids. At most one is open, and only that one is computed."""
+    buttons = [
+        button(
+            f"tab:{key}", tab.title, partial(choose, key), aria_expanded=str(key == opened).lower()
+        )
+        for key, tab in views.items()
+    ]
+    if opened not in views:
+        return [element(".tabs", buttons), None]
+    content = element(".tab.stack", or_reason(views[opened].view), name=f"content:{opened}")
+    return [element(".tabs", buttons), content]
+
+
+def or_reason(view: Callable[[], Child]) -> Child:
+    """The view, or in its place why there is none."""
+    try:
+        return view()
+    except InputError as error:
+        return notice(error.message)
+
+
 def labelled(label: str | Element, control: Child, message: str = "") -> Element:
     caption = element("span", label) if isinstance(label, str) else label
     return element(".field", caption, control, problem(message))
@@ -64,6 +114,13 @@ def hint(text: Child) -> Element:
 
 def notice(*content: Child) -> Element:
     return element("p.notice", content, role="status")
+
+
+def message(text: str, dismiss: Callable[[], object]) -> Element | None:
+    """Says what has just happened to the user's work."""
+    return (
+        notice(text, " ", button("message:dismiss", "Dismiss", dismiss, "quiet")) if text else None
+    )
 
 
 def notes(lines: Iterable[str]) -> Element:
@@ -125,7 +182,7 @@ def meter(share: float, text: str, name: str = "") -> Element:
     return element("span.meter", text, style=f"--share: {share:.1%}", data_number=name or None)
 
 
-def chart(figure: Figure, height: int | None = None) -> Element:
+def chart(figure: Figure, height: int | None = None, **attributes: Any) -> Element:
     """A figure under its key. The key is ours because Plotly's is slow to draw."""
     entries = {trace["name"]: trace for trace in figure["data"] if trace["showlegend"]}
     description = figure["layout"]["meta"]["description"]
@@ -133,7 +190,9 @@ def chart(figure: Figure, height: int | None = None) -> Element:
     return element(
         "figure",
         element("ul.key", [_key_entry(trace) for trace in entries.values()]),
-        element(".chart", figure=Drawing(figure), role="img", aria_label=description, style=size),
+        element(
+            ".chart", figure=figure, role="img", aria_label=description, style=size, **attributes
+        ),
     )
 
 

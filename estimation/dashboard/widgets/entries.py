@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Self, TypeVar
 
 from estimation.dashboard import widgets
 from estimation.dashboard.runtime.elements import Action, Element, element
-from estimation.dashboard.widgets.slider_scales import Linear, Stops, track_for
-from estimation.errors import InputError
+from estimation.dashboard.widgets.slider_scales import Scale, scale_for
+from estimation.errors import InputError, inside
 from estimation.fields import Number, Several
 from estimation.numerics import Interval
-from estimation.tables.pasted import MAX_CHARACTERS, read_number, read_numbers, write_numbers
+from estimation.tables.pasted import read_number, read_numbers, write_numbers
 
+_Item = TypeVar("_Item")
 MOST_SLIDERS = 12  # a longer list is edited as text alone
 
 
@@ -22,6 +24,7 @@ class Context:
 
     span: Interval = (0, 1)  # the values of the parameter that are worth sliding over
     error: InputError | None = None
+    dragged: str = ""
 
     def claim(self, path: str) -> str:
         """The error's message, for the first control to ask that is at or above its place."""
@@ -31,52 +34,14 @@ class Context:
         return message
 
 
+@dataclass(frozen=True)
 class Entry:
-    """One number, with a slider and a box. An `optional` one may be left empty."""
+    """One number. While the `text` has a `problem`, `value` is the last that had none."""
 
-    def __init__(self, field: Number, value: float | None, *, optional: bool = False) -> None:
-        self.field = field
-        self.optional = optional
-        self.on_change: Callable[[], object] = lambda: None
-        self._cleared = False
-        self._suggested: float | None = None
-        self._track: Linear | Stops | None = None
-        self.set(value)
-
-    def set(self, value: float | None) -> None:
-        self.value: Any = value
-        self.text = "" if value is None else _as_text(value)
-        self.problem = ""
-
-    def suggest(self, value: float, *, hold: bool = False) -> Any:
-        """The user's number, or else `value`, which is shown but not stored.
-
-        With `hold`, as during a drag, the suggestion that is showing stays.
-        """
-        if self.value is not None:
-            return self.value
-        if self._suggested is None or not hold:
-            self._suggested = min(max(value, self.field.low), self.field.high)
-            self._track = None
-        if not self.problem and not self._cleared:
-            self.text = _as_text(self._suggested)
-        return self._suggested
-
-    def accept_suggestion(self) -> None:
-        if self.value is None:
-            self.set(self._suggested)
-
-    def type(self, text: str) -> None:
-        if text == self.text:  # the box shows fewer digits than the value may have
-            return
-        self.text, self.problem = text[:100], ""
-        try:
-            self._cleared = self.optional and not text.strip()
-            self.value = None if self._cleared else read_number(text, self.field)
-        except InputError as error:
-            self.problem = error.message
-        else:
-            self.on_change()
+    value: Any = None
+    text: str | None = None  # as typed
+    problem: str = ""
+    scale: Scale | None = None  # the one that it was dragged along
 
     def read(self) -> Any:
         if self.problem:
@@ -86,27 +51,46 @@ class Entry:
     def control(
         self,
         path: str,
-        context: Context,
-        label: str = "",
+        field: Number,
+        put: Callable[["Entry"], object],
+        context: Context | None = None,
         *,
+        label: str = "",
         span: Interval | None = None,
-        floor: float = -math.inf,
-        ceiling: float = math.inf,
+        scale: Scale | None = None,
+        limits: Interval = (-math.inf, math.inf),
+        suggested: float | None = None,
+        optional: bool = False,
     ) -> Element:
-        """The slider stops at `floor` and `ceiling`, which other fields set; the box does not."""
-        field, label = self.field, label or self.field.label
+        """A slider and a box. `put` gives the page's state with this entry changed.
+
+        The slider stops at the `limits` that other fields set; the box does not. An entry without
+        a value shows the `suggested` one. An `optional` one may be emptied.
+        """
+        context, label = context or Context(), label or field.label
         span = span or (context.span if field.scale == "location" else field.span)
-        shown = next(each for each in (self.value, self._suggested, span[0]) if each is not None)
-        track = self._fitted_track(shown, span, ceiling)
+        value = suggested if self.value is None else self.value
+        text = self.text if self.text is not None else "" if value is None else _as_text(value)
+        value = span[0] if value is None else value
+        along = scale or self.scale or scale_for(field, value, span)
 
-        def slide(position: str) -> None:
+        def slide(position: str) -> object:
             try:
-                self.set(field.check(max(track.value(float(position)), floor)))
+                moved = field.check(min(max(along.value(float(position)), limits[0]), limits[1]))
             except ValueError:
-                return
-            self.on_change()
+                return None
+            return put(Entry(moved, scale=along))
 
-        low, high, step = track.bounds
+        def write(typed: str) -> object:
+            if typed == text:  # the box shows fewer digits than the value may have
+                return None
+            try:
+                read = None if optional and not typed.strip() else read_number(typed, field)
+            except InputError as error:
+                return put(replace(self, text=typed[:100], problem=error.message))
+            return put(Entry(read, None if read is None else typed))
+
+        low, high, step = along.bounds
         message = context.claim(path)
         message = self.problem or message
         slider = element(
@@ -115,18 +99,18 @@ class Entry:
             min=low,
             max=high,
             step=step,
-            value=track.position(shown),
+            value=along.position(value),
             name=Action(path, slide),
             aria_label=label,
-            aria_valuetext=self.text,
+            aria_valuetext=text,
         )
         box = element(
-            "input.long" if len(self.text) > 8 else "input",
+            "input.long" if len(text) > 8 else "input",
             type="text",
-            title=self.text if len(self.text) > 8 else None,
+            title=text if len(text) > 8 else None,
             inputmode="decimal" if field.low >= 0 else "text",
-            value=self.text,
-            name=Action(f"{path}:typed", self.type),
+            value=text,
+            name=Action(f"{path}:typed", write),
             aria_label=f"{label}, exact value",
             aria_invalid="true" if message else None,
             autocomplete="off",
@@ -134,107 +118,88 @@ class Entry:
         caption = element("span", label, title=field.help or label)
         return widgets.labelled(caption, [slider, box], message)
 
-    def _fitted_track(self, value: float, span: Interval, ceiling: float) -> Linear | Stops:
-        if self._track is None or not self._track.covers(value):
-            if ceiling < math.inf:
-                span = (0, max(span[1], 10 ** math.ceil(math.log10(2 * value + 1))))
-            self._track = track_for(self.field, value, span)
-        if isinstance(self._track, Linear) and ceiling < self._track.high:
-            return Linear(self._track.low, max(ceiling, value), self._track.step)
-        return self._track
 
-
+@dataclass(frozen=True)
 class Entries:
     """A list of numbers: a box for the whole list, and while it is short a slider for each."""
 
-    def __init__(self, field: Several, values: Sequence[float]) -> None:
-        assert isinstance(field.entry, Number)
-        self.field, self._number = field, field.entry
-        self.on_change: Callable[[], object] = lambda: None
-        self.entries: list[Entry] = []
-        self.set(values)
+    items: tuple[Entry, ...]
+    text: str | None = None
+    problem: str = ""
 
-    def set(self, values: Sequence[float]) -> None:
-        self._text: str | None = None
-        self.problem = ""
-        del self.entries[len(values) :]
-        for entry, value in zip(self.entries, values, strict=False):
-            entry.set(value)
-        for value in values[len(self.entries) :]:
-            self.entries.append(Entry(self._number, value))
-            self.entries[-1].on_change = self._entry_changed
-
-    def _entry_changed(self) -> None:
-        self._text, self.problem = None, ""
-        self.on_change()
+    @classmethod
+    def of(cls, values: Sequence[float]) -> Self:
+        return cls(tuple(map(Entry, values)))
 
     @property
     def value(self) -> list[float]:
-        return [entry.value for entry in self.entries]
+        return [item.value for item in self.items]
 
-    def rearrange(self, sources: Sequence[int | None], filler: float) -> None:
-        old = dict(enumerate(self.value))
-        self.set([filler if source is None else old.get(source, filler) for source in sources])
+    def rearranged(self, sources: Sequence[int | None], filler: float | None = None) -> "Entries":
+        """`sources` gives each entry's old place. One that had none is `filler`, or the average."""
+        known = dict(enumerate(self.items))
+        new = Entry(float(f"{sum(self.value) / len(known):.3g}") if filler is None else filler)
+        return Entries(tuple(new if place is None else known.get(place, new) for place in sources))
 
-    def type(self, text: str) -> None:
-        try:
-            self.set(self.field.check(read_numbers(text, self._number).values))
-        except InputError as error:
-            self.problem = error.message
-        self._text = text
-        if not self.problem:
-            self.on_change()
+    def with_item(self, place: int, item: Entry) -> "Entries":
+        return Entries(swapped(self.items, place, item))
 
     def read(self) -> list[float]:
         if self.problem:
             raise InputError(self.problem)
-        for place, entry in enumerate(self.entries):
-            if entry.problem:
-                raise InputError(entry.problem, str(place))
+        for place, item in enumerate(self.items):
+            if item.problem:
+                with inside(str(place)):
+                    item.read()
         return self.value
 
-    def control(self, path: str, context: Context, labels: Sequence[str] = ()) -> Element:
+    def control(
+        self,
+        path: str,
+        field: Several,
+        put: Callable[["Entries"], object],
+        context: Context,
+        labels: Sequence[str] = (),
+    ) -> Element:
         """With `labels`, the list's length is not the user's to change here."""
-        short = len(self.entries) <= MOST_SLIDERS
-        names = labels or [f"{self._number.label} {n + 1}" for n in range(len(self.entries))]
+        number = field.entry
+        assert isinstance(number, Number)
+
+        def put_item(place: int, item: Entry) -> object:
+            return put(self.with_item(place, item))
+
+        def write(typed: str) -> object:
+            try:
+                read = Entries.of(field.check(read_numbers(typed, number).values))
+            except InputError as error:
+                return put(replace(self, text=typed, problem=error.message))
+            return put(replace(read, text=typed))
+
+        short = self.items if len(self.items) <= MOST_SLIDERS else ()
+        names = labels or [f"{number.label} {place + 1}" for place in range(len(short))]
         sliders = [
-            entry.control(f"{path}.{place}", context, name)
-            for place, (entry, name) in enumerate(zip(self.entries, names, strict=False))
-            if short
+            item.control(f"{path}.{place}", number, partial(put_item, place), context, label=name)
+            for place, (item, name) in enumerate(zip(short, names, strict=False))
         ]
         message = context.claim(path)
         message = self.problem or message
-        if short and labels and len(labels) == len(self.entries):
+        if short and len(labels) == len(short):
             return element(".part", widgets.problem(message), sliders)
-        text = write_numbers(self.value) if self._text is None else self._text
-        box = text_box(f"{path}:typed", self.field.label, text, self.type, wrong=bool(message))
-        return element(".part", widgets.labelled(self.field.label, box, message), sliders)
+        text = write_numbers(self.value) if self.text is None else self.text
+        box = widgets.text_box(
+            f"{path}:typed",
+            field.label,
+            text,
+            write,
+            wrong=bool(message),
+            tag="input",
+            patient=True,
+        )
+        return element(".part", widgets.labelled(field.label, box, message), sliders)
 
 
-def text_box(
-    name: str,
-    label: str,
-    text: str | None,
-    change: Callable[[str], object],
-    *,
-    wrong: bool = False,
-    placeholder: str | None = None,
-    tag: str = "textarea",
-    patient: bool = False,
-) -> Element:
-    """A `text` of None leaves the box as it is. A `patient` one sends nothing until it is left."""
-    return element(
-        f"{tag}.wide",
-        name=Action(name, change),
-        value=text,
-        **({"rows": 1} if tag == "textarea" else {"type": "text"}),
-        placeholder=placeholder,
-        data_patient=patient,
-        spellcheck="false",
-        maxlength=MAX_CHARACTERS + 1,  # one more, so that a paste cut short is refused
-        aria_label=label,
-        aria_invalid="true" if wrong else None,
-    )
+def swapped(items: tuple[_Item, ...], place: int, item: _Item) -> tuple[_Item, ...]:
+    return (*items[:place], item, *items[place + 1 :])
 
 
 def _as_text(value: float) -> str:

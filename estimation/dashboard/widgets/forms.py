@@ -1,57 +1,93 @@
 """Controls made from a model's or a family's description of its own fields."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Self
 
 from estimation.dashboard.runtime.elements import Element
 from estimation.dashboard.widgets.entries import Context, Entries, Entry
+from estimation.dashboard.widgets.slider_scales import Scale, whole_numbers_past
 from estimation.errors import inside
-from estimation.fields import Number, Several, defaults_of, fields_of
+from estimation.fields import Number, Several, Validated, defaults_of, fields_of
 
 
+@dataclass(frozen=True)
 class Form:
-    """The numbers and lists of numbers among the `names` of a described class."""
+    """Some of the numbers, and lists of numbers, among the fields of a class."""
 
-    def __init__(self, described: Any, values: Mapping[str, Any], names: Iterable[str]) -> None:
-        self.entries: dict[str, Entry | Entries] = {}
+    owner: type[Validated]
+    entries: Mapping[str, Any]  # each an Entry or Entries
+
+    @classmethod
+    def of(cls, owner: type[Validated], values: Mapping[str, Any], names: Iterable[str]) -> Self:
+        entries: dict[str, Entry | Entries] = {}
         for name in names:
-            field = fields_of(described)[name]
+            field = fields_of(owner)[name]
             if isinstance(field, Number):
-                optional = defaults_of(described).get(name, 0) is None
-                self.entries[name] = Entry(field, values.get(name), optional=optional)
+                entries[name] = Entry(values.get(name))
             elif isinstance(field, Several) and isinstance(field.entry, Number):
-                self.entries[name] = Entries(field, values[name])
+                entries[name] = Entries.of(values[name])
+        return cls(owner, entries)
 
     @property
-    def lists(self) -> list[Entries]:
-        return [entry for entry in self.entries.values() if isinstance(entry, Entries)]
+    def values(self) -> dict[str, Any]:
+        """The last that could be read."""
+        return {name: entry.value for name, entry in self.entries.items()}
 
-    def set(self, values: Mapping[str, Any]) -> None:
-        for name, entry in self.entries.items():
-            entry.set(values.get(name))  # type: ignore[arg-type]
+    def with_entries(self, **entries: Entry | Entries) -> Self:
+        return replace(self, entries={**self.entries, **entries})
 
-    def read(self, path: str = "") -> dict[str, Any]:
+    def rearranged(self, sources: Sequence[int | None], filler: float | None = None) -> Self:
+        lists = {name: each for name, each in self.entries.items() if isinstance(each, Entries)}
+        return self.with_entries(
+            **{name: each.rearranged(sources, filler) for name, each in lists.items()}
+        )
+
+    def read(self) -> dict[str, Any]:
         values = {}
         for name, entry in self.entries.items():
-            with inside(f"{path}.{name}".strip(".")):
+            with inside(name):
                 values[name] = entry.read()
         return values
 
-    def controls(self, path: str, context: Context, labels: Sequence[str] = ()) -> list[Element]:
-        controls = []
+    def controls(
+        self, path: str, put: Callable[[Self], object], context: Context, labels: Sequence[str] = ()
+    ) -> list[Element]:
+        def put_entry(name: str, entry: Entry | Entries) -> object:
+            return put(self.with_entries(**{name: entry}))
+
+        controls, capped = [], self._capped(path, context)
         for name, entry in self.entries.items():
-            place = f"{path}.{name}".strip(".")
+            place, field = f"{path}.{name}".strip("."), fields_of(self.owner)[name]
+            control = partial(entry.control, place, field, partial(put_entry, name), context)
             if isinstance(entry, Entries):
-                controls.append(entry.control(place, context, labels))
-                continue
-            cap = self.entries.get(entry.field.at_most)
-            capped = [
-                other.value
-                for other in self.entries.values()
-                if isinstance(other, Entry) and other.field.at_most == name
-            ]
-            ceiling = cap.value if isinstance(cap, Entry) else math.inf
-            floor = max(capped, default=-math.inf)
-            controls.append(entry.control(place, context, floor=floor, ceiling=ceiling))
+                controls.append(control(labels))
+            else:
+                optional = defaults_of(self.owner).get(name, 0) is None
+                controls.append(control(optional=optional, **capped.get(name, {})))
         return controls
+
+    def _capped(self, path: str, context: Context) -> dict[str, dict[str, Any]]:
+        """A count and its cap stop at each other, and the count never sits to the cap's right."""
+        for name, field in fields_of(self.owner).items():
+            if isinstance(field, Number) and field.at_most in self.entries:
+                break
+        else:
+            return {}
+
+        def scale(key: str, reach: float) -> Scale:
+            held = self.entries[key].scale if context.dragged == f"{path}.{key}" else None
+            return held or whole_numbers_past(reach, field)
+
+        count, cap = self.entries[name].value, self.entries[field.at_most].value
+        whole = scale(field.at_most, max(count, cap))
+        # A rare count would be lost on the cap's scale.
+        own = scale(name, 4 * count) if 10 * count < cap else None
+        if context.dragged == f"{path}.{name}":
+            own = self.entries[name].scale
+        return {
+            name: {"scale": own or whole, "limits": (0, cap)},
+            field.at_most: {"scale": whole, "limits": (count, math.inf)},
+        }

@@ -3,6 +3,8 @@
 import bisect
 import math
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
 
 from estimation.fields import Number
 from estimation.numerics import Interval
@@ -53,8 +55,18 @@ class Stops:
         return self.stops[0] <= value <= self.stops[-1]
 
 
-def track_for(field: Number, value: float, span: Interval) -> Linear | Stops:
-    """A track across `span`, widened to hold `value` with room to spare."""
+Scale: TypeAlias = Linear | Stops
+
+
+def whole_numbers_past(value: float, field: Number) -> Linear:
+    """From 0 to the next of 20, 50, 100, 200, … that leaves room beyond `value`."""
+    decade = 10 ** math.floor(math.log10(max(1.1 * value, 11)))
+    top = next(decade * step for step in (2, 5, 10) if decade * step >= 1.1 * value)
+    return Linear(0, min(top, field.high), 1)
+
+
+def scale_for(field: Number, value: float, span: Interval) -> Scale:
+    """A scale across `span`, widened to hold `value` with room to spare."""
     if field.scale == "logarithmic":
         return _logarithmic(field, value, span)
     low, high = span
@@ -67,6 +79,7 @@ def track_for(field: Number, value: float, span: Interval) -> Linear | Stops:
     return Linear(max(_tidy(low), field.low), min(_tidy(high), field.high), step)
 
 
+@lru_cache(maxsize=256)
 def _logarithmic(field: Number, value: float, span: Interval) -> Stops:
     low, high = span[0] or 1, span[1]
     if value > 0:

@@ -1,0 +1,110 @@
+"""What the views of a scenario are given: the state to read, and controls for its options."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from estimation.analysis import Analysis
+from estimation.charts.panel import Canvas
+from estimation.dashboard import widgets
+from estimation.dashboard.editor.work import Work
+from estimation.dashboard.runtime.elements import Child, Element
+from estimation.dashboard.runtime.page import Screen
+from estimation.dashboard.widgets.entries import Context, Entry
+from estimation.fields import Number
+from estimation.inference.priors.starting import plausible_range
+from estimation.numerics import Interval
+from estimation.scenario import Scenario
+from estimation.scenario.options import VIEW_FIELDS
+
+
+@dataclass(frozen=True)
+class Bench:
+    work: Work
+    screen: Screen[Work]
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.work.scenario
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.work.analysis
+
+    @property
+    def settled(self) -> Analysis:
+        """From before the drag under way. What is suggested from it keeps still in the drag."""
+        return (self.screen.settled if self.screen.dragging else self.work).analysis
+
+    @cached_property
+    def canvas(self) -> Canvas:
+        frames = self.screen.frames.within(self.scenario.model.name)
+        return Canvas(self.scenario.display.interval, frames, self.work.pinned)
+
+    @cached_property
+    def context(self) -> Context:
+        span = plausible_range(self.settled.groups[0].data)
+        return Context(span, self.work.problem, self.screen.dragged)
+
+    def option(self, key: str, default: Any = None) -> Any:
+        scenario = self.scenario
+        stored = getattr(
+            scenario.display if hasattr(scenario.display, key) else scenario.questions, key
+        )
+        value = self.work.draft.options.get(key, stored)
+        return default if value is None else value
+
+    def number(
+        self,
+        key: str,
+        field: Number | None = None,
+        *,
+        label: str = "",
+        span: Interval | None = None,
+        suggested: float | None = None,
+    ) -> Element:
+        """A control for one option. A bad value is marked there, and holds up nothing else."""
+        work, number = self.work, field or VIEW_FIELDS[key]
+        assert isinstance(number, Number)
+        before = work.draft.entries.get(key) or Entry(self.option(key))
+
+        def put(entry: Entry) -> Work:
+            asked = work.asking(**{key: entry.value})
+            if asked.problem and asked.problem.path == f"view.{key}":
+                asked, entry = (
+                    work,
+                    replace(entry, value=before.value, problem=asked.problem.message),
+                )
+            entries = {**asked.draft.entries, key: entry}
+            return replace(asked, draft=replace(asked.draft, entries=entries))
+
+        optional = suggested is not None
+        return before.control(
+            f"view.{key}",
+            number,
+            put,
+            self.context,
+            label=label,
+            span=span,
+            suggested=suggested,
+            optional=optional,
+        )
+
+    def choice(self, key: str, label: str, options: Mapping[str, str]) -> Element:
+        return widgets.segments(
+            f"view.{key}",
+            label,
+            options,
+            self.option(key),
+            lambda chosen: self.work.asking(**{key: chosen}),
+        )
+
+    def tabs(self, views: Mapping[str, widgets.Tab], default: str = "") -> Child:
+        """Without a `default`, a second click closes the open one."""
+        opened = self.option("tab") if self.option("tab") in views else default
+        return widgets.tabs(
+            views,
+            opened,
+            lambda key: self.work.asking(tab="" if key == (default or opened) else key),
+        )

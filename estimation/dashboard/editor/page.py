@@ -1,0 +1,92 @@
+"""A page that edits a scenario."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sized
+from dataclasses import replace
+from typing import ClassVar
+
+from estimation import links
+from estimation.dashboard import widgets
+from estimation.dashboard.editor.bench import Bench
+from estimation.dashboard.editor.pickers import pickers
+from estimation.dashboard.editor.toolbar import toolbar
+from estimation.dashboard.editor.work import Work
+from estimation.dashboard.runtime.elements import Child, element
+from estimation.dashboard.runtime.page import Address, File, Page, Screen
+from estimation.dashboard.runtime.routes import Route
+from estimation.errors import InputError
+from estimation.scenario import Scenario
+from estimation.scenario.examples import Example
+
+
+class ScenarioPage(Page[Work]):
+    parameters = (links.PARAMETER,)
+    examples: ClassVar[Mapping[str, Example]]
+    sibling: ClassVar[Route]  # the other page that can show the same scenario
+
+    @abstractmethod
+    def controls(self, bench: Bench) -> Child: ...
+
+    @abstractmethod
+    def results(self, bench: Bench) -> Child: ...
+
+    def start(self) -> Work:
+        return Work.of(next(iter(self.examples.values())).scenario)
+
+    def open(self, state: Work, address: Address, handed: object = None) -> Work:
+        try:
+            if not isinstance(handed, Work):
+                handed = Work.of(links.decode(address.get(links.PARAMETER, "")))
+        except InputError as error:
+            return state.saying(f"The link could not be opened. {error}")
+        return self._in_place_of(state, replace(handed, message="", pinned=(), local={}))
+
+    def _in_place_of(self, state: Work, other: Work) -> Work:
+        if state.scenario != other.scenario and (state.has_own_data or state.has_own_prior):
+            other = other.saying(
+                "This has taken the place of what was here. Undo brings that back."
+            )
+        return state.giving_way_to(other)
+
+    def address(self, state: Work) -> Address:
+        return {links.PARAMETER: state.link} if state.link else {}
+
+    def take(self, state: Work, file: File, screen: Screen[Work]) -> Work:
+        try:
+            opened = Work.of(Scenario.from_json(screen.contents[file]), private=True)
+        except InputError as error:
+            return state.saying(f"The file could not be opened. {error}")
+        return state.giving_way_to(opened)
+
+    def bulk(self, state: Work) -> Iterator[Sized]:
+        for work in (state, *state.aside.values()):
+            for group in work.draft.groups:
+                yield group.data.text
+                if group.data.observed.values is not None:
+                    yield group.data.observed.values
+
+    def tools(self, state: Work, screen: Screen[Work]) -> Child:
+        return toolbar(state, screen, self.sibling)
+
+    def view(self, state: Work, screen: Screen[Work]) -> Child:
+        bench = Bench(state, screen)
+        controls = self.controls(bench)
+        results = widgets.or_reason(lambda: self.results(bench))
+        choices, story = pickers(state, self.examples)
+        unplaced = (bench.context.error and bench.context.error.message) or "Mend the marked field."
+        too_large = "This scenario is too large for a link (8 KB). Save it to keep it."
+        return element(
+            ".bench",
+            # The story comes last, so that no slider moves from under the hand when it goes.
+            element(".controls", choices, controls, story, role="group", aria_label="Controls"),
+            element(
+                "section.results.outdated" if state.problem else "section.results",
+                widgets.message(state.message, lambda: state.saying("")),
+                None if screen.settled.link else widgets.notice(too_large),
+                widgets.notice(f"{unplaced} This is the last valid result.")
+                if state.problem
+                else None,
+                results,
+                aria_label="Results",
+            ),
+        )

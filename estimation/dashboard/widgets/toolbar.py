@@ -1,0 +1,50 @@
+"""The tools that pages share: Open, Save and a menu."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from estimation.dashboard.runtime.effects import Chrome, Upload
+from estimation.dashboard.runtime.elements import Action, Child, Element, button, element
+from estimation.file_limits import BROWSER_LIMIT
+
+
+def open_button() -> Element:
+    """The file reaches the page's `take`."""
+    picker = element(
+        "input.unseen",
+        type="file",
+        name=Action("scenario:open", lambda text: Upload("scenario.json", text)),
+        data_limit=BROWSER_LIMIT,
+    )
+    return element("label.button", "Open", picker, title="Open a saved file, or a table of data")
+
+
+def save_button(save: Callable[[], object]) -> Element:
+    return button("scenario:save", "Save", save, title="Save as a .json file")
+
+
+def menu(key: str, title: str, chrome: Chrome, content: Callable[[], Child]) -> Child:
+    """A button, and while it is pressed what drops down from it."""
+    opened = chrome.menu == key
+    toggle = button(
+        key,
+        title,
+        lambda: replace(chrome, menu="" if opened else key),
+        aria_pressed=str(opened).lower(),
+        data_dismiss=opened,
+    )
+    return [
+        toggle,
+        element(".menu.stack", content(), role="group", aria_label=title) if opened else None,
+    ]
+
+
+def link_to_copy(url: str) -> Element:
+    address = element(
+        "input", type="text", value=url, readonly=True, aria_label="Link", name="share:address"
+    )
+    return element(".spread", address, copy_button("share:link", "Copy link", url))
+
+
+def copy_button(name: str, label: str, text: str) -> Element:
+    return element("button", label, type="button", name=name, data_copy=text)

@@ -12,7 +12,7 @@ def request(tab, *events):
 
 
 def deliver(tab, sent):
-    tab.conversation.receive(tab.screen, sent)
+    tab.conversation.receive(sent)
     tab.refresh()
 
 
@@ -21,7 +21,7 @@ def test_an_event_that_comes_twice_acts_once():
     add = (1, "groups:add", "")
     deliver(tab, request(tab, add))
     deliver(tab, request(tab, add, (2, "groups.1.name", "Second")))
-    assert [fit.name for fit in tab.screen.analysis.groups] == ["A", "Second"]
+    assert [fit.name for fit in tab.state.analysis.groups] == ["A", "Second"]
     assert tab.reply["acknowledged"] == 2
 
 
@@ -36,13 +36,13 @@ def test_an_event_meets_the_page_that_the_one_before_it_made():
             (3, "prior.shape:typed", "4"),
         ),
     )
-    assert str(tab.screen.analysis.scenario.prior) == "Gamma(4, 5)"
+    assert str(tab.state.analysis.scenario.prior) == "Gamma(4, 5)"
 
 
 def test_a_request_meant_for_another_server_is_not_applied():
     before_restart, after = Tab(Explore), Tab(Explore)
     deliver(after, request(before_restart, (1, "groups:add", "")))
-    assert len(after.screen.analysis.groups) == 1
+    assert len(after.state.analysis.groups) == 1
 
 
 def test_a_download_is_offered_until_it_is_acknowledged():
@@ -68,8 +68,8 @@ def test_a_malformed_request_changes_nothing(events):
 def test_an_event_from_another_page_or_a_vanished_control_changes_nothing():
     tab = Tab(Explore)
     before = tab.address
-    elsewhere = {"number": 1, "name": "prior.alpha:typed", "value": "33", "page": "Compare"}
+    elsewhere = {"number": 1, "name": "prior.alpha:typed", "value": "33", "page": "compare"}
     late_beat = {"number": 2, "name": "updating:beat", "dragging": True}
     deliver(tab, {"token": tab.reply["token"], "events": [elsewhere, late_beat]})
     assert (tab.address, tab.reply["acknowledged"]) == (before, 2)
-    assert not tab.screen.frames.dragging
+    assert not tab.session.dragging

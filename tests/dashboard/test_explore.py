@@ -5,7 +5,7 @@ from scipy import stats
 
 from estimation import Beta, Discrete, Scenario, links
 from estimation.dashboard.explore.page import Explore
-from estimation.dashboard.widgets.slider_scales import track_for
+from estimation.dashboard.widgets.slider_scales import scale_for
 from estimation.distributions import FAMILIES
 from estimation.fields import count, location, shape
 from estimation.inference.update import families_for
@@ -13,7 +13,7 @@ from estimation.models import MODELS
 from estimation.scenario.examples import EXAMPLES
 from support.tab import Tab
 
-TABS = ("Step by step", "Updating", "Prediction", "Sensitivity")
+TABS = ("steps", "updating", "prediction", "sensitivity")
 
 
 @pytest.fixture
@@ -127,7 +127,7 @@ def test_a_typed_value_widens_the_slider(tab):
 )
 def test_a_track_holds_its_value_and_only_allowed_ones(field, value):
     value = max(value, field.low)
-    track = track_for(field, value, field.span)
+    track = scale_for(field, value, field.span)
     assert track.value(track.position(value)) == value
     low, high, _ = track.bounds
     assert field.low <= track.value(low) < track.value(high) <= field.high
@@ -194,15 +194,15 @@ def test_conflict_is_noticed_and_a_robust_prior_gives_way(tab):
 @pytest.mark.parametrize("family", ["beta", "laplace", "mixture", "discrete"])
 def test_the_posterior_becomes_the_prior_and_the_data_count_once(tab, family):
     tab.send("prior.family", family)
-    before = tab.screen.analysis.groups[0].posterior
+    before = tab.state.analysis.groups[0].posterior
     tab.send("prior:next")
-    reopened = Tab(Explore, tab.address).screen.analysis.groups[0]
+    reopened = Tab(Explore, tab.address).state.analysis.groups[0]
     assert reopened.data.trials == 0
     assert reopened.posterior.equal_tailed() == pytest.approx(before.equal_tailed())
 
 
 def test_a_demo_can_be_repeated_from_its_link(tab):
-    for name in ("tab:Updating", "view.secret", "draw:100", "draw:10"):
+    for name in ("tab:updating", "view.secret", "draw:100", "draw:10"):
         tab.send(name)
     assert not tab.named("view.truth.0")
     assert "Truth" not in [trace["name"] for trace in tab.figures[1]["data"]]
@@ -212,13 +212,13 @@ def test_a_demo_can_be_repeated_from_its_link(tab):
 
 def test_the_scrubber_goes_through_pasted_observations(tab):
     tab.send("groups.0.values", "HHTH")
-    tab.send("tab:Updating")
+    tab.send("tab:updating")
     tab.send("updating.step", 2)
     assert "MLE 1.000, MAP 0.750" in tab.number_shown("step")
 
 
 def test_the_chance_of_a_range(tab):
-    tab.send("tab:Prediction")
+    tab.send("tab:prediction")
     tab.type("view.low", "0.5")
     tab.type("view.high", "0.8")
     below, up_to = stats.beta(9, 5).cdf([0.5, 0.8])
@@ -228,7 +228,7 @@ def test_the_chance_of_a_range(tab):
 
 def test_an_improper_prior_has_no_bayes_factor(tab):
     tab.send("model", "poisson")
-    tab.send("tab:Sensitivity")
+    tab.send("tab:sensitivity")
     assert "Bayes factors are undefined" in tab.text()
 
 
@@ -250,8 +250,8 @@ def test_an_outdated_result_cannot_become_a_prior(tab):
 
 def test_suggested_values_follow_the_data_until_they_are_set(tab):
     tab.send("example", "gaussian")
-    tab.send("tab:Prediction")
-    assert linked(tab).view.to_dict() == {"tab": "Prediction"}
+    tab.send("tab:prediction")
+    assert linked(tab).to_dict()["view"] == {"tab": "prediction"}
     tab.send("groups.0.values", "1100 1102 1099")
     tab.send("prior.family", "jeffreys")
     assert 1090 < float(tab.value("view.low:typed")) < 1101
@@ -260,13 +260,13 @@ def test_suggested_values_follow_the_data_until_they_are_set(tab):
 def test_history_keeps_only_the_latest_long_lists(tab):
     addresses = []
     for heads in range(1, 5):
-        tab.send("groups.0.values", "H" * heads + "T" * 150_000)
+        tab.send("groups.0.values", "H" * heads + "T" * 900_000)
         addresses.append(tab.address)
     held = []
-    for address in addresses:
-        tab.screen.open(address)
-        held.append(tab.screen.analysis.scenario.values_held)
-    assert held == [0, 0, 150_003, 150_004]
+    for address in addresses[::-1]:
+        tab.go(Explore, address)
+        held.insert(0, tab.state.analysis.scenario.values_held)
+    assert held == [0, 900_002, 900_003, 900_004]
 
 
 def test_emptying_the_box_brings_the_typed_totals_back(tab):

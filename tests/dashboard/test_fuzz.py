@@ -58,4 +58,4 @@ def test_any_sequence_of_input_leaves_a_page_whose_link_gives_its_result(page, s
     for step in range(120):
         if not poke(tab, chance) and step % 20 == 0 and tab.address:
             reopened = analyze(links.decode(tab.address[links.PARAMETER]))
-            assert reopened.to_dict() == tab.screen.analysis.to_dict()
+            assert reopened.to_dict() == tab.state.analysis.to_dict()

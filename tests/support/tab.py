@@ -1,31 +1,53 @@
 """A browser tab without a browser: it speaks the live panel's exchange directly."""
 
 import json
+from urllib.parse import parse_qsl, urlsplit
 
+from estimation.dashboard.runtime.effects import Upload
 from estimation.dashboard.runtime.protocol import Conversation
 
 
 class Tab:
+    """`kind` is a page's class."""
+
     def __init__(self, kind, address=None):
         self.conversation = Conversation()
-        self.screen = self.conversation.screen(kind, address or {})
+        self.session = self.conversation.session
         self.number = 0
+        self.go(kind, address or {})
+
+    def go(self, kind, address):
+        """Arrive at an address, as a link or the browser's Back does."""
+        self.conversation.arrive(kind(), address)
         self.refresh()
 
     def refresh(self):
-        self.reply = json.loads(self.conversation.reply(self.screen))
-        self.address = self.conversation.address(self.screen)
+        self.reply = json.loads(self.conversation.reply())
+        self.address = self.session.address
 
-    def send(self, name, value="", *, dragging=False):
-        """Send one event, and return what its handler asked the server to do, if anything."""
+    @property
+    def state(self):
+        return self.session.state
+
+    def send(self, name, value="", *, dragging=False, typing=False):
+        """Send one event, and say whether the server was told to ask for a file."""
         assert self.named(name), f"There is no control named {name}"
         self.number += 1
-        event = {"number": self.number, "name": name, "value": str(value), "dragging": dragging}
-        outcome = self.conversation.receive(
-            self.screen, {"token": self.reply["token"], "events": [event]}
-        )
+        event = {"number": self.number, "name": name, "value": str(value)}
+        events = [event | {"dragging": dragging, "typing": typing}]
+        asked = self.conversation.receive({"token": self.reply["token"], "events": events})
         self.refresh()
-        return outcome
+        return asked
+
+    def follow(self, name, kind):
+        """Use a control that leads to another page."""
+        self.send(name)
+        query = urlsplit(self.reply["effects"][-1][1]["visit"]).query
+        self.go(kind, dict(parse_qsl(query)))
+
+    def upload(self, content, name="export.csv"):
+        self.session.apply(Upload(name, content))
+        self.refresh()
 
     def type(self, path, text):
         self.send(f"{path}:typed", text)

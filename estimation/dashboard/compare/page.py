@@ -41,7 +41,7 @@ class Compare(ScenarioPage):
 
     def results(self, bench: Bench) -> Child:
         fits, comparison = bench.analysis.groups, bench.analysis.comparison
-        if bench.scenario.model.kind == "simplex":
+        if bench.scenario.model.has_categories:
             return self._side_by_side(bench)
         verdict = comparison.verdict if comparison else "Add a second group to compare with."
         chart = widgets.chart(overlay(fits, bench.canvas, verdict))

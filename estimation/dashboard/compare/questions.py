@@ -12,8 +12,9 @@ from estimation.dashboard.editor.work import Work
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.errors import InputError
 from estimation.formatting import MISSING, level_percent, percent, plain, resolved
-from estimation.inference.comparison.groups import Comparison, special_question
+from estimation.inference.comparison.groups import Comparison
 from estimation.numerics import Interval
+from estimation.wording.comparing import special_question
 
 
 def two_groups(bench: Bench, comparison: Comparison) -> Child:
@@ -116,7 +117,10 @@ def odd_one_out(bench: Bench, comparison: Comparison) -> Child:
     ordinary, special = bench.option("ordinary"), bench.option("special")
     sliders = [bench.number(key, span=span) for key in ("ordinary", "special")]
     if ordinary is None or special is None:
-        ask = "Set the two values from what you know. Ones taken from these data would overstate the certainty."
+        ask = (
+            "Set the two values from what you know. Ones taken from these data would "
+            "overstate the certainty."
+        )
         return element(".aside", element(".part.prior", sliders), widgets.notice(ask))
     controls = element(".part.prior", sliders, widgets.hint(special_question(ordinary, special)))
     try:

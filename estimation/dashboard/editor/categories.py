@@ -66,7 +66,7 @@ class Categories:
         return replace(self, members=tuple(members), typed=typed, problem="")
 
     def holding(self, names: Sequence[str], used: Collection[str]) -> "Categories":
-        """Grown to hold pasted `names`. Names that are all new replace those that are not `used`."""
+        """Grown to hold pasted `names`. If all are new, they replace those not `used`."""
         kept = [each for each in self.members if each.label in used or not each.pasted]
         if not used and not set(names) & set(self.declared):
             kept = []

@@ -18,6 +18,7 @@ from estimation.models.base import AMOUNT, COUNT, LABEL, OUTCOME
 from estimation.tables.pasted import write_labels, write_numbers
 
 _MOST_SHOWN = 5000  # more values than this are kept, but not written out in the box
+_DERIVED = ("remainder", "dispersion")  # fields that come from single values
 _PROMPTS = {
     OUTCOME: "HTTHH or 1 0 1",
     LABEL: "1, 3, 6 or red, blue",
@@ -42,7 +43,7 @@ class DataDraft:
     @classmethod
     def of(cls, data: Model, *, private: bool = False, text: str | None = None) -> Self:
         model = type(data)
-        names = [name for name in fields_of(model) if name not in (*data.settings, "remainder")]
+        names = [name for name in fields_of(model) if name not in (*data.settings, *_DERIVED)]
         form = Form.of(model, data.to_dict(), names)
         return cls(data, form, _written(data) if text is None else text, private)
 
@@ -79,6 +80,8 @@ class DataDraft:
         if self.problem:
             raise InputError(self.problem, "values")
         fields = self.form.read() | settings
+        if self.observed.dispersion != 1:
+            fields["dispersion"] = self.observed.dispersion
         return (
             self.observed.from_dict(fields) if self.moved else self.observed.with_fields(**fields)
         )

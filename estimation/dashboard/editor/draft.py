@@ -5,8 +5,6 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any, Self
 
-import numpy as np
-
 from estimation.dashboard.editor.categories import Categories
 from estimation.dashboard.editor.data_draft import DataDraft
 from estimation.dashboard.editor.prior_draft import PriorDraft
@@ -58,7 +56,7 @@ class Draft:
         )
         return cls(
             Form.of(type(first), first.to_dict(), first.settings),
-            Categories.of(first.parameters if first.kind == "simplex" else ()),
+            Categories.of(first.parameters if first.has_categories else ()),
             PriorDraft.of(scenario.prior),
             tuple(groups),
             Entry(scenario.level),
@@ -125,7 +123,7 @@ class Draft:
         """It has no data, so that it says nothing until the user has."""
         taken = {group.name for group in self.groups}
         name = next(name for name in map(default_name, count(len(taken))) if name not in taken)
-        empty = self.groups[0].data.observed.of_values(np.empty(0))
+        empty = self.model.from_values([], **self.settings.values | self._labels)
         new = GroupDraft(max(group.id for group in self.groups) + 1, name, DataDraft.of(empty))
         return replace(self, groups=(*self.groups, new), opened=new.id)
 

@@ -32,7 +32,7 @@ _FIELDS = {
 
 
 def ways_for(family: type[Family], data: Model) -> dict[str, str]:
-    if data.kind == "simplex" and family is data.conjugate:
+    if data.has_categories and family is data.conjugate:
         return {way: _WAYS[way] for way in ("fields", "average")}
     return _WAYS if elicitation.can_state(family) else {}
 
@@ -55,7 +55,7 @@ class PriorInWords:
             entries = {"sure": Entry(0.9), "from": Entry(low), "to": Entry(high)}
             return cls(way, prior, entries, _span(entries))
         average: Entry | Entries
-        if data.kind == "simplex":
+        if data.has_categories:
             average = Entries.of([each.mean for each in effective.marginals])
         else:
             average = Entry(effective.mean if math.isfinite(effective.mean) else effective.median)

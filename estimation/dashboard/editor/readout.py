@@ -8,7 +8,7 @@ from estimation.charts.forest import shown_categories
 from estimation.dashboard import widgets
 from estimation.dashboard.runtime.elements import Child, Element, element
 from estimation.distributions import Discrete
-from estimation.formatting import MISSING, exponential, level_percent, plain
+from estimation.formatting import exponential, level_percent, plain
 from estimation.inference.fit import Fit
 from estimation.models import OneParameter
 from estimation.wording.notes import explain
@@ -20,47 +20,67 @@ _MOST_VALUES = 12
 
 def shown_parameters(fits: Sequence[Fit]) -> Sequence[int]:
     first = fits[0].data
-    return shown_categories(fits) if first.kind == "simplex" else range(len(first.parameters))
+    return shown_categories(fits) if first.has_categories else range(len(first.parameters))
 
 
 def numbers(fits: Sequence[Fit]) -> Element:
-    if len(fits) == 1 and fits[0].data.kind == "number":
+    if len(fits) == 1 and fits[0].data.has_one_parameter:
         return _cards(fits[0])
     rows = []
     for index in shown_parameters(fits):
         for fit in fits:
             estimate = fit.estimate(index)
-            names = [estimate.name] * (fit.data.kind != "number") + [fit.name] * (len(fits) > 1)
+            names = [estimate.name] * (not fit.data.has_one_parameter) + [fit.name] * (
+                len(fits) > 1
+            )
             rows.append([" · ".join(names), *estimate_cells(estimate)])
-    subject = {"number": "Group", "simplex": "Category"}.get(fits[0].data.kind, "Parameter")
+    subject = {"curves": "Group", "categories": "Category"}.get(
+        fits[0].data.main_chart, "Parameter"
+    )
     return widgets.table("Estimates", [subject, *estimate_header(fits[0])], rows)
 
 
 def _cards(fit: Fit) -> Element:
     estimate, level = fit.estimate(), level_percent(fit.level)
 
-    def card(title: str, value: float | None, label: str, text: str, hue: str) -> Element:
+    def card(title: str, value: str, label: str, text: str, hue: str) -> Element:
         detail = [
             element("span.muted", widgets.explained(label)),
             " ",
             element("span", text, data_number=label.split()[-1].lower()),
         ]
-        return widgets.card(title, estimate.show(value), detail, hue, title.lower())
+        return widgets.card(title, value, detail, hue, title.lower())
 
-    evidence = MISSING if fit.log_evidence is None else plain(fit.log_evidence, 5)
     tails = estimate.show_interval(estimate.equal_tailed)
     return widgets.cards(
         card(
             "MLE",
-            estimate.mle,
+            estimate.show_mle(),
             f"{level} confidence",
             estimate.show_interval(estimate.confidence),
             "likelihood.broad",
         ),
-        card("MAP", estimate.map, f"{level} HDI", estimate.show_hdi(), "posterior.broad"),
-        card("Median", estimate.median, f"{level} equal-tailed", tails, "posterior.broad"),
-        card("Mean", estimate.mean, "SD", estimate.show(estimate.sd), "posterior.minor"),
-        widgets.card("Log evidence", evidence, "of this prior", "prior.minor", "evidence"),
+        card(
+            "MAP",
+            estimate.show(estimate.map),
+            f"{level} HDI",
+            estimate.show_hdi(),
+            "posterior.broad",
+        ),
+        card(
+            "Median",
+            estimate.show(estimate.median),
+            f"{level} equal-tailed",
+            tails,
+            "posterior.broad",
+        ),
+        card(
+            "Mean",
+            estimate.show(estimate.mean),
+            "SD",
+            estimate.show(estimate.sd),
+            "posterior.minor",
+        ),
     )
 
 

@@ -17,7 +17,7 @@ def toolbar(work: Work, screen: Screen[Work], sibling: Route) -> Child:
     def save() -> Download | Work:
         if work.problem:
             return work.saying(
-                "Nothing was saved, as the file would not hold what you typed. Mend the marked field first."
+                "Nothing was saved. Mend the marked field, or the file would lack it."
             )
         return Download("scenario.json", "application/json", work.scenario.to_json())
 

@@ -102,7 +102,9 @@ class Work:
         if not other.has_own_data:  # an example's prior and settings are on another scale
             spread = float(f"{max(getattr(data, 'sd', 0) or 0 for data in datas) or 1:.2g}")
             start = model.from_values([], **dict.fromkeys(model.settings, spread))
-            prior = other.scenario.prior if other.has_own_prior else model.default_prior
+            prior = (
+                other.scenario.prior if other.has_own_prior else model.default_prior_for([start])
+            )
             draft = Draft.of(
                 replace(
                     other.scenario,
@@ -111,7 +113,7 @@ class Work:
                 )
             )
             if model.settings:
-                message = "σ starts at the spread of your measurements. Set it to the value that you know."
+                message = "σ starts at your measurements' spread. Set it to the value you know."
         given, own = draft.settings.read(), {group.id: group.prior for group in draft.groups}
         groups = []
         for group, data in zip(self.draft.groups, datas, strict=True):

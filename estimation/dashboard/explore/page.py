@@ -44,12 +44,12 @@ class Explore(ScenarioPage):
             "prediction": Tab("Prediction", lambda: prediction(bench)),
             "sensitivity": Tab("Sensitivity", lambda: sensitivity(bench)),
         }
-        kind = fits[0].data.kind
+        kind = fits[0].data.main_chart
         rows = len(fits) * len(readout.shown_parameters(fits))
-        compact = kind == "number" and bench.option("tab") in views
+        compact = kind == "curves" and bench.option("tab") in views
         canvas = replace(bench.canvas, compact=compact)
         chart = widgets.chart(
-            overview(fits, canvas), {"simplex": 50 + 20 * rows, "location_scale": 360}.get(kind)
+            overview(fits, canvas), {"categories": 50 + 20 * rows, "joint": 360}.get(kind)
         )
         aside = readout.bayes_table(fits[0]) if len(fits) == 1 else None
         below = 300 if rows == 1 else 245 + 24 * min(rows, 6)

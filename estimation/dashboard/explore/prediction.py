@@ -44,7 +44,9 @@ def prediction(bench: Bench) -> Child:
 def _usual_amount(fit: Fit) -> float:
     if not observations_field(fit.data).whole:
         return float(f"{fit.data.size or 1:.1g}")
-    return 10 if getattr(fit.data, "statistic_kind", fit.data.kind) in ("count", "simplex") else 1
+    return (
+        10 if getattr(fit.data, "statistic_kind", "") == "count" or fit.data.has_categories else 1
+    )
 
 
 def _forecasts(bench: Bench, fit: Fit, index: int, amount: float, when: str) -> tuple[Child, Child]:

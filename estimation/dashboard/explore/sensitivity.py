@@ -48,7 +48,7 @@ def sensitivity(bench: Bench) -> Child:
         rows,
         current,
         bench.canvas,
-        rows[0].estimate.name if current.data.kind != "simplex" else "probability",
+        rows[0].estimate.name if not current.data.has_categories else "probability",
         limits,
         "The MAP and its interval under each prior.",
     )

@@ -66,7 +66,7 @@ def _story(bench: Bench, sequence: Updating, index: int, truth: float | None) ->
     now = sequence.after(step)
     estimate = now.estimate(index)
     interval = f"{INTERVAL_NAMES[canvas.interval]} {show_credible(estimate, canvas.interval)}"
-    points = f"MLE {estimate.show(estimate.mle)}, MAP {estimate.show(estimate.map)}"
+    points = f"MLE {estimate.show_mle()}, MAP {estimate.show(estimate.map)}"
     seen = counted(step, "observation")
     if fit.data.size and fit.data.values is None:
         seen = f"the data given and {counted(step, 'more observation')}"

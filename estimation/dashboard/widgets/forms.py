@@ -71,10 +71,9 @@ class Form:
 
     def _capped(self, path: str, context: Context) -> dict[str, dict[str, Any]]:
         """A count and its cap stop at each other, and the count never sits to the cap's right."""
-        for name, field in fields_of(self.owner).items():
-            if isinstance(field, Number) and field.at_most in self.entries:
-                break
-        else:
+        fields = fields_of(self.owner)
+        name = next((key for key in self.entries if getattr(fields[key], "at_most", "")), "")
+        if not isinstance(field := fields.get(name), Number):
             return {}
 
         def scale(key: str, reach: float) -> Scale:

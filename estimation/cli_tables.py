@@ -1,11 +1,15 @@
 """The options of `priorlab fit` that read a table."""
 
+import shlex
 import sys
+from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import click
 
+from estimation import tables
 from estimation.errors import InputError
 from estimation.fields import Number, fields_of
 from estimation.file_limits import COMMAND_LIMIT
@@ -13,11 +17,12 @@ from estimation.models import MODELS
 from estimation.scenario import Scenario, default_prior
 
 _COLUMNS = {
-    role: cell
-    for model in MODELS.values()
-    for layout in model.layouts
-    for role, cell in layout.items()
-    if role != "value"
+    "trials": "binomial: each row's trials, or a number for every row.",
+    "failures": "binomial: each row's failures, in place of --trials.",
+    "exposure": "poisson: each row's exposure, or a number for every row.",
+    "event": "exponential: true where the event was seen.",
+    "censored": "exponential: true where no event was seen.",
+    "count": "How many times each row occurred.",
 }
 _SETTINGS = {
     name: field
@@ -25,62 +30,49 @@ _SETTINGS = {
     for name, field in fields_of(model).items()
     if name in model.settings and isinstance(field, Number)
 }
-_LAYOUT = ("encoding", "separator", "decimal", "header", "sheet", "missing", "keep_all")
-
-
-def _model_options(command: Any) -> Any:
-    """An option for each further column, and each number, that some model takes."""
-    for role, cell in reversed(_COLUMNS.items()):
-        users = [each.name for each in MODELS.values() if any(role in one for one in each.layouts)]
-        text = f"{', '.join(users)}: each row's {role}, {cell.help}."
-        command = click.option(f"--{role}", metavar="COLUMN", help=text)(command)
-    for name, field in _SETTINGS.items():
-        command = click.option(f"--{name}", type=float, help=field.help)(command)
-    return command
+_OPTIONS = (
+    click.option("--model", type=click.Choice(list(MODELS)), help="Reads FILE as a table."),
+    click.option(
+        "--value",
+        metavar="COLUMN",
+        multiple=True,
+        help="The observations. Repeat it if each group has a column.",
+    ),
+    click.option("--group", metavar="COLUMN", help="The group that each row belongs to."),
+    click.option("--each-row", is_flag=True, help="Make every row a group."),
+    click.option("--success", metavar="LABEL", help="The outcome that counts as a success."),
+    *(click.option(f"--{role}", metavar="COLUMN", help=text) for role, text in _COLUMNS.items()),
+    *(click.option(f"--{name}", type=float, help=field.help) for name, field in _SETTINGS.items()),
+    click.option("--all-events", is_flag=True, help="exponential: no duration is censored."),
+    click.option("--where", metavar="COLUMN=VALUE", multiple=True, help="Use only these rows."),
+    click.option("--blank-is-zero", is_flag=True, help="An empty value is 0."),
+    click.option("--blank-is-missing", is_flag=True, help="An empty value is not known."),
+    click.option(
+        "--missing", metavar="TEXT", multiple=True, help="A placeholder for missing values."
+    ),
+    click.option("--leave-out", metavar="ROWS", help="Rows not to use, such as 32,40-45."),
+    click.option("--encoding", help="By default, as for the next four, worked out from the file."),
+    click.option("--separator", help="One character, 'tab', or '' for a single column."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--header", type=int, metavar="ROW", help="The row of column names; 0 for none."),
+    click.option("--sheet", help="The sheet of a workbook."),
+    click.option("--keep-all", is_flag=True, help="Use rows that look like totals or remarks too."),
+)
 
 
 def table_options(command: Any) -> Any:
-    for option in reversed(
-        [
-            click.option("--model", type=click.Choice(list(MODELS)), help="Reads FILE as a table."),
-            click.option("--value", metavar="COLUMN", help="The observations."),
-            click.option("--group", metavar="COLUMN", help="The group that each row belongs to."),
-            click.option("--each-row", is_flag=True, help="Make every row a group."),
-            click.option(
-                "--success", metavar="LABEL", help="The outcome that counts as a success."
-            ),
-            _model_options,
-            click.option(
-                "--missing", metavar="TEXT", multiple=True, help="A placeholder for missing values."
-            ),
-            click.option(
-                "--encoding", help="By default, as for the next four, worked out from the file."
-            ),
-            click.option("--separator", help="One character, 'tab', or '' for a single column."),
-            click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
-            click.option(
-                "--header", type=int, metavar="ROW", help="The row of column names; 0 for none."
-            ),
-            click.option("--sheet", help="The sheet of a workbook."),
-            click.option(
-                "--keep-all", is_flag=True, help="Use rows that look like totals or remarks too."
-            ),
-        ]
-    ):
+    for option in reversed(_OPTIONS):
         command = option(command)
     return command
 
 
 def scenario_from_table(file: Path, given: dict[str, Any]) -> tuple[Scenario, dict[str, Any]]:
     """The scenario, and an account of how the table was read."""
-    from estimation import tables  # slow to import, and a scenario file does not need it
-
     model = MODELS[given.pop("model")]
     if given.get("separator") in ("tab", "\\t"):
         given["separator"] = "\t"
-    layout = tables.Layout(**{name: given.pop(name) for name in _LAYOUT if name in given})
-    columns = {role: given.pop(role) for role in ("value", *_COLUMNS) if role in given}
-    choices = {name: given.pop(name) for name in ("group", "success", "each_row") if name in given}
+    layout = tables.Layout(**_taken(given, tables.Layout))
+    selection = _selection(given)
     for name in given.keys() - set(model.settings):
         raise InputError(f"--{name} does not apply to the {model.name} model.")
     for name in _SETTINGS.keys() & set(model.settings) - given.keys():
@@ -89,15 +81,47 @@ def scenario_from_table(file: Path, given: dict[str, Any]) -> tuple[Scenario, di
         table = tables.read_table(
             file, file.name, layout, limit=COMMAND_LIMIT, progress=_show_progress
         )
-        reading = tables.summarise(table, model, tables.Selection(columns, **choices), **given)
+        reading = tables.summarise(table, model, selection, **given)
+    except tables.Question as question:
+        raise InputError(_with_options(question.message, question.answers)) from None
     finally:
         _show_progress(1, "")
+    notes = [_with_options(note, reading.answers.get(note, ())) for note in reading.notes]
     account = {
         "used": reading.used,
         "left_out": reading.left_out,
-        "notes": [reading.sentence, *reading.notes],
+        "notes": [reading.sentence, *notes],
     }
     return Scenario(reading.groups, default_prior(reading.groups)), account
+
+
+def _selection(given: dict[str, Any]) -> "tables.Selection":
+    if given.pop("blank_is_missing", False) and given.setdefault("blank_is_zero", False):
+        raise InputError("Give --blank-is-zero or --blank-is-missing, not both.")
+    conditions = [condition.partition("=") for condition in given.pop("where", ())]
+    if not all(sign for _, sign, _ in conditions):
+        raise InputError("--where takes a column and a value, as in --where device=phone.")
+    columns = {role: given.pop(role) for role in ("value", *_COLUMNS) if role in given}
+    where = [(column.strip(), value) for column, _, value in conditions]
+    return tables.Selection(columns, where=where, **_taken(given, tables.Selection))
+
+
+def _taken(given: dict[str, Any], settings: Any) -> dict[str, Any]:
+    """Remove and give the options that are fields of a dataclass."""
+    return {each.name: given.pop(each.name) for each in fields(settings) if each.name in given}
+
+
+def _with_options(message: str, answers: Sequence[tables.Answer]) -> str:
+    """A message, and each of its answers with the option that gives it."""
+
+    def option(answer: tables.Answer) -> str:
+        if answer.value is False:
+            return "--blank-is-missing"
+        flag = f"--{answer.setting.replace('_', '-')}"
+        value = " ".join(str(answer.value).split())
+        return flag if answer.value is True else f"{flag} {shlex.quote(value)}"
+
+    return " ".join([message, *(f"[{each.text}: {option(each)}]" for each in answers)])
 
 
 def _show_progress(share: float, step: str) -> None:

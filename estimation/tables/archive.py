@@ -3,11 +3,15 @@
 import io
 import re
 import zipfile
+from array import array
+from collections import deque
+from collections.abc import Iterator, Sequence
 
 from estimation.errors import InputError
+from estimation.file_limits import BROWSER_CELLS
 
 MAX_UNPACKED = 400 * 10**6
-MAX_CELLS = 20 * 10**6  # in the rectangle from A1 to the last row and column in use
+_PIECE = 2**22
 
 _CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]*>')
 _SHARED = re.compile(rb't="s"[^<>]*>\s*<(?:\w+:)?v>([0-9]{1,10})<')
@@ -17,34 +21,52 @@ def check_archive(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
         _check_bytes(sum(part.file_size for part in parts))
-        shared: list[int] = []
+        shared = array("I")
         for part in sorted(parts, key=lambda part: "sharedStrings" not in part.filename):
-            # Reading to the stated end fails on a part that understates its size.
-            with archive.open(part) as file:
-                xml = file.read(part.file_size + 1)
             if "sharedStrings" in part.filename:
-                shared = [len(text) for text in re.split(rb"<(?:\w+:)?si\b", xml)[1:]]
+                for xml in pieces(archive, part, b"t>"):
+                    continued, *texts = map(len, re.split(rb"<(?:\w+:)?si\b", xml))
+                    if shared:
+                        shared[-1] += continued
+                    shared.extend(texts)
             elif "worksheets/" in part.filename:
-                _check_sheet(xml, shared)
+                _check_sheet(pieces(archive, part, b"row>"), shared)
+            else:
+                deque(pieces(archive, part, b""), 0)  # fails on a part that understates its size
+
+
+def pieces(archive: zipfile.ZipFile, part: zipfile.ZipInfo, end: bytes) -> Iterator[bytes]:
+    """A part of the archive, a few megabytes at a time, cut after `end`."""
+    rest = b""
+    with archive.open(part) as file:
+        while more := file.read(_PIECE):
+            rest += more
+            if (last := rest.rfind(end)) >= 0:
+                yield rest[: last + len(end)]
+                rest = rest[last + len(end) :]
+    yield rest
 
 
 def check_area(rows: int, columns: int) -> None:
-    if rows * columns > MAX_CELLS:
+    if rows * columns > BROWSER_CELLS:
         raise InputError(
             f"A sheet spans {rows:,} rows and {columns:,} columns, and the limit is "
-            f"{MAX_CELLS:,} cells. Clear any stray cells, or save the sheet as CSV."
+            f"{BROWSER_CELLS:,} cells. Clear any stray cells, or save the sheet as CSV."
         )
 
 
-def _check_sheet(xml: bytes, shared: list[int]) -> None:
+def _check_sheet(sheet: Iterator[bytes], shared: Sequence[int]) -> None:
     # Opening a sheet fills its whole rectangle, and copies shared text into every cell.
-    letters, row = set(), b"0"
-    for cell in _CELL.finditer(xml):
-        letters.add(cell[1])
-        row = cell[2]
-    check_area(int(row), max(map(_column_number, letters), default=0))
-    uses = (int(use[1]) for use in _SHARED.finditer(xml))
-    _check_bytes(sum(shared[index] for index in uses if index < len(shared)))
+    letters, row, size = set[bytes](), b"0", 0
+    for xml in sheet:
+        if found := _CELL.findall(xml):
+            letters.update(column for column, _ in found)
+            row = found[-1][1]
+        check_area(int(row), max(map(_column_number, letters), default=0))
+        size += sum(
+            shared[index] for index in map(int, _SHARED.findall(xml)) if index < len(shared)
+        )
+        _check_bytes(size)
 
 
 def _column_number(letters: bytes) -> int:

@@ -1,24 +1,31 @@
-"""What the text of a cell means: a number, an outcome, or nothing."""
+"""What the text of a cell means: a number, an outcome, or nothing.
+
+Files, pasted lists and boxes all read by this grammar. It needs no library.
+"""
 
 import re
 import unicodedata
-from collections.abc import Iterable
-
-import numpy as np
-import pyarrow as pa  # type: ignore[import-untyped]
-import pyarrow.compute as pc  # type: ignore[import-untyped]
-
-from estimation.numerics import Array
-from estimation.tables.grid import Mask, Texts
+from collections.abc import Iterable, Sequence
 
 MISSING_LABELS = ("", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "\\n")
-# These can be real answers in a column of labels, but never in one of numbers.
-MISSING = (*MISSING_LABELS, "none", "missing", "-", "--", "–", "—", ".", "..", "?")
+# These can be real answers in a column of labels, but never in one of outcomes or numbers.
+MISSING_OUTCOMES = (*MISSING_LABELS, "missing", "-", "--", "–", "—", ".", "..", "?")
+MISSING = (*MISSING_OUTCOMES, "none")
 
 _YES = ("true", "yes", "t", "y", "wahr", "ja", "vrai", "oui", "verdadero", "sí", "예")
 _NO = ("false", "no", "f", "n", "falsch", "nein", "faux", "non", "falso", "아니오", "아니요")
 TRUTHS = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
+# Each is a success and its failure, but only in a column that holds nothing else.
+PAIRS = (
+    ("h", "t"), ("heads", "tails"), ("head", "tail"), ("success", "failure"), ("s", "f"),
+    ("win", "loss"), ("w", "l"), ("pass", "fail"),
+)  # fmt: skip
 
+DATE = (
+    r"(?:[0-9]{4}-[0-9]{2}|[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.]"
+    r"(?:[0-9]{2}|[0-9]{4})|[0-9]{1,2}[- ][A-Za-z]{3,9}[- ][0-9]{2,4}|[A-Za-z]{3,9} [0-9]{1,2}, "
+    r"[0-9]{4})(?:[ T][0-9]{1,2}:.*)?"
+)
 UNITS = "$€£¥₩₹%"
 _GAPS = " \u00a0\u202f\u2009'’"
 
@@ -66,42 +73,32 @@ def folded(text: str) -> str:
 def meaning(cell: str) -> float | str:
     """What to compare an outcome by, so that Yes, TRUE, 1 and 1.0 are all the same."""
     text = folded(cell)
-    if re.fullmatch("-?[0-9]{1,15}(?:[.,]0{0,2}|[.]0+)?", text):
+    if re.fullmatch("-?(?:0|[1-9][0-9]{0,14})(?:[.,]0{0,2}|[.]0+)?", text):
         return float(text.replace(",", "."))
     return TRUTHS.get(text, text)
 
 
-def matching(texts: Texts, pattern: str) -> Mask:
-    return as_mask(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
+def outcomes(labels: Iterable[str]) -> dict[str, float | None]:
+    """Each of a column's labels as 1 or 0; None for one that is out of place among the others."""
+    meanings = {label: meaning(label) for label in labels}
+    plain = {label: float(each) if each in (0, 1) else None for label, each in meanings.items()}
+    paired = (
+        {label: {success: 1.0, failure: 0.0}.get(folded(label)) for label in meanings}
+        for success, failure in PAIRS
+    )
+    return min([plain, *paired], key=lambda reading: [*reading.values()].count(None))
 
 
-def among(texts: Texts, spellings: Iterable[str]) -> Mask:
-    """Which cells are one of `spellings`, in any letter case."""
-    wanted = pc.utf8_lower(pa.array([each.strip() for each in spellings], pa.string()))
-    return as_mask(pc.is_in(pc.utf8_lower(texts), wanted))
+def number(cell: str, decimal: str) -> float:
+    """The value of a cell that is a number under this decimal mark."""
+    kept = re.sub(f"[^-0-9eE{decimal}]", "", cell.replace("−", "-"))
+    return float(kept.replace(",", "."))
 
 
-def as_mask(flags: Texts) -> Mask:
-    return np.array(flags.to_numpy(zero_copy_only=False), bool)
-
-
-def decimal_mark(texts: Texts) -> str | None:
-    """The mark that most cells call for; None if they all read under both."""
-    marked = texts.filter(pc.match_substring_regex(texts, "[.,]"))
-    lead = int(matching(marked, NUMBER["."]).sum()) - int(matching(marked, NUMBER[","]).sum())
-    return "." if lead > 0 else "," if lead < 0 else None
-
-
-def parse(texts: Texts, decimal: str) -> Array:
-    """The cells as numbers, with NaN for all that are not."""
-    numbers = np.full(len(texts), np.nan)
-    # Most cells are plain, and need no tidying.
-    plain = matching(texts, f"-?[0-9]+(?:[{decimal}][0-9]+)?")
-    others = ~plain
-    others[others] = matching(texts.filter(others), NUMBER[decimal])
-    tidied = pc.replace_substring(texts.filter(others), "−", "-")
-    tidied = pc.replace_substring_regex(tidied, f"[^-0-9eE{decimal}]", "")
-    for places, cells in ((plain, texts.filter(plain)), (others, tidied)):
-        pointed = cells if decimal == "." else pc.replace_substring(cells, ",", ".")
-        numbers[places] = pointed.cast(pa.float64()).to_numpy()
-    return numbers
+def odd_unit(numbers: Sequence[str]) -> int | None:
+    """The place of the first number that is not in the unit of the first that has one."""
+    units = ["".join(re.findall(f"[{UNITS}]", cell)) for cell in numbers]
+    unit = next(filter(None, units), "")
+    # A bare 0.5 beside 50% is on another scale; a bare 5 beside $5 is not.
+    allowed = (unit,) if unit == "%" else (unit, "")
+    return next((place for place, each in enumerate(units) if each not in allowed), None)

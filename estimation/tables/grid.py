@@ -1,7 +1,7 @@
 """A file's cells as text, held compactly. Rows may differ in length."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,12 +10,14 @@ import pyarrow.compute as pc  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 from estimation.errors import InputError
+from estimation.file_limits import BROWSER_LIMIT, MEGABYTE, cell_limit
 
 MAX_COLUMNS = 2_000
+BLOCK = 250_000  # cells
 _BATCH = 500  # rows: so few that they are freed before the garbage collector looks at them
-_BLOCK = 100  # batches
 
 Texts: TypeAlias = Any  # an Arrow array of strings
+Block: TypeAlias = Any  # an Arrow array of rows, each a list of strings
 Mask: TypeAlias = NDArray[np.bool_]
 Places: TypeAlias = NDArray[np.integer[Any]]
 
@@ -23,21 +25,25 @@ Places: TypeAlias = NDArray[np.integer[Any]]
 class Grid:
     """Rows and columns are counted from 0. Cells have no spaces around them."""
 
-    def __init__(self, rows: Iterable[list[str]]) -> None:
-        self._blocks = []
+    def __init__(self, blocks: Iterable[Block], limit: int) -> None:
+        self._blocks: list[Block] = []
+        self._starts = [0]
         filled, lengths = [np.zeros(0, np.int16)], [np.zeros(0, np.int16)]
         self.occupied = np.zeros(MAX_COLUMNS, bool)  # whether each column holds anything
-        for block in _blocks(iter(rows)):
+        count = size = 0
+        for block in blocks:
             offsets = block.offsets.to_numpy()
             length = np.diff(offsets)
-            if length.max() > MAX_COLUMNS:
-                raise InputError(f"A table can have at most {MAX_COLUMNS:,} columns.")
+            count += int(np.maximum(length, 1).sum())
+            size += block.values.nbytes - 4 * len(block.values)
+            check_size(count, length.max(), limit, size)
             cells = pc.utf8_trim_whitespace(block.values)
             present = pc.binary_length(cells).to_numpy() > 0
             self.occupied[(np.arange(len(cells)) - np.repeat(offsets[:-1], length))[present]] = True
             filled.append(np.diff(np.append(0, present.cumsum())[offsets]).astype(np.int16))
             lengths.append(length.astype(np.int16))
             self._blocks.append(pa.ListArray.from_arrays(block.offsets, cells))
+            self._starts.append(self._starts[-1] + len(block))
         self.filled = np.concatenate(filled)  # how many cells of each row hold anything
         self.lengths = np.concatenate(lengths)
 
@@ -45,24 +51,43 @@ class Grid:
         return len(self.filled)
 
     def row(self, index: int) -> list[str]:
-        block, place = divmod(int(index), _BATCH * _BLOCK)
-        cells: list[str] = self._blocks[block][place].as_py()
+        block = bisect_right(self._starts, index) - 1
+        cells: list[str] = self._blocks[block][int(index) - self._starts[block]].as_py()
         return cells
 
     def column(self, index: int, rows: Places) -> Texts:
         """One cell from each of `rows`, which are in order. Past a row's end it is empty."""
-        size = _BATCH * _BLOCK
-        parts = np.split(rows, np.searchsorted(rows, np.arange(1, len(self._blocks)) * size))
+        cuts = np.searchsorted(rows, np.array(self._starts, rows.dtype))
         pieces = []
-        for block, part in zip(self._blocks, parts, strict=True):
-            if len(part):
-                places = block.offsets.to_numpy()[part % size] + index
-                cells = block.values.take(pa.array(places, mask=self.lengths[part] <= index))
-                pieces.append(cells.fill_null(""))
+        for number in np.flatnonzero(np.diff(cuts)):
+            block, part = self._blocks[number], rows[cuts[number] : cuts[number + 1]]
+            places = block.offsets.to_numpy()[part - self._starts[number]] + index
+            cells = block.values.take(pa.array(places, mask=self.lengths[part] <= index))
+            pieces.append(cells.fill_null(""))
         return pa.concat_arrays(pieces) if pieces else pa.array([], pa.string())
 
 
-def _blocks(rows: Iterator[list[str]]) -> Iterator[Any]:
-    batches = iter(lambda: list(islice(rows, _BATCH)), [])
-    arrays = (pa.array(batch, pa.list_(pa.string())) for batch in batches)
-    return map(pa.concat_arrays, iter(lambda: list(islice(arrays, _BLOCK)), []))
+def check_size(cells: int, columns: int, limit: int, text: int = 0) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"A table can have at most {MAX_COLUMNS:,} columns.")
+    advice = "Keep only the rows and columns that you need."
+    if cells > cell_limit(limit):
+        raise InputError(f"A table can have at most {cell_limit(limit):,} cells. {advice}")
+    if text > (most := 3 * max(limit, BROWSER_LIMIT)):
+        raise InputError(f"A table can hold at most {most / MEGABYTE:,.0f} MB of text. {advice}")
+
+
+def batched(rows: Iterable[list[str]]) -> Iterator[Block]:
+    """Rows of Python strings as blocks, with few of the strings alive at once."""
+    arrays, batch, count = [], [], 0
+    for row in rows:
+        batch.append(row)
+        count += len(row) + 1
+        if len(batch) == _BATCH or count > BLOCK:
+            arrays.append(pa.array(batch, pa.list_(pa.string())))
+            batch = []
+            if count > BLOCK:
+                yield pa.concat_arrays(arrays)
+                arrays, count = [], 0
+    if count:
+        yield pa.concat_arrays([*arrays, pa.array(batch, pa.list_(pa.string()))])

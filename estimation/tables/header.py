@@ -20,7 +20,7 @@ class Top:
 
     def __init__(self, grid: Grid, places: Places) -> None:
         self.rows = {int(place): grid.row(place) for place in places[:SAMPLE]}
-        plain = [row for row in self.rows.values() if not _is_comment(row)]
+        plain = [row for row in self.rows.values() if not is_comment(row)]
         plain = plain or list(self.rows.values())
         later = plain[len(plain) // 3 :]  # titles may be many, but they come first
         self.extent = median_high(map(extent, later))
@@ -45,14 +45,34 @@ class Top:
             names = self.names_in(row)
             if names and (filled(row) > 1 or extent(row) >= self.extent):
                 # Of rows that are alike, the first after a gap: units and bad cells come below it.
-                ranks[place] = (not _is_preamble(row), len(names), block, -place)
-        return max(ranks, key=ranks.__getitem__) + 1 if ranks else NO_HEADER
+                ranks[place] = (not is_preamble(row), len(names), block, -place)
+        if not ranks:
+            return NO_HEADER
+        best = max(ranks, key=ranks.__getitem__)
+        # A row that leaves the first column to the row above it is the second line of a header.
+        above = self.rows.get(best - 1, [""])
+        second = not self.rows[best][0] and above[0] and filled(above) > 1
+        return best if second and not is_preamble(above) else best + 1
+
+    def continues_header(self, row: list[str]) -> bool:
+        """Whether a row is too unlike the data to be data: units, or a survey's questions."""
+        present = {index: cell for index, cell in enumerate(row) if cell}
+        if not all(self._is_new(*each) and is_word(each[1]) for each in present.items()):
+            return False
+        # One word among numbers could be a bad cell, so it takes two signs.
+        signs = sum(
+            index in self.typed and not cell[0].isdigit() for index, cell in present.items()
+        )
+        signs += sum(cell[0] in "([{" or cell[-1] in "?:" for cell in present.values())
+        signs += len(set(present.values())) < len(present)
+        signs += 0 not in present or len(present) == 1 < self.filled
+        return signs > 1
 
     def first_data(self) -> int:
         """Where a table without a header starts."""
         for place, row in self.rows.items():
             title = filled(row) == 1 < self.filled and is_word(row[0]) and self._is_new(0, row[0])
-            if not title and not _is_comment(row):
+            if not title and not is_comment(row):
                 return place
         return next(iter(self.rows))
 
@@ -68,7 +88,7 @@ class Top:
     def names_in(self, row: list[str]) -> set[str]:
         """The cells that could name a column of numbers or outcomes, but not belong to it."""
         typed = zip(self.typed, self.typed_cells(row), strict=False)
-        return {cell for index, cell in typed if self._is_name(index, cell)} or _years(row)
+        return {cell for index, cell in typed if self._is_name(index, cell)} or years(row)
 
     def _is_name(self, index: int, cell: str) -> bool:
         if index in self.numeric:
@@ -84,7 +104,7 @@ class Top:
         return (
             extent(row) >= self.extent
             and any(map(is_value, self.typed_cells(row)))
-            and not (self.names_in(row) or _is_preamble(row))
+            and not (self.names_in(row) or is_preamble(row))
         )
 
     def _header_over_labels(self) -> int:
@@ -92,7 +112,7 @@ class Top:
         full = [
             place
             for place, row in self.rows.items()
-            if extent(row) >= self.extent and not _is_preamble(row)
+            if extent(row) >= self.extent and not is_preamble(row)
         ] or list(self.rows)
         new = [any(self._is_new(*each) for each in enumerate(self.rows[at])) for at in full[:2]]
         titled = len(full) > 2 and full[0] + 1 not in self.rows and new[1]
@@ -108,7 +128,7 @@ def extent(row: list[str]) -> int:
     return max(index + 1 for index, cell in enumerate(row) if cell)
 
 
-def _years(row: list[str]) -> set[str]:
+def years(row: list[str]) -> set[str]:
     """Successive years, which head columns far more often than they fill a row."""
     numbers = [cell for cell in row if is_number(cell)]
     if len(numbers) < 2 or not re.fullmatch(r"(?:19|20)[0-9]{2}", numbers[0]):
@@ -117,9 +137,9 @@ def _years(row: list[str]) -> set[str]:
     return set(numbers) if numbers == successive else set()
 
 
-def _is_comment(row: list[str]) -> bool:
+def is_comment(row: list[str]) -> bool:
     return bool(re.match(COMMENT, row[0])) or "".join(row) == "#"
 
 
-def _is_preamble(row: list[str]) -> bool:
-    return _is_comment(row) or (row[0].endswith(":") and filled(row) <= 2)
+def is_preamble(row: list[str]) -> bool:
+    return is_comment(row) or (row[0].endswith(":") and filled(row) <= 2)

@@ -1,4 +1,4 @@
-"""Numbers, observations and priors as people type or paste them."""
+"""Numbers and observations as people type or paste them. Each entry is read as a file's cell is."""
 
 import csv
 import re
@@ -7,20 +7,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from estimation.errors import InputError, quoted
-from estimation.fields import Number
-from estimation.models.base import OUTCOME
+from estimation.fields import Number, fields_of
+from estimation.formatting import counted
+from estimation.models.base import AMOUNT, COUNT, MEASUREMENT, OUTCOME
+from estimation.models.rate import RateModel
+from estimation.tables import cells
 
 MAX_CHARACTERS = 2_000_000
 
-_DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,4})?"
-_NUMBER = re.compile(rf"({_DECIMAL}) *(%|/ *({_DECIMAL}))?", re.ASCII)
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
-_DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)? *%?")
-_OUTCOME_PAIRS = (
-    ("1", "0"), ("h", "t"), ("heads", "tails"), ("head", "tail"), ("true", "false"), ("t", "f"),
-    ("yes", "no"), ("y", "n"), ("success", "failure"), ("s", "f"), ("win", "loss"), ("w", "l"),
-    ("pass", "fail"), ("1.0", "0.0"),
-)  # fmt: skip
+# What parts the entries of a list, the surest first: a comma or a space can be inside a number.
+_SEPARATORS = (r"\s*(?:[\n\t;]|, )\s*", r",?[ \n\t;]+", r"[\s;,]+")
+_PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 
 class Pasted(NamedTuple):
@@ -30,53 +27,107 @@ class Pasted(NamedTuple):
 
 def read_number(text: str, field: Number) -> float:
     """One number: 0.25, 0,25, 25%, 1/4 and 2.5e-1 are the same."""
-    cleaned = text.strip().replace("−", "-")
-    if not cleaned:
+    cell = text.strip()
+    if not cell:
         raise InputError(f"{field.label} needs a number.")
-    if "," in cleaned:
-        cleaned = _without_commas(cleaned, field)
-    match = _NUMBER.fullmatch(cleaned) if len(cleaned) < 100 else None
-    divisor = 0 if not match else 100 if match[2] == "%" else float(match[3] or 1)
-    if not match or not divisor:
-        raise InputError(f"{field.label} must be a number, not {quoted(text)}.")
-    return field.check(float(match[1]) / divisor)
-
-
-def _without_commas(text: str, field: Number) -> str:
-    thousands, decimal = _THOUSANDS.fullmatch(text), _DECIMAL_COMMA.fullmatch(text)
-    if thousands and decimal and not field.whole:
-        readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
-        raise InputError(f"{quoted(text)} could mean {readings}. Write it as one of those.")
-    return text.replace(",", "" if thousands else "." if decimal else ",")
+    value = _value(cell, _decimal_mark([cell], field), field)
+    return field.check(value / 100 if "%" in cell else value)
 
 
 def read_numbers(text: str, field: Number) -> Pasted:
     """A list of numbers, or of outcomes such as HTTHH, parted in any of the usual ways."""
     lines = _lines(text.strip().strip("[]()"))
-    remark = ""
+    remarks = []
     if len(lines) > 1 and not _looks_like_data(lines[0], field):
-        remark = heading_remark(lines.pop(0))
-    cells = _cells(lines)
+        remarks.append(heading_remark(lines.pop(0)))
+    # Observations can be missing. A prior's values or weights cannot, and their 25% is 0.25.
+    observed = field in (OUTCOME, COUNT, AMOUNT, MEASUREMENT)
+    entries = _entries(lines, field)
+    present = [cell for cell in entries if not (observed and cell.lower() in cells.MISSING)]
+    if lost := len(entries) - len(present):
+        remarks.append(f"Left out {counted(lost, 'missing value')}.")
     if field is OUTCOME:
-        return Pasted(_outcomes(cells), remark)
-    wrapped = any(line.endswith(",") and "," in line[:-1] and " " not in line for line in lines)
-    if len(cells) == 1:
-        cells = _lone_cell(cells[0], field)
-    # A comma among other separators is inside a number, unless that reading makes no sense.
-    if wrapped or not all(
-        "," not in cell or _THOUSANDS.fullmatch(cell) or _DECIMAL_COMMA.fullmatch(cell)
-        for cell in cells
-    ):
-        cells = [part for cell in cells for part in cell.split(",") if part]
-    elif any(_DECIMAL_COMMA.fullmatch(cell) and not _THOUSANDS.fullmatch(cell) for cell in cells):
-        cells = [cell.replace(",", ".") for cell in cells]
-        remark = f"{remark} Commas were read as decimal marks.".strip()
+        return Pasted(_outcomes(present), " ".join(remarks))
+    mark = _decimal_mark(present, field)
     values: list[float] = []
     try:
-        values.extend(read_number(cell, field) for cell in cells)
+        for cell in present:
+            value = _value(cell, mark, field)
+            values.append(field.check(value / 100 if "%" in cell and not observed else value))
+        if observed and (odd := cells.odd_unit(present)) is not None:
+            del values[odd:]
+            raise InputError(f"{quoted(present[odd])} is not in the others' unit. Use one unit.")
     except InputError as error:
-        raise InputError(f"Entry {len(values) + 1}: {error.message}") from None
-    return Pasted(values, remark)
+        place = entries.index(present[len(values)]) + 1
+        raise InputError(f"Entry {place}: {error.message}") from None
+    if mark == "," and any("," in cell for cell in present):
+        remarks.append("Commas were read as decimal marks.")
+    elif (at := next((at for at, cell in enumerate(present) if re.search("[ %]", cell)), -1)) >= 0:
+        remarks.append(f"{quoted(present[at])} was read as {values[at]:.15g}." * observed)
+    return Pasted(values, " ".join(remarks).strip())
+
+
+def _value(cell: str, mark: str, field: Number) -> float:
+    if _PLAIN.fullmatch(cell) and mark == ".":
+        return float(cell)
+    parts = [part.strip() for part in cell.split("/", 1)]
+    if len(cell) < 100 and all(mark in cells.marks_for(part) for part in parts):
+        if field.whole and "%" in cell:
+            raise InputError(f"{field.label} cannot be a percentage, as {quoted(cell)} is.")
+        top, bottom, *_ = *(cells.number(part, mark) for part in parts), 1
+        if bottom:
+            return top / bottom
+    raise InputError(f"{field.label} must be a number, not {quoted(cell)}.")
+
+
+def _decimal_mark(entries: Sequence[str], field: Number) -> str:
+    """The mark that most entries call for; a point, unless that is in real doubt."""
+    marked = [cell for cell in entries if "," in cell or "." in cell]
+    lead = sum(("." in marks) - ("," in marks) for marks in map(cells.marks_for, marked))
+    if lead:
+        return "." if lead > 0 else ","
+    # The page itself prints counts and exposures with commas.
+    large = field.whole or field in fields_of(RateModel).values()
+    for cell in marked:
+        round_number = field.scale == "logarithmic" and cell.endswith(",000")
+        doubtful = "." in cell if field.whole else "," in cell and not (large or round_number)
+        if doubtful and re.fullmatch(cells.TWO_WAYS, cell) and cells.is_number(cell):
+            readings = f"{re.sub('[.,]', '', cell)} or {cell.replace(',', '.')}"
+            raise InputError(f"{quoted(cell)} could mean {readings}. Write it as one of those.")
+    return "."
+
+
+def _entries(lines: Sequence[str], field: Number) -> list[str]:
+    """The list, cut at the surest separators that leave nothing but cells."""
+    text = "\n".join(lines)
+    wrapped = any(line.endswith(",") and "," in line[:-1] and " " not in line for line in lines)
+    surest = 2 if wrapped or field is OUTCOME else 0
+    for separator in _SEPARATORS[surest:]:
+        entries = [cell for each in re.split(separator, text) if (cell := each.removesuffix(","))]
+        if all(map(_is_cell, set(entries))) and not (
+            len(entries) == 1 and " " in text and "%" not in text
+        ):
+            break
+    spaced = [cell for cell in entries if re.search(r"\d \d", cell)]
+    if len(spaced) == len(entries) > 0 and all(re.match(r"\d{3} ", cell) for cell in spaced):
+        raise InputError(
+            f"{quoted(spaced[0])} could be one number or a list. Put a comma after each entry of a "
+            "list, or write the number without spaces."
+        )
+    if len(entries) == 1 and "," in (cell := entries[0]):
+        if field.whole and "." not in cells.marks_for(cell):
+            return cell.split(",")
+        raise InputError(
+            f"{quoted(cell)} could be one number or a list. Put a space after each comma of a "
+            "list, or write the number without a comma."
+        )
+    return entries
+
+
+def _is_cell(text: str) -> bool:
+    return text.lower() in cells.MISSING or all(
+        cells.is_number(part.strip()) for part in text.split("/")
+    )
 
 
 def heading_remark(heading: str) -> str:
@@ -86,16 +137,6 @@ def heading_remark(heading: str) -> str:
 def write_numbers(values: Sequence[float]) -> str:
     """The text that `read_numbers` reads back."""
     return ", ".join(repr(value).removesuffix(".0") for value in values)
-
-
-def _lone_cell(cell: str, field: Number) -> list[str]:
-    """With no other separator, commas part the entries; one between digits might not."""
-    if _THOUSANDS.fullmatch(cell) or (not field.whole and _DECIMAL_COMMA.fullmatch(cell)):
-        raise InputError(
-            f"{quoted(cell)} could be one number or a list. Put a space after each comma of a "
-            "list, or write the number without a comma."
-        )
-    return [part for part in cell.split(",") if part]
 
 
 def read_labels(text: str, known: Sequence[str] = ()) -> tuple[list[str], str]:
@@ -111,19 +152,36 @@ def read_labels(text: str, known: Sequence[str] = ()) -> tuple[list[str], str]:
         return spelling.get(cell.casefold(), cell)
 
     unquoted = re.sub(r'"[^"]*"', "", text)
-    delimiter = next((mark for mark in "\t;," if mark in unquoted), " " if len(lines) == 1 else "")
-    cells = lines
+    # A line of several words is one name, unless each word is a number or a name of its own.
+    words = [word for line in lines[len(lines) > 1 :] for word in line.split()]
+    listing = all(word.isdecimal() or spelled(word) in known for word in words)
+    spaced = len(lines) == 1 or (
+        listing and not any(" " in line and spelled(line) in known for line in lines)
+    )
+    heading = ""
+    if (
+        spaced
+        and len(lines) > 1
+        and not any(word.isdecimal() or spelled(word) in known for word in lines[0].split())
+        and len(words) > 1
+    ):
+        heading = lines.pop(0)
+    delimiter = next((mark for mark in "\t;," if mark in unquoted), " " if spaced else "")
+    entries = lines
     if delimiter and not (len(lines) == 1 and spelled(lines[0]) in known):
         try:
             rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
         except csv.Error as error:
             raise InputError(f"This list cannot be read: {error}.") from None
-        cells = [cell.strip() for row in rows for cell in row if cell.strip()]
-    names, heading = list(map(spelled, cells)), ""
-    if len(names) == 1 and names[0] not in known:
-        letters = list(map(spelled, names[0]))
-        names = letters if names[0].isdecimal() or set(letters) <= set(known) else names
-    elif len(lines) > 2 and names and names[0] not in known:
+        entries = [cell.strip() for row in rows for cell in row if cell.strip()]
+    names = list(map(spelled, entries))
+    # Rolls typed without spaces, on one line or on several.
+    runs = len(names) == len(lines) and all(len(name) > 1 and name not in known for name in names)
+    letters = list(map(spelled, "".join(names))) if runs else []
+    digits = all(name.isdecimal() and (len(names) == 1 or len(name) > 5) for name in names)
+    if letters and (digits or set(letters) <= set(known)):
+        names = letters
+    elif not heading and len(lines) > 2 and names and names[0] not in known:
         numbered = not names[0].isdecimal() and all(map(str.isdecimal, names[1:]))
         heading = names.pop(0) if numbered or set(names[1:]) <= set(known) else ""
     return names, heading
@@ -148,30 +206,26 @@ def _lines(text: str) -> list[str]:
     return lines
 
 
-def _cells(lines: Sequence[str]) -> list[str]:
-    return [cell for cell in re.split(r",?[\s;]+", " ".join(lines) + " ") if cell]
-
-
 def _looks_like_data(line: str, field: Number) -> bool:
-    if (numeric := bool(re.match(r"[+−-]?[.,]?\d", line))) or field is not OUTCOME:
-        return numeric
-    try:
-        _outcomes(_cells([line]) * 2 if line.casefold() != "t" else ["h"])
-    except InputError:
-        return False
-    return True
+    first = re.split(r"[\s;,]", line)[0]
+    if re.match(rf"[+−-]?[{cells.UNITS}]? ?[.,]?\d", line) or line.lower() in cells.MISSING:
+        return True
+    if field is not OUTCOME:
+        return first.lower() in cells.MISSING and bool(re.search(r"\d", line))
+    words = [word for word in _entries([line], field) if word.lower() not in cells.MISSING]
+    return any(None not in cells.outcomes(each).values() for each in (words, "".join(words)))
 
 
-def _outcomes(cells: Sequence[str]) -> list[float]:
-    words = [word for cell in cells for word in cell.casefold().split(",") if word]
-    if set(words) == {"t"}:
+def _outcomes(words: Sequence[str]) -> list[float]:
+    if set(map(cells.folded, set(words))) == {"t"}:
         raise InputError("T alone could mean tails or true. Write the word, or 0 and 1.")
-    for candidates in (words, list("".join(words))):
-        seen = set(candidates)
-        for success, failure in _OUTCOME_PAIRS:
-            if seen <= {success, failure}:
-                return [float(word == success) for word in candidates]
-    known = {word for pair in _OUTCOME_PAIRS for word in pair}
-    odd = next((word for word in words if word not in known and not set(word) <= known), None)
+    letters = "".join(words).upper()
+    for entries in (words, letters):
+        # A run of nothing but T is a coin's.
+        meanings = cells.outcomes({*entries, *"H" * (set(entries) == {"T"})})
+        if None not in meanings.values():
+            return [meanings[entry] or 0.0 for entry in entries]
+    alone = (word for word in dict.fromkeys(words) if None in cells.outcomes([word]).values())
+    odd = next((word for word in alone if None in cells.outcomes(word).values()), None)
     cause = f"{quoted(odd)} is not an outcome" if odd else "These outcomes mix several notations"
     raise InputError(f"{cause}. Use one of 1 and 0, H and T, yes and no, true and false.")

@@ -1,168 +1,115 @@
-"""Which column plays which part for a model, and a first proposal."""
+"""Which column plays which part for a model."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-
-import numpy as np
+from typing import NamedTuple
 
 from estimation.errors import InputError
 from estimation.fields import Number
 from estimation.models import Model
-from estimation.models.base import LABEL, OUTCOME
-from estimation.scenario import MAX_GROUPS
-from estimation.tables import cells
+from estimation.models.base import COUNT, OUTCOME
+from estimation.tables.pasted import read_number
 from estimation.tables.table import Table
 
-_IDENTIFIER = (
-    r"(?i:(?:.*[ _.-])?(?:id|uuid|key|index|no\.?|#)|(?:user|row)id|row ?(?:names?)?)|.*[a-z]I[dD]"
-)
-_CALENDAR = r"(?i)year|month|day|date|timestamp"
-# What people call the column for each role. A further column is proposed only by its name.
-_NAMES = {
-    "value": "value|outcome|result|success|conver|click|events|deaths|duration|hours|^y$",
-    "trials": "trials|visitors|visits|users|impressions|attempts|total|size|^[nk]$",
-    "count": "count$|counts|freq|^n$|number|votes",
-    "exposure": "exposure|person|years|hours|days|time|area|population",
-    "event": "event|status|fail|died|dead|death|observed",
-    "group": "group|variant|version|^arm$|treatment|condition|cohort|segment",
-}
-_SUCCESS = "success|pass(ed)?|convert(ed)?|w[io]n|heads?|h|positive|click(ed)?|dead|died|event"
+# Roles that say the same as one of a model's, the other way round.
+OPPOSITES = {"failures": "trials", "censored": "event"}
+CONSTANT_ROLES = ("trials", "exposure")  # a number can stand for the column
+
+
+class Part(NamedTuple):
+    """What fills a role: one column, one for each group, or a number for every row."""
+
+    cell: Number
+    columns: tuple[str, ...] = ()
+    constant: float = 0
 
 
 @dataclass(frozen=True)
 class Selection:
-    """`columns` maps the roles of one of a model's layouts to columns. None is as if left out."""
+    """Which columns and rows of a table to use.
 
-    columns: Mapping[str, str | None] = field(default_factory=dict)
+    `columns` maps roles to columns, and None is as if left out. `value` can be several columns,
+    one for each group; `trials` and `exposure` can be a number. `group` splits the rows, and
+    `each_row` makes every row a group. `success` is the label that counts as 1. `where` holds
+    pairs of a column and a value that rows must have. `blank_is_zero` and `all_events` answer
+    questions that a table can raise.
+
+    >>> Selection({"value": "hits", "trials": 45}, group="player").group
+    'player'
+    """
+
+    columns: Mapping[str, str | Sequence[str] | float | None] = field(default_factory=dict)
     group: str | None = None
-    success: str | None = None  # the label that counts as a success, or as an event
+    success: str | None = None
     each_row: bool = False
+    where: Sequence[tuple[str, str]] = ()
+    blank_is_zero: bool | None = None
+    all_events: bool = False  # no duration is censored, whatever another column suggests
 
-    def resolve(self, table: Table, model: type[Model]) -> dict[str, tuple[str, Number]]:
-        """For each role, the table's column and the kind of cell that the model expects there."""
-        chosen = {role: table.find(name) for role, name in self.columns.items() if name is not None}
-        group = [] if self.group is None else [table.find(self.group)]
-        if "value" not in chosen:
-            rest = [name for name in table.columns if name not in (*chosen.values(), *group)]
-            if len(rest) != 1:
-                raise InputError(f"Say which column holds the values. {table.describe_columns()}")
-            chosen["value"] = rest[0]
-        if len({*chosen.values(), *group}) < len(chosen) + len(group):
-            raise InputError("One column cannot play two parts. Choose a different one for each.")
-        layout = next((each for each in model.layouts if each.keys() == chosen.keys()), None)
-        if layout is None:
-            known = {role for each in model.layouts for role in each}
-            others = [role for role in chosen if role not in known] or list(chosen)
-            raise InputError(f"The {model.name} model takes no {' or '.join(others)} column.")
+    def __post_init__(self) -> None:
+        pairs = self.where.items() if isinstance(self.where, Mapping) else self.where
+        object.__setattr__(self, "where", tuple((name, str(value)) for name, value in pairs))
+
+    def names(self, role: str) -> tuple[str, ...]:
+        """The columns that are chosen for a role."""
+        chosen = self.columns.get(role)
+        if isinstance(chosen, str):
+            return (chosen,)
+        return tuple(chosen) if isinstance(chosen, Sequence) else ()
+
+    def resolve(self, table: Table, model: type[Model]) -> dict[str, Part]:
+        """For each role, the table's columns and the kind of cell that the model expects there."""
+        roles = [role for role, chosen in self.columns.items() if chosen not in (None, (), [])]
+        layout = cells_of(model, {"value", *roles})
         if self.success is not None and OUTCOME not in layout.values():
             raise InputError("A success label needs a column of outcomes, and none is chosen.")
-        return {role: (chosen[role], cell) for role, cell in layout.items()}
+        parts = {role: self._part(table, role, layout[role]) for role in layout if role in roles}
+        used = [name for part in parts.values() for name in part.columns]
+        used += [] if self.group is None else [table.find(self.group)]
+        if len(set(used)) < len(used):
+            raise InputError("One column cannot play two parts. Choose a different one for each.")
+        if "value" not in parts:
+            used += [table.find(name) for name, _ in self.where]
+            rest = tuple(name for name in table.columns if name not in used)
+            if len(rest) != 1:
+                raise InputError(f"Say which column holds the values. {table.describe_columns()}")
+            parts = {"value": Part(layout["value"], rest), **parts}
+        if len(parts["value"].columns) > 1 and (self.group is not None or self.each_row):
+            raise InputError(
+                "With several columns of values, each is a group. The rows cannot be split too."
+            )
+        return parts
+
+    def _part(self, table: Table, role: str, cell: Number) -> Part:
+        names = self.names(role)
+        if role in CONSTANT_ROLES and len(names) <= 1:
+            text = str(names[0] if names else self.columns[role])
+            # Without a header, numbers are all the names that columns have.
+            places = [str(at + 1) for at in range(len(table.columns))]
+            placed = not table.layout.header and len(places) > 1 and text in places
+            if not names or not (table.named(text) or placed or not re.match(r"[-+.]?\d", text)):
+                return Part(cell, constant=read_number(text, cell))
+        if not names or (len(names) > 1 and role != "value"):
+            raise InputError(f"Give one column for the {role}.")
+        return Part(cell, tuple(map(table.find, names)))
 
 
-def suggest(table: Table, model: type[Model], *, grouped: bool = False) -> Selection:
-    """A proposal from the names and first cells of the columns, for the user to confirm.
-
-    With `grouped` it looks harder for a way to split the rows into groups.
-    """
-    samples = _samples(table)
-    columns = next(_proposals(table, model, samples), {"value": next(iter(samples))})
-    layout = next(each for each in model.layouts if each.keys() == columns.keys())
-    others = [name for name in samples if name not in columns.values()]
-    groups = [name for name in others if _named("group", name) and len(set(samples[name])) > 1]
-    totals = len(layout) > 1 and OUTCOME not in layout.values()
-    if totals or grouped:  # in a table of totals, the one column of text names the rows
-        groups += [name for name in others if name not in table.numeric_columns]
-    group = next((name for name in groups if 1 < len(set(samples[name])) <= 100), None)
-    success = None
-    for role, cell in layout.items():
-        labels = samples[columns[role]]
-        if cell is OUTCOME and not all(map(_is_outcome, labels)):
-            # A wrong guess would reverse the result, so only a clear name is proposed.
-            clear = {each for each in labels if re.fullmatch(_SUCCESS, each.lower())}
-            success = clear.pop() if len(clear) == 1 else None
-    rows_are_groups = grouped and totals and group is None and LABEL not in layout.values()
-    return Selection(columns, group, success, rows_are_groups and len(table) <= MAX_GROUPS)
+def roles_of(model: type[Model]) -> list[str]:
+    """Every part that a column can play for a model."""
+    own = [role for layout in model.layouts for role in layout]
+    opposites = [role for role, other in OPPOSITES.items() if other in own]
+    return list(dict.fromkeys([*own, *opposites, "count"]))
 
 
-def suits(table: Table, model: type[Model]) -> bool:
-    """Whether the table has columns that could hold this model's data."""
-    return any(_proposals(table, model, _samples(table)))
-
-
-def _samples(table: Table) -> dict[str, list[str]]:
-    samples = {name: _present(table, name) for name in table.columns}
-    useful = {name: each for name, each in samples.items() if not _is_identifier(name, each)}
-    return useful or samples
-
-
-def _proposals(
-    table: Table, model: type[Model], samples: dict[str, list[str]]
-) -> Iterator[dict[str, str]]:
-    """Columns for each layout that the table can fill: first those that its names call for."""
-    for by_name, layouts in ((True, model.layouts[::-1]), (False, model.layouts)):
-        for layout in layouts:
-            columns: dict[str, str] = {}
-            for role in reversed(list(layout)) if by_name else layout:
-                # 1, 2, 3… numbers the rows, unless it is the faces of a die beside their counts.
-                counting_is_data = layout[role] is LABEL and len(layout) > 1
-                ranks = {
-                    name: (fit, *_appeal(role, name))
-                    for name, sample in samples.items()
-                    if name not in columns.values()
-                    and (role == "value" or not by_name or _named(role, name))
-                    and (counting_is_data or not _is_counting(sample))
-                    and (fit := _fit(table, name, sample, layout[role])) > by_name
-                }
-                if ranks:
-                    columns[role] = max(ranks, key=ranks.__getitem__)
-            if len(columns) == len(layout):
-                yield {role: columns[role] for role in layout}
-
-
-def _appeal(role: str, name: str) -> tuple[bool, ...]:
-    return _named(role, name), not _named("group", name), not re.fullmatch(_CALENDAR, name)
-
-
-def _fit(table: Table, name: str, sample: list[str], cell: Number) -> int:
-    """How well a column suits a kind of cell: 0 not at all, 1 at a pinch, 2 or more well."""
-    numeric = name in table.numeric_columns
-    if not sample:
-        return 0
-    if cell is OUTCOME:
-        return 2 if all(map(_is_outcome, sample)) else int(len(set(sample)) == 2 and not numeric)
-    if cell is LABEL:
-        return 2 + (not numeric) + (2 * len(set(sample)) <= len(sample))
-    if not numeric:
-        return 0
-    try:
-        numbers = cells.parse(table.sample(name), table.layout.decimal or ".")
-        for number in numbers[~np.isnan(numbers)].tolist():
-            cell.check(number)
-    except InputError:
-        return 0
-    return 2 + (not cell.whole and len(set(sample)) > 2)
-
-
-def _present(table: Table, name: str) -> list[str]:
-    texts = table.sample(name)
-    absent = cells.among(texts, (*cells.MISSING, *table.layout.missing))
-    return list(texts.filter(~absent).to_pylist())
-
-
-def _named(role: str, name: str) -> bool:
-    return bool(re.search(_NAMES.get(role, role), name.lower()))
-
-
-def _is_outcome(cell: str) -> bool:
-    return cells.meaning(cell) in (0, 1)
-
-
-def _is_counting(sample: list[str]) -> bool:
-    return len(sample) > 3 and sample == [str(row + 1) for row in range(len(sample))]
-
-
-def _is_identifier(name: str, sample: list[str]) -> bool:
-    if name in ("Column 1", "Unnamed: 0"):
-        return sample == [str(row) for row in range(len(sample))]
-    return len(set(sample)) == len(sample) and bool(re.fullmatch(_IDENTIFIER, name))
+def cells_of(model: type[Model], roles: set[str]) -> dict[str, Number]:
+    """The kind of cell in each of these roles, if the model takes them together."""
+    if others := sorted(roles - set(roles_of(model))):
+        raise InputError(f"The {model.name} model takes no {' or '.join(others)} column.")
+    own = {OPPOSITES.get(role, role): role for role in roles - {"count"}}
+    layout = next((each for each in model.layouts if each.keys() == own.keys()), None)
+    if layout is None or len(own) < len(roles - {"count"}):
+        both = " or ".join(sorted(roles - {"value", "count"}))
+        raise InputError(f"Choose a column for {both}, but not for both.")
+    counted = {"count": COUNT} if "count" in roles else {}
+    return {own[role]: cell for role, cell in layout.items()} | counted

@@ -2,18 +2,24 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 import numpy as np
 import pyarrow.compute as pc  # type: ignore[import-untyped]
 
 from estimation.errors import InputError, quoted
 from estimation.formatting import counted
-from estimation.tables import cells
+from estimation.numerics import Array
+from estimation.tables import arrays, cells
+from estimation.tables.blocks import Block, find_blocks
 from estimation.tables.grid import Grid, Places
 from estimation.tables.header import COMMENT, SAMPLE, Top, extent, filled
-from estimation.tables.layout import Layout
+from estimation.tables.layout import Layout, spans
+from estimation.tables.question import Answer, Question
 
+_LONGEST_HEADER = 4
 _LONGEST_FOOTER = 50
 _TOTAL = r"(?i:(?:grand |sub-?)?totals?(?: ?\(.*\))?|sum|summe|gesamt|합계|총계|合计|合計):?"
 # These can be real labels too: a rating, a state.
@@ -26,6 +32,8 @@ _REMARK = r"(?s)[^\W\d][\w ]*:(?: .*)?|[©*].*\w.*|\(\d+ rows?\)|```"
 class Structure:
     header: int  # counted from 1, or NO_HEADER
     rows: Places  # the data, counted from 0
+    tables: tuple[int, ...]  # the header row of each table, in a file that holds several
+    header_lines: list[int] = field(default_factory=list)  # below the first, counted from 0
     left_out: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
 
@@ -41,12 +49,23 @@ def find_structure(grid: Grid, layout: Layout) -> Structure:
         raise InputError("The file is empty.")
     if layout.header and (layout.header > len(grid) or not grid.filled[layout.header - 1]):
         raise InputError(f"Row {layout.header} is empty, so it cannot be the header.")
-    top = Top(grid, places[places >= (layout.header or 1) - 1])
+    blocks = find_blocks(grid, places)
+    block = _chosen(grid, blocks, layout.header)
+    if len(blocks) > 1:
+        places = places[(places >= block.start) & (places < block.stop)]
+    top = Top(grid, places[np.searchsorted(places, (layout.header or 1) - 1) :][:SAMPLE])
     header = top.header() if layout.header is None else layout.header
     start = header or top.first_data()
-    found = Structure(header, places[places >= start])
+    tables = tuple(header if each == block else each.header + 1 for each in blocks)
+    found = Structure(header, places[places >= start], tables if len(tables) > 1 else ())
     if not len(found.rows):
         raise InputError(f"There are no rows below the header, which is row {header}.")
+    if found.tables:
+        others = ", ".join(str(each.header + 1) for each in blocks[:10] if each != block)
+        found.notes.append(
+            f"The file holds {len(blocks):,} tables. This is the one in rows {max(start, 1)} to "
+            f"{places[-1] + 1}. For another, set the header row to its first row: {others}."
+        )
     if above := int((places < start).sum()) - bool(header):
         where = f"the header in row {header}" if header else f"row {start + 1}"
         first = _gist(grid.row(places[0]))
@@ -55,42 +74,57 @@ def find_structure(grid: Grid, layout: Layout) -> Structure:
         doubt = "was taken for the header. If it is data, say that there is no header."
         found.notes.append(f"{_row(grid, header - 1)} {doubt}")
     if not layout.keep_all:
-        _drop_units(grid, top, found)
+        _drop_header_lines(grid, top, found)
         _drop_inner(grid, found)
         _drop_footer(grid, top, found)
     if blank := int((grid.filled[start : found.rows[-1]] == 0).sum()):
         found.left_out["blank"] = blank
+    for first, last in spans(layout.leave_out):
+        found.leave_out(
+            found.rows[slice(*np.searchsorted(found.rows, [first - 1, last]))], "by choice"
+        )
+    if not len(found.rows):
+        raise InputError("Every row has been left out.")
     if header:
         _check_long_rows(grid, found)
     return found
 
 
-def _drop_units(grid: Grid, top: Top, found: Structure) -> None:
-    first = grid.row(found.rows[0])
-    typed = list(filter(None, top.typed_cells(first)))
-    units = all(re.fullmatch(r"\D.*", cell) and not cells.is_value(cell) for cell in typed)
-    # One word among numbers could be a bad cell, unless it is in brackets or alone in its row.
-    alone = filled(first) == 1 < top.filled and len(max(first)) <= 5
-    signs = len(top.names_in(first)) + (alone or any(cell[0] in "([" for cell in typed))
-    if found.header and len(found.rows) > 1 and units and signs > 1:
-        found.notes.append(f"{_row(grid, found.rows[0])} was taken for units.")
-        found.leave_out(found.rows[:1], "of units")
+def _chosen(grid: Grid, blocks: list[Block], header: int | None) -> Block:
+    if header:
+        return next(block for block in blocks if header <= block.stop)
+    # Two columns above a wider table are its particulars, such as the author and the date.
+    return next((block for block in blocks if grid.filled[block.header] > 2), blocks[0])
+
+
+def _drop_header_lines(grid: Grid, top: Top, found: Structure) -> None:
+    """Leave out the rows below the header that are more of it."""
+    first = found.rows[:-1][: _LONGEST_HEADER if found.header else 0].tolist()
+    wordy = list(takewhile(lambda at: not any(map(cells.is_value, grid.row(at))), first))
+    lines = [place for place in wordy if top.continues_header(grid.row(place))]
+    found.header_lines = [place for place in wordy if lines and place <= lines[-1]]
+    for place in found.header_lines:
+        short = all(len(cell) <= 7 or cell[0] in "([" for cell in grid.row(place))
+        found.notes.append(
+            f"{_row(grid, place)} was taken for {'units' if short else 'more of the header'}."
+        )
+        found.leave_out(found.rows[:1], "of units" if short else "in the header")
 
 
 def _drop_inner(grid: Grid, found: Structure) -> None:
     """Leave out comments, subtotals and repeats of the header, wherever they stand."""
     firsts = grid.column(int(np.argmax(grid.occupied)), found.rows)
-    odd = cells.matching(firsts, rf"(?is){COMMENT}.*|sub-?total:?")
+    odd = arrays.matching(firsts, rf"(?is){COMMENT}.*|sub-?total:?")
     suspects, texts = found.rows[odd], firsts.filter(odd)
-    subtotals = cells.matching(texts, "(?i)sub.*")
+    subtotals = arrays.matching(texts, "(?i)sub.*")
     found.leave_out(suspects[subtotals], "of totals")
-    found.leave_out(suspects[~subtotals & ~cells.matching(texts, "# [0-9]+")], "of comments")
+    found.leave_out(suspects[~subtotals & ~arrays.matching(texts, "# [0-9]+")], "of comments")
     # In a single column, a label may well be the same as the column's name.
     if found.header and grid.filled[found.header - 1] > 1:
         repeats = found.rows
         for index, name in enumerate(grid.row(found.header - 1)):
             same = pc.equal(pc.utf8_ltrim(grid.column(index, repeats), "\ufeff"), name)
-            repeats = repeats[cells.as_mask(same)]
+            repeats = repeats[arrays.as_mask(same)]
         found.leave_out(repeats, "repeating the header")
     if not len(found.rows):
         raise InputError("The file has no rows of data, only a header, totals or comments.")
@@ -104,7 +138,7 @@ def _drop_footer(grid: Grid, top: Top, found: Structure) -> None:
         words = [cell for cell in row if cells.is_word(cell)]
         alone = filled(row) == 1 < top.filled and (" " in max(row) or len(row) < top.extent)
         remark = alone or (re.fullmatch(_REMARK, row[0]) and not remarks_are_data)
-        if _is_summary(grid, found.rows):
+        if _is_summary(grid, found.rows) or _is_bare_total(grid, top, found.rows, -1):
             reason, kind = "of totals", "totals"
         elif words and remark and _is_only(grid, found.rows, row.index(words[0])):
             reason, kind = "in the footer", "a footer"
@@ -112,11 +146,15 @@ def _drop_footer(grid: Grid, top: Top, found: Structure) -> None:
             break
         found.notes.append(f"{_row(grid, place)} was taken for {kind}.")
         found.leave_out(found.rows[-1:], reason)
+    if _is_bare_total(grid, top, found.rows, 0):
+        found.notes.append(f"{_row(grid, found.rows[0])} was taken for totals.")
+        found.leave_out(found.rows[:1], "of totals")
     for place in (*found.rows[:SAMPLE], found.rows[-1]):
         row = grid.row(place)
         pattern = _TOTAL if place < found.rows[-1] else _SUMMARY
-        if _label_in(row, pattern) is not None:
-            doubt = "is used as data. If it sums up other rows, remove it."
+        unlabelled = place == found.rows[-1] and _gaps(grid, found.rows, -1, top.typed)
+        if unlabelled or _label_in(row, pattern) is not None:
+            doubt = "is used as data. If it sums up other rows, leave it out."
             found.notes.append(f"{_row(grid, place)} {doubt}")
             break
 
@@ -132,18 +170,44 @@ def _is_summary(grid: Grid, rows: Places) -> bool:
     set_apart = not grid.filled[rows[-1] - 1] and rows[-2] - rows[0] == len(rows) - 2
     if after_another or set_apart:
         return True
-    for index, cell in enumerate(row):
+    return _matches(grid, rows, -1, np.sum, np.mean, np.median) > 0
+
+
+def _is_bare_total(grid: Grid, top: Top, rows: Places, end: int) -> bool:
+    """Whether the first or last row lacks a label that the others have, and holds their sums."""
+    total = _label_in(grid.row(rows[end]), _TOTAL) is not None
+    if not total and not _gaps(grid, rows, end, []):
+        return False
+    # Among a few rows of small numbers, or of nothing but numbers, one sum could be chance.
+    large = any(len(cell) > 1 for cell in grid.row(rows[end]))
+    telling = total or len(rows) > 4 or (large and _gaps(grid, rows, end, top.typed))
+    return _matches(grid, rows, end, np.sum) > (not telling)
+
+
+def _gaps(grid: Grid, rows: Places, end: int, skipped: list[int]) -> bool:
+    """Whether the first or last row alone has no cell before its numbers."""
+    row = grid.row(rows[end])
+    numbers = [index for index, cell in enumerate(row) if cells.is_number(cell)]
+    empty = [at for at in range(max(numbers, default=0)) if not row[at] and at not in skipped]
+    return any(arrays.matching(grid.column(at, rows), "").sum() == 1 for at in empty[:5])
+
+
+def _matches(grid: Grid, rows: Places, end: int, *statistics: Callable[[Array], float]) -> int:
+    """How many numbers in the first or last row are a statistic of the rest of their column."""
+    count = 0
+    for index, cell in enumerate(grid.row(rows[end])):
+        found = False
         for mark in cells.marks_for(cell):
-            numbers = cells.parse(grid.column(index, rows), mark)
-            others = numbers[:-1][np.abs(numbers[:-1]) < 1e100]
+            numbers = arrays.parse(grid.column(index, rows), mark)
+            others = np.delete(numbers, end)
+            others = others[np.abs(others) < 1e100]
             # Half a unit in the last place shown, and never less than rounding leaves.
             slack = 0.5 * 0.1 ** len(cell.partition(mark)[2]) + 1e-12 * np.abs(others).sum()
-            if len(others) > 1 and any(
-                abs(statistic(others) - numbers[-1]) <= slack
-                for statistic in (np.sum, np.mean, np.median)
-            ):
-                return True
-    return False
+            found |= np.count_nonzero(others) > 1 and any(
+                abs(statistic(others) - numbers[end]) <= slack for statistic in statistics
+            )
+        count += found
+    return count
 
 
 def _label_in(row: list[str], pattern: str) -> int | None:
@@ -168,14 +232,15 @@ def _check_long_rows(grid: Grid, found: Structure) -> None:
     for index in range(width, int(grid.lengths[long].max(initial=0))):
         long = long[grid.lengths[long] > index]
         extra = grid.column(index, long)
-        present = ~cells.matching(extra, "")
-        data = cells.matching(extra, cells.ANY_NUMBER) | cells.as_mask(pc.is_in(extra, last))
-        data |= cells.among(extra, cells.TRUTHS)
+        present = ~arrays.matching(extra, "")
+        data = arrays.matching(extra, cells.ANY_NUMBER) | arrays.as_mask(pc.is_in(extra, last))
+        data |= arrays.among(extra, cells.TRUTHS)
         if len(shifted := long[present & data]):
-            raise InputError(
+            raise Question(
                 f"{_row(grid, shifted[0])} has more cells than the header in row {found.header} "
                 "has names. Put quotation marks around any cell that holds the separator, "
-                "or name every column."
+                "or name every column.",
+                Answer(f"Leave out row {shifted[0] + 1}", "leave_out", str(shifted[0] + 1)),
             )
         remarked.extend(long[present][:1])
     if remarked:

@@ -1,7 +1,8 @@
 """The chosen columns of a table to one data summary for each group."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,170 +10,187 @@ import pyarrow.compute as pc  # type: ignore[import-untyped]
 
 from estimation.distributions.dirichlet import MAX_CATEGORIES
 from estimation.errors import InputError, quoted
-from estimation.fields import Number
-from estimation.formatting import counted
+from estimation.formatting import counted, plain
 from estimation.models import Model
-from estimation.models.base import LABEL, OUTCOME
+from estimation.models.base import AMOUNT, LABEL, OUTCOME
 from estimation.numerics import Array
 from estimation.scenario import MAX_GROUPS, NAME, Group, default_name
 from estimation.tables import cells
+from estimation.tables.arrays import Coded
+from estimation.tables.censoring import check_censoring
 from estimation.tables.grid import Mask, Places
-from estimation.tables.selection import Selection
-from estimation.tables.table import Coded, Table, listed, suspected_placeholder
+from estimation.tables.meaning import Account, fill_blanks, read_outcomes, read_quantities
+from estimation.tables.proposal import row_labels
+from estimation.tables.question import Answer, Question, listed
+from estimation.tables.segment import segment
+from estimation.tables.selection import CONSTANT_ROLES, Part, Selection, roles_of
+from estimation.tables.table import Table
 
 
 @dataclass(frozen=True)
 class Reading:
+    """What `summarise` gives: the `groups`, how many rows were `used`, and why others were not.
+
+    `answers` holds, for the `notes` that ask something, the ways to settle it.
+
+    >>> Reading((), 9, {"blank": 1}, ()).sentence
+    'Used 9 rows and left out 1: 1 blank.'
+    """
+
     groups: tuple[Group, ...]
     used: int
     left_out: dict[str, int]  # each reason follows its count in the sentence
     notes: tuple[str, ...]
+    answers: dict[str, tuple[Answer, ...]] = field(default_factory=dict)
+    unit: str = "row"  # “value” where each group has a column
 
     @property
     def sentence(self) -> str:
-        used = f"Used {counted(self.used, 'row')}"
+        used = f"Used {counted(self.used, self.unit)}"
         if not self.left_out:
             return f"{used} and left none out."
         return f"{used} and left out {sum(self.left_out.values()):,}: {_reasons(self.left_out)}."
 
 
 def summarise(table: Table, model: type[Model], selection: Selection, **settings: Any) -> Reading:
-    """A row is used if every chosen column has a value in it. `settings` are the model's."""
-    roles = selection.resolve(table, model)
-    notes, left_out = list(table.notes), dict(table.left_out)
-    columns: dict[str, Array] = {}
-    categories: dict[str, Coded] = {}
-    absences: dict[str, Mask] = {}
-    for role, (name, cell) in roles.items():
-        if cell is LABEL:
-            categories[role] = table.coded(name)
-            absences[name] = categories[role].codes < 0
-            continue
-        if cell is OUTCOME:
-            columns[role] = _outcomes(table, name, selection.success, notes)
-        else:
-            columns[role] = _numbers(table, name, cell, notes)
-        absences[name] = np.isnan(columns[role])
-    if selection.group is not None:
-        group = table.find(selection.group)
-        membership = table.coded(group)
-        absences[group] = membership.codes < 0
+    """The data of `model` in the columns of `table` that `selection` names.
 
-    complete = np.ones(len(table), bool)
-    for name, absent in absences.items():
-        if lost := int((complete & absent).sum()):
-            left_out[f"with no value in {quoted(name)}"] = lost
-        complete &= ~absent
+    A row is used if every chosen column has a value in it. `settings` are the model's.
+
+    >>> from estimation import Binomial
+    >>> from estimation.tables import read_table
+    >>> print(summarise(read_table(b"toss\\nH\\nT\\nH\\n"), Binomial, Selection()).groups[0].data)
+    2 successes in 3 trials
+    """
+    table = table.holding(selection.names("value"))
+    parts = selection.resolve(table, model)
+    if len(table.columns) == 1 and selection.blank_is_zero:
+        table = table.with_blank_rows()
+    account = Account(list(table.notes))
+    if "event" in roles_of(model):
+        check_censoring(table, selection, parts, account)
+    table = segment(table, selection.where)
+    # Columns that are each a group are read as one long column, and the others repeat beside it.
+    values = parts["value"].columns
+    columns: dict[str, Array] = {}
+    left_out, complete = dict(table.left_out), np.ones((len(values), len(table)), bool)
+
+    def require(names: Sequence[str], absent: Mask) -> None:
+        for at, lacking in enumerate(
+            np.broadcast_to(absent.reshape(len(names), -1), complete.shape)
+        ):
+            if lost := int((complete[at] & lacking).sum()):
+                reason = f"with no value in {quoted(names[at % len(names)])}"
+                left_out[reason] = left_out.get(reason, 0) + lost
+            complete[at] &= ~lacking
+
+    categories = table.coded(*values) if parts["value"].cell is LABEL else None
+    for role, part in parts.items():
+        if role == "value" and categories:
+            require(values, categories.codes < 0)
+            continue
+        column = _read(table, role, part, selection, account)
+        require(part.columns or [role], np.isnan(column))
+        columns[role] = column if len(column) == complete.size else np.tile(column, len(values))
+    group = None if selection.group is None else table.find(selection.group)
+    if group is not None:
+        membership = table.coded(group)
+        require([group], membership.codes < 0)
     rows = np.flatnonzero(complete).astype(np.int32)
     if not len(rows):
         raise InputError(f"No row can be used. Left out: {_reasons(left_out)}.")
 
-    for role, coded in categories.items():
-        name = roles[role][0]
-        labels, codes = _used(table, name, coded, rows, MAX_CATEGORIES, "categories", notes)
+    if categories:
+        labels, codes = _used(
+            table, values, categories, rows, MAX_CATEGORIES, "categories", account
+        )
         if len(labels) < 2:
-            raise InputError(f"{quoted(name)} holds only {quoted(labels[0])}. It needs two labels.")
-        columns[role], settings["labels"] = codes.astype(float), labels
+            raise InputError(
+                f"{listed(values)} holds only {quoted(labels[0])}. It needs two labels."
+            )
+        columns["value"], settings["labels"] = codes.astype(float), labels
+    if "failures" in columns:
+        columns["trials"] = columns["value"] + columns.pop("failures")
+    if "censored" in columns:
+        columns["event"] = 1 - columns.pop("censored")
 
-    if selection.each_row:
-        names, members = _row_names(table, selection.group, rows), list(rows[:, None])
-    elif selection.group is None:
+    if len(values) > 1:
+        names = [name[: NAME.longest] for name in values]
+        members = np.split(rows, complete.sum(axis=1).cumsum()[:-1])
+    elif selection.each_row:
+        taken = {name for part in parts.values() for name in part.columns}
+        others = [name for name in table.columns if name not in taken and len(rows) <= MAX_GROUPS]
+        group = group or row_labels(map(table.profile, others))
+        names, members = _row_names(table, group, rows), list(rows[:, None])
+    elif group is None:
         names, members = [default_name(0)], [rows]
     else:
-        names, codes = _used(table, group, membership, rows, MAX_GROUPS, "groups", notes)
+        names, codes = _used(table, [group], membership, rows, MAX_GROUPS, "groups", account)
         codes = codes[rows].astype(np.int16)
         members = np.split(rows[np.argsort(codes, kind="stable")], np.bincount(codes).cumsum()[:-1])
 
-    groups = []
+    groups, lines = [], table.row_numbers
     for name, member in zip(names, members, strict=True):
         given = {role: column[member] for role, column in columns.items()}
         try:
-            groups.append(Group(name, model.from_values(given.pop("value"), **given, **settings)))
+            data = model.from_values(
+                given.pop("value"), **given, lines=lines[member % len(table)], **settings
+            )
         except InputError as error:
             raise _placed(error, table, model, name if len(names) > 1 else "", member) from None
-    return Reading(tuple(groups), len(rows), left_out, tuple(notes))
+        groups.append(Group(name, data))
+    unit = "value" if len(values) > 1 else "row"
+    return Reading(tuple(groups), len(rows), left_out, tuple(account.notes), account.answers, unit)
 
 
-def _numbers(table: Table, name: str, cell: Number, notes: list[str]) -> Array:
-    numbers, remarks = table.read_numbers(name, whole=cell.whole)
-    notes += remarks
-    suspect = suspected_placeholder(numbers)
-    bad = (numbers < cell.low) | (numbers > cell.high) | (cell.whole & (numbers % 1 > 0))
-    if bad.any():
-        row = int(np.argmax(bad))
-        try:
-            cell.check(float(numbers[row]))
-        except InputError as error:
-            advice = " If it stands for a missing value, name it as a placeholder."
-            complaint = f"cannot be used. {error.message}{advice * bool(numbers[row] < cell.low)}"
-            raise table.error(name, row, complaint) from None
-    if suspect is not None:
-        rows = np.flatnonzero(numbers == suspect)
-        notes.append(
-            f"{quoted(table.cell(name, rows[0]))} comes up {len(rows):,} times in {quoted(name)}, "
-            "far from the other values. If it stands for a missing value, name it as a placeholder."
-        )
-    others = numbers[:-1][np.abs(numbers[:-1]) > 0]
-    if len(others) > 3 and numbers[-1] and np.isclose(others.sum(), numbers[-1], 1e-9, 0):
-        notes.append(
-            f"In {quoted(name)}, row {table.row_numbers[-1]} is the sum of the rows above it. "
-            "It is used as data: if it is a total, remove it."
-        )
-    return numbers
-
-
-def _outcomes(table: Table, name: str, success: str | None, notes: list[str]) -> Array:
-    labels, codes = table.coded(name, outcomes=success is None)
-    if len(labels) > MAX_CATEGORIES:
-        raise InputError(
-            f"{quoted(name)} holds {len(labels):,} different values, too many for outcomes. "
-            "If they are counts, choose a column of trials too."
-        )
-    texts: list[str] = labels.to_pylist()
-    meanings = [cells.meaning(text) for text in texts]
-    if success is None:
-        values = [each if each in (0, 1) else None for each in meanings]
-        if None in values:
-            place = values.index(None)
-            advice = "Say which label counts as 1"
-            if cells.is_number(texts[place]):
-                advice += "; or, if these are counts of successes, choose a column of trials"
-            complaint = f"is not 0 or 1, true or false, yes or no. {advice}."
-            raise table.error(name, int(np.argmax(codes == place)), complaint)
-    else:
-        wanted = cells.meaning(success)
-        values = [float(each == wanted) for each in meanings]
-        if not any(values) and not {wanted, *meanings} <= {0, 1}:
-            raise InputError(f"{quoted(name)} holds no {quoted(success)}, only {listed(texts)}.")
-        if len(set(meanings) - {wanted}) > 1:
-            failures = [text for text, value in zip(texts, values, strict=True) if not value]
-            notes.append(
-                f"In {quoted(name)}, all but {quoted(success)} count alike: {listed(failures)}."
-            )
-    return np.array([*values, np.nan], float)[codes]
+def _read(table: Table, role: str, part: Part, selection: Selection, account: Account) -> Array:
+    if not part.columns:
+        account.add(f"Every row was given {plain(part.constant)} for its {role}.")
+        return np.full(len(table), float(part.constant))
+    columns = []
+    for name in part.columns:
+        if part.cell is OUTCOME:
+            numbers = read_outcomes(table, name, role, selection.success, account)
+        else:
+            numbers = read_quantities(table, name, part.cell, account)
+        # Nobody writes a blank for a duration of zero, but many do for “no” and for “none”.
+        if role not in (*CONSTANT_ROLES, "count") and (
+            part.cell is not AMOUNT or selection.blank_is_zero
+        ):
+            ragged = len(part.columns) > 1
+            fill_blanks(table, name, numbers, selection.blank_is_zero, account, ragged=ragged)
+        columns.append(numbers)
+    return np.concatenate(columns) if len(columns) > 1 else columns[0]
 
 
 def _used(
-    table: Table, name: str, coded: Coded, rows: Places, most: int, plural: str, notes: list[str]
+    table: Table,
+    names: Sequence[str],
+    coded: Coded,
+    rows: Places,
+    most: int,
+    plural: str,
+    account: Account,
 ) -> tuple[list[str], Places]:
     """The labels that `rows` hold, and the place among them of every row's label."""
     present = np.bincount(coded.codes[rows], minlength=len(coded.labels)) > 0
     if present.sum() > most:
-        found = f"{quoted(name)} holds {present.sum():,} different labels"
+        found = f"{listed(names)} holds {present.sum():,} different labels"
         raise InputError(f"{found}. There can be at most {most:,} {plural}.")
     too_long = present & (pc.utf8_length(coded.labels).to_numpy() > NAME.longest)
     if too_long.any():
-        row = int(np.argmax(coded.codes == np.argmax(too_long)))
-        raise table.error(name, row, f"is longer than a label can be, {NAME.longest} characters.")
+        column, row = divmod(int(np.argmax(coded.codes == np.argmax(too_long))), len(table))
+        complaint = f"is longer than a label can be, {NAME.longest} characters."
+        raise table.error(names[column], row, complaint)
     if not present.all():
         unused = listed(coded.labels.filter(~present).to_pylist())
-        notes.append(f"In {quoted(name)}, no row could be used for {unused}.")
+        account.add(f"In {listed(names)}, no row could be used for {unused}.")
     labels: list[str] = coded.labels.filter(present).to_pylist()
     # Not merged: AA, Aa and aa are three genotypes.
     plain = {label: cells.folded(label).rstrip(".") for label in labels}
     spellings = Counter(plain.values())
     if alike := [label for label in labels if spellings[plain[label]] > 1]:
-        notes.append(f"These labels are nearly the same, and are kept apart: {listed(alike)}.")
+        account.add(f"These labels are nearly the same, and are kept apart: {listed(alike)}.")
     return labels, (np.cumsum(present, dtype=np.int32) - 1)[coded.codes]
 
 
@@ -184,7 +202,7 @@ def _row_names(table: Table, column: str | None, rows: Places) -> list[str]:
     numbers = table.row_numbers[rows]
     if column is None:
         return [f"Row {number}" for number in numbers]
-    names = [table.cell(column, row)[: NAME.longest - 20] for row in rows]
+    names = [table.cell(column, row)[: NAME.longest - 20] or "Unnamed" for row in rows]
     return [
         name if names.count(name) == 1 else f"{name} (row {number})"
         for name, number in zip(names, numbers, strict=True)
@@ -195,11 +213,13 @@ def _placed(
     error: InputError, table: Table, model: type[Model], group: str, rows: Places
 ) -> InputError:
     """A model's complaint, told in the table's terms."""
-    field, _, index = error.path.partition(".")
-    if field in model.settings:
+    setting, _, index = error.path.partition(".")
+    if setting in model.settings:
         return error
     if index.isdigit():
-        return InputError(f"Row {table.row_numbers[rows[int(index)]]}: {error.message}")
+        row = table.row_numbers[rows[int(index)] % len(table)]
+        skip = Answer(f"Leave out row {row}", "leave_out", str(row))
+        return Question(f"Row {row}: {error.message}", skip)
     return InputError(f"Group {quoted(group)}: {error.message}" if group else error.message)
 
 

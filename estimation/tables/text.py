@@ -7,23 +7,27 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import filterfalse, islice
 
-import charset_normalizer
+import chardet
 
 from estimation.errors import InputError, quoted
 from estimation.tables.cells import NUMBER, is_number
-from estimation.tables.grid import Grid
+from estimation.tables.grid import Grid, batched
 from estimation.tables.header import COMMENT, SAMPLE
 from estimation.tables.layout import Layout
 
-_LIKELY_ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
+_LONGEST_LINE = 2**22
 _NOT_TEXT = "If it is CSV or plain text, choose its encoding."
+_SPACED = re.compile(r"\W*[0-9]{1,2} [0-9]{3}")  # 1 200 is one number, where 120 200 may be two
 _NEVER = "\x1f"  # stands for the separator of a file that has none
 # A number that fills its line, or its place between other separators: its commas are its own.
 _WHOLE_CELL = re.compile(rf"(?<![^;|\t]) *(?:{NUMBER[',']}|{NUMBER['.']}) *(?![^;|\t\r\n])")
 
 
-def read_text(data: bytes, layout: Layout, advance: Callable[[float], None]) -> tuple[Grid, Layout]:
+def read_text(
+    data: bytes, layout: Layout, limit: int, advance: Callable[[float], None]
+) -> tuple[Grid, Layout]:
     encoding = layout.encoding or _encoding(data)
     try:
         encoding = codecs.lookup(encoding).name.removesuffix("-sig")
@@ -36,27 +40,29 @@ def read_text(data: bytes, layout: Layout, advance: Callable[[float], None]) -> 
         stream.seek(0)
         while batch := stream.readlines(2**20):
             advance(buffer.tell() / len(data))
+            if len(batch[-1]) > _LONGEST_LINE:
+                raise InputError(f"A line can have at most {_LONGEST_LINE:,} characters.")
             yield from batch
 
     try:
         head = stream.read(2**18)
         if "\0" in head:
-            raise InputError(f"The file holds NUL characters. {_NOT_TEXT}")
+            raise InputError(f"The file is not text: it has NUL bytes in it. {_NOT_TEXT}")
         separator = _separator(head, layout) if layout.separator is None else layout.separator
         reader = _reader(lines(), separator, strict=True)
-        return Grid(_checked(reader)), replace(layout, encoding=encoding, separator=separator)
+        grid = Grid(batched(_checked(reader)), limit)
+        return grid, replace(layout, encoding=encoding, separator=separator, sheet=None)
     except UnicodeError:
         raise InputError(f"The file is not {encoding} text. Choose another encoding.") from None
 
 
 def _encoding(data: bytes) -> str:
-    # Tables are too full of digits and signs to pass a test of looking like prose.
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=_LIKELY_ENCODINGS, threshold=10, preemptive_behaviour=False
+    # Lines of plain ASCII say nothing, and in a long file they drown the few that do.
+    telling = b"".join(islice(filterfalse(bytes.isascii, io.BytesIO(data)), 500))
+    found = chardet.detect(
+        telling or data[:1000], prefer_superset=bool(telling), compat_names=False
     )
-    if not matches:
-        raise InputError(f"The file is in no common text encoding. {_NOT_TEXT}")
-    return min(matches, key=lambda match: match.encoding != "utf_8").encoding
+    return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
 
 
 def _reader(lines: Iterable[str], separator: str, *, strict: bool = False) -> Iterator[list[str]]:
@@ -98,6 +104,8 @@ def _separator(head: str, layout: Layout) -> str:
                 f"{quoted(lines[0])} could be one number or two. "
                 "Set the separator to comma for two columns, or the decimal mark for one."
             )
+        return ""
+    if all(is_number(line.strip()) for line in lines) and any(map(_SPACED.match, lines)):
         return ""
     rows = list(_reader((line.strip() for line in lines), " "))
     aligned = len({len(row) for row in rows}) == 1 and len(rows[0]) > 1

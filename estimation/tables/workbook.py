@@ -4,12 +4,11 @@ import io
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from contextlib import contextmanager
 from typing import cast
 
 from python_calamine import (
     CalamineError,
-    CalamineSheet,
     CalamineWorkbook,
     CellError,
     PasswordError,
@@ -20,8 +19,7 @@ from python_calamine import (
 from estimation.errors import InputError, quoted
 from estimation.tables.archive import check_archive, check_area
 from estimation.tables.cells import folded
-from estimation.tables.grid import Grid
-from estimation.tables.layout import Layout
+from estimation.tables.grid import Grid, batched
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 SIGNATURES = (_ZIP, _OLD_EXCEL)
@@ -36,36 +34,38 @@ _DAMAGE = (
 )
 
 
-def read_workbook(
-    data: bytes, layout: Layout, advance: Callable[[float], None]
-) -> tuple[Grid, Layout, tuple[str, ...]]:
-    """The chosen sheet, or else the first that holds anything, and the names of all."""
-    # A typed number has no decimal mark, so it is written with the one that text cells use.
-    decimal = layout.decimal or "."
-    try:
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    """A workbook's sheets, the visible ones first."""
+    with _refusing_damage():
         if data.startswith(_ZIP):
             check_archive(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda each: each.visible != SheetVisibleEnum.Visible)
-        names = tuple(each.name for each in sheets)
-        for name in names if layout.sheet is None else [_named(layout.sheet, names)]:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            if sheet.end:
-                check_area(sheet.end[0] + 1, sheet.end[1] + 1)
-                grid = Grid(_rows(sheet, decimal, advance))
-                settled = replace(layout, encoding=None, separator=None, decimal=decimal)
-                return grid, replace(settled, sheet=name), names
+        return tuple(each.name for each in sheets)
+
+
+def read_sheet(
+    data: bytes, name: str, decimal: str, limit: int, advance: Callable[[float], None]
+) -> Grid:
+    """A typed number has no decimal mark, so it is written with the one that text cells use."""
+    with _refusing_damage():
+        return Grid(batched(_rows(data, name, decimal, advance)), limit)
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
     except PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
     except InputError:
         raise
     except _DAMAGE as error:
         raise InputError(f"This workbook is damaged, or not Excel's: {quoted(error)}.") from None
-    raise InputError(f"The {'workbook' if layout.sheet is None else 'sheet'} is empty.")
 
 
-def _named(wanted: str, names: tuple[str, ...]) -> str:
+def find_sheet(wanted: str, names: tuple[str, ...]) -> str:
     for name in names:
         if folded(name) == folded(wanted):
             return name
@@ -73,8 +73,13 @@ def _named(wanted: str, names: tuple[str, ...]) -> str:
 
 
 def _rows(
-    sheet: CalamineSheet, decimal: str, advance: Callable[[float], None]
+    data: bytes, name: str, decimal: str, advance: Callable[[float], None]
 ) -> Iterator[list[str]]:
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    if not sheet.end:
+        return
+    check_area(sheet.end[0] + 1, sheet.end[1] + 1)
     height = sheet.total_height + 1
     rows = cast(Iterator[list[object]], sheet.iter_rows(preserve_errors=True))
     for index, row in enumerate(rows):

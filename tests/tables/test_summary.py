@@ -44,7 +44,7 @@ def test_a_success_label():
 def test_totals_and_each_row():
     columns = {"value": "conversions", "trials": "visitors"}
     assert summaries(TOTALS, Binomial, columns) == [("A", Binomial(75, 2300))]
-    assert summaries(TOTALS, Binomial, columns, each_row=True)[1] == ("Row 3", Binomial(45, 1100))
+    assert summaries(TOTALS, Binomial, columns, each_row=True)[1] == ("new", Binomial(45, 1100))
     named = summaries(TOTALS + "old,5,1\n", Binomial, columns, "page", each_row=True)
     assert [name for name, _ in named] == ["old (row 2)", "new", "old (row 4)"]
     pasted = TOTALS.replace(",", "\t").replace("1200", "1,200")
@@ -67,7 +67,7 @@ def test_rates_and_measurements():
     assert summaries("2\n0\n3\n", Poisson) == [("A", Poisson(5, 3))]
     columns = {"value": "status", "exposure": "hours"}
     assert summaries(FANS, Poisson, columns) == [("A", Poisson(2, 2160.5))]
-    assert summaries(FANS, Exponential, {"value": "hours"}) == [("A", Exponential(4, 2160.5))]
+    assert summaries("2\n0.5\n", Exponential) == [("A", Exponential(2, 2.5))]
     assert summaries("1\n3\n5\n", Normal) == [("A", Normal(3, 3, 2))]
     assert summaries("1\n3\n5\n", NormalMean, sigma=4) == [("A", NormalMean(3, 3, 2, sigma=4))]
     assert reading("1\n", Normal).sentence == "Used 1 row and left none out."

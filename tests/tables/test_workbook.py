@@ -88,3 +88,12 @@ def test_a_damaged_workbook_is_read_rightly_or_refused():
         except InputError:
             refused += 1
     assert refused > 50
+
+
+def test_a_cover_is_passed_over_and_a_failure_still_lists_the_sheets():
+    data = {"A1": "x", "A2": 1, "A3": 2}
+    for cover in ({"A1": "Results"}, {"A1": "Results", "A2": "By the lab", "A4": "In May"}):
+        assert read_table(workbook(Cover=cover, Data=data)).layout.sheet == "Data"
+    with pytest.raises(InputError, match="Sheet “Cover”") as raised:
+        read_table(workbook(Cover={"A1": "Results"}, Data=data), "", Layout(sheet="Cover"))
+    assert raised.value.sheets == ("Cover", "Data")

@@ -1,16 +1,23 @@
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from estimation import Beta, Dirichlet, Discrete, Gamma, InputError, Jeffreys, Mixture, Normal
 from estimation.distributions.notation import read_prior_call
+from estimation.fields import fields_of
+from estimation.models import Poisson
 from estimation.models.base import COUNT, MEASUREMENT, OUTCOME
+from estimation.tables import read_table
 from estimation.tables.pasted import (
     read_labels,
     read_number,
     read_numbers,
     write_labels,
 )
+from support.server import ROOT
 
 
 @pytest.mark.parametrize("text", ["0.25", ".25", "0,25", "25%", "25 %", "1/4", "2.5e-1", " +0.25 "])
@@ -147,6 +154,47 @@ def test_priors_as_calls(text, prior):
 def test_calls_that_are_not_priors(text):
     with pytest.raises(InputError):
         read_prior_call(text)
+
+
+@pytest.mark.parametrize(
+    ("entries", "values"),
+    [
+        (["1 200", "1 300", "950"], [1200, 1300, 950]),
+        (["1\u00a0200,5", "3"], [1200.5, 3]),
+        (["NA", "1.5", "-", "?", "2"], [1.5, 2]),
+        (["$1,200.50", "$3"], [1200.5, 3]),
+        (["12%", "15 %"], [12, 15]),
+        (["1.234,5", "1'000", "−2"], [1234.5, 1000, -2]),
+    ],
+)
+def test_a_pasted_column_reads_as_it_does_in_a_file(entries, values):
+    text = "\n".join(entries)
+    assert read_numbers(text, MEASUREMENT).values == values
+    for heading in ("", "x\n"):
+        numbers = read_table((heading + text).encode()).numbers("1").tolist()
+        assert [number for number in numbers if number == number] == values
+
+
+def test_what_was_made_of_a_list_is_said():
+    assert read_numbers("1 200\n1 300", COUNT) == ([1200, 1300], "“1 200” was read as 1200.")
+    assert read_numbers("1, NA, 0", OUTCOME) == ([1, 0], "Left out 1 missing value.")
+    assert read_numbers("98 102 105", MEASUREMENT).values == [98, 102, 105]
+    with pytest.raises(InputError, match="one number or a list"):
+        read_numbers("100 200\n300 400", MEASUREMENT)
+
+
+def test_an_exposure_is_read_as_the_page_prints_it():
+    assert read_number("12,500", fields_of(Poisson)["exposure"]) == 12500
+
+
+@pytest.mark.parametrize("text", ["1 3 6\n2 2", "136\n22", "roll\n1 3 6\n2 2", "1, 3, 6\n2, 2"])
+def test_die_rolls_on_two_lines(text):
+    assert read_labels(text, list("123456"))[0] == list("13622")
+
+
+def test_reading_a_box_needs_no_arrow():
+    check = "import sys, estimation.tables.pasted; sys.exit('pyarrow' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], cwd=ROOT).returncode == 0
 
 
 PIECES = [

@@ -1,0 +1,59 @@
+"""The grammar of `cells`, applied to a whole column at once."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow.compute as pc  # type: ignore[import-untyped]
+
+from estimation.numerics import Array
+from estimation.tables.cells import NUMBER
+from estimation.tables.grid import Mask, Places, Texts
+
+
+class Coded(NamedTuple):
+    """Labels in order of first appearance, and each row's place among them (−1 if missing)."""
+
+    labels: Texts
+    codes: Places
+
+
+def matching(texts: Texts, pattern: str) -> Mask:
+    return as_mask(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
+
+
+def containing(texts: Texts, pattern: str) -> Mask:
+    return as_mask(pc.match_substring_regex(texts, pattern))
+
+
+def among(texts: Texts, spellings: Iterable[str]) -> Mask:
+    """Which cells are one of `spellings`, in any letter case."""
+    wanted = pc.utf8_lower(pa.array([each.strip() for each in spellings], pa.string()))
+    return as_mask(pc.is_in(pc.utf8_lower(texts), wanted))
+
+
+def as_mask(flags: Texts) -> Mask:
+    return np.array(flags.to_numpy(zero_copy_only=False), bool)
+
+
+def decimal_mark(texts: Texts) -> str | None:
+    """The mark that most cells call for; None if they all read under both."""
+    marked = texts.filter(containing(texts, "[.,]"))
+    lead = int(matching(marked, NUMBER["."]).sum()) - int(matching(marked, NUMBER[","]).sum())
+    return "." if lead > 0 else "," if lead < 0 else None
+
+
+def parse(texts: Texts, decimal: str) -> Array:
+    """The cells as numbers, with NaN for all that are not."""
+    numbers = np.full(len(texts), np.nan)
+    # Most cells are plain, and need no tidying.
+    plain = matching(texts, f"-?[0-9]+(?:[{decimal}][0-9]+)?")
+    others = ~plain
+    others[others] = matching(texts.filter(others), NUMBER[decimal])
+    tidied = pc.replace_substring(texts.filter(others), "−", "-")
+    tidied = pc.replace_substring_regex(tidied, f"[^-0-9eE{decimal}]", "")
+    for places, cells in ((plain, texts.filter(plain)), (others, tidied)):
+        pointed = cells if decimal == "." else pc.replace_substring(cells, ",", ".")
+        numbers[places] = pointed.cast(pa.float64()).to_numpy()
+    return numbers

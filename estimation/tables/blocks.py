@@ -1,0 +1,89 @@
+"""Where one table ends and the next begins, in a file that holds several."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc  # type: ignore[import-untyped]
+
+from estimation.tables.arrays import as_mask
+from estimation.tables.cells import DATE, is_value, is_word
+from estimation.tables.grid import Grid, Places
+from estimation.tables.header import extent, filled, is_comment, is_preamble, years
+
+_MOST = 1_000  # places to look at
+
+
+class Block(NamedTuple):
+    """Rows of one shape, from `start` up to `stop`, with the titles above them. Counted from 0."""
+
+    start: int
+    header: int
+    stop: int
+
+
+def find_blocks(grid: Grid, places: Places) -> list[Block]:
+    """A table starts with a row of names that is set off from the rows above, and unlike them."""
+    starts, headers = [0], list[int]()
+    for at in _candidates(grid, places):
+        row = grid.row(places[at])
+        if not _heads(row, [grid.row(place) for place in places[at + 1 : at + 4]]):
+            continue
+        top = at
+        while top and at - top < _MOST and _is_title(grid.row(places[top - 1])):
+            top -= 1
+        if not headers:
+            headers.append(int(places[at]))
+        elif places[top - 1] > headers[-1]:
+            apart = top < at or not grid.filled[places[at] - 1]
+            above = grid.row(places[top - 1])
+            if _is_another(row, grid.row(headers[-1]), above, apart=apart, titled=top < at):
+                starts.append(int(places[top]))
+                headers.append(int(places[at]))
+    return list(map(Block, starts, headers or [0], [*starts[1:], len(grid)]))
+
+
+def _candidates(grid: Grid, places: Places) -> list[int]:
+    """The first row, rows below a gap or a title, and rows that start as the first of those do."""
+    above = np.append(np.int16(0), grid.filled[:-1])[places]
+    wide = grid.filled[places] > 1
+    below_gap = np.flatnonzero(wide & (above < 2))[:_MOST]
+    if not len(below_gap):
+        return []
+    firsts = grid.column(0, places)
+    alike = as_mask(pc.equal(firsts, firsts[below_gap[0]])) & wide
+    commented = np.append(False, as_mask(pc.starts_with(firsts, "#"))[:-1]) & wide
+    return sorted({*below_gap.tolist(), *np.flatnonzero(alike | commented)[:_MOST].tolist()})
+
+
+def _heads(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row is all names, above rows that it covers."""
+    names = all(_is_name(cell) or cell in years(row) for cell in row if cell)
+    return names and bool(below) and extent(below[0]) <= len(row) and not is_preamble(row)
+
+
+def _is_another(
+    row: list[str], header: list[str], above: list[str], *, apart: bool, titled: bool
+) -> bool:
+    """One word among numbers could be a bad cell, so it takes two signs."""
+    if row[: extent(row)] == header[: extent(header)]:
+        return titled
+    shared = bool({*filter(None, row)} & {*header})
+    over_values = sum(_is_datum(old) and bool(new) for old, new in zip(above, row, strict=False))
+    # A row that only ends early, with its separators in place, is no narrower.
+    resized = extent(row) != extent(header) and (len(row) != len(header) or titled)
+    lost = any(map(_is_datum, above[extent(row) :]))
+    unlike = over_values + (resized and (lost or titled or extent(row) > extent(header)))
+    return bool(unlike) and (apart or shared) and unlike + shared + titled + resized > 1
+
+
+def _is_datum(cell: str) -> bool:
+    return is_value(cell) or bool(re.fullmatch(DATE, cell))
+
+
+def _is_name(cell: str) -> bool:
+    return is_word(cell) and not _is_datum(cell)
+
+
+def _is_title(row: list[str]) -> bool:
+    return is_comment(row) or (filled(row) == 1 and _is_name(max(row)))

@@ -92,7 +92,7 @@ def scenario_from_table(file: Path, given: dict[str, Any]) -> tuple[Scenario, di
         "left_out": reading.left_out,
         "notes": [reading.sentence, *notes],
     }
-    return Scenario(reading.groups, default_prior(reading.groups)), account
+    return Scenario(reading.groups, default_prior(reading.groups), source=reading.source), account
 
 
 def _selection(given: dict[str, Any]) -> "tables.Selection":

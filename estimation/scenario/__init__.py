@@ -23,6 +23,7 @@ from estimation.inference.comparison.odd_one_out import check_value
 from estimation.models import MODELS, Model
 from estimation.scenario.limits import MAX_GROUPS, check_total_size
 from estimation.scenario.options import Display, Questions, read_view
+from estimation.scenario.source import Source
 
 __all__ = ["MAX_GROUPS", "NAME", "Group", "Scenario", "default_name", "default_prior", "group_path"]
 
@@ -53,6 +54,7 @@ class Scenario:
     display: Display = field(default_factory=Display)
     pooling: str = "none"
     spread: float | Family | None = None  # between pooled groups: fixed, or a prior for it
+    source: Source | None = None  # the table that the data were read from
 
     def __post_init__(self) -> None:
         with inside("level"):
@@ -115,7 +117,7 @@ class Scenario:
         _check_version(given.get("version", VERSION))
         with inside("model"):
             model = MODELS[MODEL.check(_required(given, "model"))]
-        refuse_unknown(given, (*_KEYS, *model.settings))
+        refuse_unknown(given, (*_KEYS, "source", *model.settings))
         settings = {name: given[name] for name in model.settings if name in given}
         with inside("groups"):
             entries = as_list(_required(given, "groups"), "The groups")
@@ -131,7 +133,9 @@ class Scenario:
             spread = given.get("spread")
             spread = read_prior(spread) if isinstance(spread, Mapping) else spread
         level, goal = given.get("level", 0.95), given.get("goal", "max")
-        return cls(groups, prior, level, goal, *view, given.get("pooling", "none"), spread)
+        with inside("source"):
+            source = None if given.get("source") is None else Source.from_dict(given["source"])
+        return cls(groups, prior, level, goal, *view, given.get("pooling", "none"), spread, source)
 
     @classmethod
     def blank(cls, model: type[Model]) -> "Scenario":
@@ -169,6 +173,7 @@ class Scenario:
             **({"spread": spread} if spread is not None else {}),
             "groups": [_write_group(group, values, shared) for group in self.groups],
             **({"view": view} if view else {}),
+            **({"source": self.source.to_dict()} if self.source else {}),
         }
 
     def to_json(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -15,12 +15,14 @@ from estimation.models import Model
 from estimation.models.base import AMOUNT, LABEL, OUTCOME
 from estimation.numerics import Array
 from estimation.scenario import MAX_GROUPS, NAME, Group, default_name
+from estimation.scenario.source import Source
 from estimation.tables import cells
 from estimation.tables.arrays import Coded
 from estimation.tables.censoring import check_censoring
 from estimation.tables.grid import Mask, Places
 from estimation.tables.meaning import Account, fill_blanks, read_outcomes, read_quantities
 from estimation.tables.proposal import row_labels
+from estimation.tables.provenance import source_of
 from estimation.tables.question import Answer, Question, listed
 from estimation.tables.segment import segment
 from estimation.tables.selection import CONSTANT_ROLES, Part, Selection, roles_of
@@ -43,6 +45,7 @@ class Reading:
     notes: tuple[str, ...]
     answers: dict[str, tuple[Answer, ...]] = field(default_factory=dict)
     unit: str = "row"  # “value” where each group has a column
+    source: Source | None = None  # for the scenario
 
     @property
     def sentence(self) -> str:
@@ -139,8 +142,15 @@ def summarise(table: Table, model: type[Model], selection: Selection, **settings
         except InputError as error:
             raise _placed(error, table, model, name if len(names) > 1 else "", member) from None
         groups.append(Group(name, data))
+    named = {
+        role: part.columns[0] if len(part.columns) == 1 else part.columns or part.constant
+        for role, part in parts.items()
+    }
+    source = source_of(table.name, table.asked, replace(selection, columns=named, group=group))
     unit = "value" if len(values) > 1 else "row"
-    return Reading(tuple(groups), len(rows), left_out, tuple(account.notes), account.answers, unit)
+    return Reading(
+        tuple(groups), len(rows), left_out, tuple(account.notes), account.answers, unit, source
+    )
 
 
 def _read(table: Table, role: str, part: Part, selection: Selection, account: Account) -> Array:

@@ -74,16 +74,16 @@ class Table(Rows):
         chosen = {
             key: getattr(layout, key) for key in ("header", "missing", "keep_all", "leave_out")
         }
-        return Table(self.name, self._grid, replace(self._asked, **chosen), self.sheets)
+        return Table(self.name, self._grid, replace(self.asked, **chosen), self.sheets)
 
     def holding(self, columns: Collection[str]) -> "Table":
         """This table; or, if it lacks a column, the one other table in the file that has all."""
-        if self._asked.header is not None or all(map(self.named, columns)):
+        if self.asked.header is not None or all(map(self.named, columns)):
             return self
         others = []
         for header in self.tables[:20]:
             with suppress(InputError):
-                others.append(self.rearranged(replace(self._asked, header=header)))
+                others.append(self.rearranged(replace(self.asked, header=header)))
         found = [other for other in others if all(map(other.named, columns))]
         return found[0] if len(found) == 1 else self
 

@@ -12,7 +12,9 @@ import pytest
 
 from estimation import Binomial, Categorical, Exponential, InputError, Poisson, file_limits
 from estimation.cli import main
+from estimation.scenario import Scenario
 from estimation.tables import Layout, Question, Selection, propose, read_table, summarise
+from estimation.tables.provenance import settings_of
 
 EXPORTS = Path(__file__).parents[1] / "data" / "exports"
 
@@ -265,3 +267,14 @@ def test_limits_hold_after_unpacking(monkeypatch):
     for source in (b"1,2,3\n" * 40, pd.DataFrame({"x": range(101)})):
         with pytest.raises(InputError, match="at most 100 cells"):
             read_table(source)
+
+
+def test_a_scenario_keeps_enough_to_read_its_table_again():
+    table = read_table(content("hits.csv"), "hits.csv", Layout(missing=("-1",)))
+    reading = summarise(table, Binomial, Selection({"value": "2", "trials": 45}, "NAME"))
+    saved = Scenario(reading.groups, Binomial.default_prior, source=reading.source).to_json()
+    source = Scenario.from_json(saved).source
+    assert (source.file, source.metric, source.group) == ("hits.csv", "hits", "name")
+    layout, selection = settings_of(source)
+    again = summarise(read_table(content("hits.csv"), "", layout), Binomial, selection)
+    assert (layout.missing, again.groups) == (("-1",), reading.groups)

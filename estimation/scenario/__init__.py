@@ -23,7 +23,7 @@ from estimation.inference.comparison.odd_one_out import check_value
 from estimation.models import MODELS, Model
 from estimation.scenario.limits import MAX_GROUPS, check_total_size
 from estimation.scenario.options import Display, Questions, read_view
-from estimation.scenario.source import Source
+from estimation.scenario.provenance import Provenance
 
 __all__ = ["MAX_GROUPS", "NAME", "Group", "Scenario", "default_name", "default_prior", "group_path"]
 
@@ -54,7 +54,7 @@ class Scenario:
     display: Display = field(default_factory=Display)
     pooling: str = "none"
     spread: float | Family | None = None  # between pooled groups: fixed, or a prior for it
-    source: Source | None = None  # the table that the data were read from
+    source: Provenance | None = None  # the table that the data were read from
 
     def __post_init__(self) -> None:
         with inside("level"):
@@ -134,7 +134,7 @@ class Scenario:
             spread = read_prior(spread) if isinstance(spread, Mapping) else spread
         level, goal = given.get("level", 0.95), given.get("goal", "max")
         with inside("source"):
-            source = None if given.get("source") is None else Source.from_dict(given["source"])
+            source = None if given.get("source") is None else Provenance.from_dict(given["source"])
         return cls(groups, prior, level, goal, *view, given.get("pooling", "none"), spread, source)
 
     @classmethod

@@ -45,6 +45,9 @@ class Rows:
         """Each row's number in the file, as a spreadsheet would show it."""
         return self._rows + 1
 
+    def row_number(self, row: int) -> int:
+        return int(self._rows[row]) + 1
+
     def preview(self, rows: int = 10) -> dict[str, list[str]]:
         return {
             column: self._grid.column(place, self._rows[:rows]).to_pylist()

@@ -15,7 +15,7 @@ from estimation.models import Model
 from estimation.models.base import AMOUNT, LABEL, OUTCOME
 from estimation.numerics import Array
 from estimation.scenario import MAX_GROUPS, NAME, Group, default_name
-from estimation.scenario.source import Source
+from estimation.scenario.provenance import Provenance
 from estimation.tables import cells
 from estimation.tables.arrays import Coded
 from estimation.tables.censoring import check_censoring
@@ -45,7 +45,7 @@ class Reading:
     notes: tuple[str, ...]
     answers: dict[str, tuple[Answer, ...]] = field(default_factory=dict)
     unit: str = "row"  # “value” where each group has a column
-    source: Source | None = None  # for the scenario
+    source: Provenance | None = None  # for the scenario
 
     @property
     def sentence(self) -> str:

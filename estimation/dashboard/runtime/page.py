@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sized
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
 
@@ -47,10 +48,10 @@ class Screen(Generic[State]):
             try:
                 self.memos[name] = key, compute()
             except InputError as error:
-                self.memos[name] = key, InputError(error.message, error.path)
+                self.memos[name] = key, copy(error)  # without the frames that it holds
         result: _Result = self.memos[name][1]
         if isinstance(result, InputError):
-            raise InputError(result.message, result.path)
+            raise copy(result)
         return result
 
 

@@ -9,7 +9,7 @@ from estimation.errors import InputError
 _Text = Annotated[str, msgspec.Meta(max_length=131_072)]
 
 
-class Source(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Provenance(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """`layout` holds fields of a `tables.Layout`; the rest, after `file`, are a `Selection`'s."""
 
     file: _Text

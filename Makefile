@@ -7,7 +7,7 @@ run: .venv/installed-run
 	$(BIN)/python -m estimation serve $(OPTIONS)
 
 test: .venv/installed-test
-	$(BIN)/python -m pytest $(OPTIONS)
+	$(BIN)/python -m pytest -n auto --dist worksteal $(OPTIONS)
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

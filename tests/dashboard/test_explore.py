@@ -133,18 +133,48 @@ def test_a_track_holds_its_value_and_only_allowed_ones(field, value):
     assert field.low <= track.value(low) < track.value(high) <= field.high
 
 
+@pytest.mark.parametrize(
+    ("successes", "trials"), [(7, 10), (10, 10), (84, 1000), (3, 10**6), (99, 999)]
+)
+def test_successes_never_sit_to_the_right_of_trials(tab, successes, trials):
+    tab.type("groups.0.trials", trials)
+    tab.type("groups.0.successes", successes)
+    first, second = (tab.named(f"groups.0.{name}")[1] for name in ("successes", "trials"))
+    assert 0.1 < first["value"] / first["max"] <= second["value"] / second["max"] < 1
+
+
+def test_a_narrow_range_gets_sliders_on_its_own_scale(tab):
+    tab.send("prior:way", "range")
+    tab.type("prior.from", "0.0001")
+    tab.type("prior.to", "0.001")
+    for end in ("from", "to"):
+        slider = tab.named(f"prior.{end}")[1]
+        assert slider["max"] < 0.01
+        assert slider["step"] <= 0.00002
+
+
 def test_the_trials_slider_stops_at_the_successes(tab):
     tab.send("groups.0.trials", 0)
     assert tab.value("groups.0.trials:typed") == "7"
 
 
 def test_axes_keep_still_in_a_drag_and_the_link_waits_for_its_end(tab):
-    tab.type("groups.0.trials", "1000")
-    before, layout = tab.address, tab.figures[0]["layout"]
-    tab.send("prior.beta", tab.value("prior.beta") + 3, dragging=True)
-    assert tab.figures[0]["layout"]["xaxis"] == layout["xaxis"]
-    assert tab.figures[0]["layout"]["yaxis"] == layout["yaxis"]
-    assert tab.address == before
+    tab.type("groups.0.trials", "100")
+    tab.type("groups.0.successes", "50")
+
+    def axes():
+        return [tab.figures[0]["layout"][axis]["range"] for axis in ("xaxis", "yaxis")]
+
+    tab.type("prior.alpha", "400")
+    tab.type("prior.beta", "400")
+    before, held = tab.address, axes()
+    # A tenth of the prior leaves a posterior half as tall, which at rest gets a new axis.
+    tab.send("prior:way", "average")
+    worth = tab.value("prior.worth") - 64
+    tab.send("prior.worth", worth, dragging=True)
+    assert (axes(), tab.address) == (held, before)
+    tab.send("prior.worth", worth)
+    assert axes()[1][1] < 0.75 * held[1][1]
 
 
 def test_three_in_a_million_is_framed_and_has_its_digits(tab):

@@ -1,13 +1,17 @@
 """A monkey at the controls. FUZZ=0:200 runs more seeds."""
 
+import importlib
 import os
 import random
+import re
 
 import pytest
 
 from estimation import analyze, links
 from estimation.dashboard.compare.page import Compare
 from estimation.dashboard.explore.page import Explore
+from estimation.dashboard.runtime.routes import ROUTES
+from support.server import ROOT
 from support.tab import Tab
 
 FIRST, LAST = map(int, os.environ.get("FUZZ", "0:4").split(":"))
@@ -20,16 +24,16 @@ TEXTS = [
 SLOW_OR_ELSEWHERE = ("page.", "share:", "table:", "scenario:across", "content:")
 
 
-def poke(tab, chance):
+def poke(tab, chance, shunned=SLOW_OR_ELSEWHERE):
     controls = [
         node
         for node in tab.elements()
         if "name" in node[1]
         and not node[1].get("disabled")
-        and not node[1]["name"].startswith(SLOW_OR_ELSEWHERE)
+        and not node[1]["name"].startswith(shunned)
     ]
     tag, attributes, children = chance.choice(controls)
-    dragging = False
+    dragging = typing = False
     if chance.random() < 0.03:
         value = chance.choice(TEXTS)  # what no honest browser would send
     elif attributes.get("type") == "range":
@@ -37,16 +41,48 @@ def poke(tab, chance):
         value = chance.choice([low, high, chance.uniform(low, high), chance.uniform(low, high)])
         value = round(value) if attributes["step"] == 1 else value
         dragging = chance.random() < 0.3
+    elif "data-drag" in attributes:
+        value = ",".join(str(chance.uniform(0.001, 2)) for _ in range(6))
     elif tag == "select":
         value = chance.choice(children)[1]["value"]
     elif tag in ("input", "textarea"):
-        value = chance.choice(TEXTS)
+        value, typing = chance.choice(TEXTS), chance.random() < 0.2
     else:
         value = attributes.get("value", "")
-    tab.send(attributes["name"], value, dragging=dragging)
+    tab.send(attributes["name"], value, dragging=dragging, typing=typing)
     if tab.problems and chance.random() < 0.8 and tab.named(attributes["name"]):
         tab.send(attributes["name"], attributes.get("value") or "")
     return dragging
+
+
+def every_page():
+    """Each script in pages/ names its class."""
+    for route in ROUTES:
+        source = (ROOT / route.script).read_text(encoding="utf-8")
+        module, name = re.search(r"from (\S+\.page) import (\w+)", source).groups()
+        yield pytest.param(getattr(importlib.import_module(module), name), id=route.key)
+
+
+@pytest.mark.parametrize("seed", range(FIRST, (FIRST + LAST + 1) // 2))
+@pytest.mark.parametrize("page", every_page())
+def test_drawing_changes_nothing_and_undoing_restores_the_start(page, seed):
+    chance = random.Random(seed)
+    tab = Tab(page)
+    start, address = tab.state, tab.address
+    for _ in range(25):
+        poke(tab, chance, (*SLOW_OR_ELSEWHERE, "undo", "redo", "download"))
+        state, drawn = repr(tab.state), tab.text()
+        tab.refresh()
+        assert (repr(tab.state), tab.text()) == (state, drawn)
+    end, steps = tab.state, 0
+    while not tab.named("undo")[1].get("disabled"):
+        tab.send("undo")
+        steps += 1
+    assert (repr(tab.state), tab.address) == (repr(page().start()), address)
+    assert tab.state == start
+    for _ in range(steps):
+        tab.send("redo")
+    assert repr(tab.state) == repr(end)
 
 
 @pytest.mark.parametrize("seed", range(FIRST, LAST))

@@ -71,10 +71,10 @@ class Bench:
 
         def put(entry: Entry) -> Work:
             asked = work.asking(**{key: entry.value})
-            if asked.problem and asked.problem.path == f"view.{key}":
+            if (refusal := asked.problem) and refusal.path == f"view.{key}":
                 asked, entry = (
                     work,
-                    replace(entry, value=before.value, problem=asked.problem.message),
+                    replace(entry, value=before.value, problem=refusal.message),
                 )
             entries = {**asked.draft.entries, key: entry}
             return replace(asked, draft=replace(asked.draft, entries=entries))

@@ -60,10 +60,11 @@ class DataDraft:
         """Follow a change of categories. `sources` gives each one's old place, if it had one."""
         before, form = self.observed, self.form.rearranged(sources, 0)
         places = {source: place for place, source in enumerate(sources)}
-        whole = before.values is not None and set(np.unique(before.values)) <= places.keys()
-        if whole:
+        values = before.values
+        whole = values is not None and set(np.unique(values)) <= places.keys()
+        if values is not None and whole:
             moves = np.array([places.get(old, 0) for old in range(len(before.parameters))])
-            observed = before.from_values(moves[before.values.astype(int)], labels=labels)
+            observed = before.from_values(moves[values.astype(int)], labels=labels)
         else:
             observed = before.from_dict({"counts": [0] * len(labels), "labels": labels})
         stale = self.text and not self.problem and not set(before.parameters) <= set(labels)

@@ -50,6 +50,7 @@ class PriorInWords:
     @classmethod
     def of(cls, way: str, prior: Family, data: Model) -> Self:
         effective: Any = effective_prior(prior, data)
+        entries: dict[str, Entry | Entries]
         if way == "range":
             low, high = effective.equal_tailed(0.9)
             entries = {"sure": Entry(0.9), "from": Entry(low), "to": Entry(high)}

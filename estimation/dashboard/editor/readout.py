@@ -102,6 +102,8 @@ def remarks(fits: Sequence[Fit]) -> Element:
 def bayes_table(fit: Fit) -> Child:
     """Prior × likelihood = posterior, value by value, under a discrete prior."""
     prior, posterior, data = fit.prior, fit.posterior, fit.data
+    if not isinstance(prior, Discrete):
+        return None
     if not isinstance(posterior, Discrete) or not isinstance(data, OneParameter):
         return None
     shown = np.sort(np.argsort(-posterior.probabilities, kind="stable")[:_MOST_VALUES])

@@ -1,7 +1,6 @@
 """The state of a page that edits a scenario."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -91,8 +90,11 @@ class Work:
             return self
         other = self.aside.get(model.name) or Work.of(opening)
         if self.has_own_data and model.layouts[0] == self.draft.model.layouts[0]:
-            with suppress(InputError):
+            try:
                 other = self._carried_to(other)
+            except InputError:
+                back = f"Choose “{self.draft.model.title}” again to get them back."
+                other = other.saying(f"This model needs more than your data give. {back}")
         return self.giving_way_to(other)
 
     def _carried_to(self, other: "Work") -> "Work":

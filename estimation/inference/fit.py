@@ -1,5 +1,6 @@
 """One group's data and prior, and all that follows from them."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
@@ -14,12 +15,15 @@ from estimation.distributions import (
 )
 from estimation.distributions.base import LEVEL
 from estimation.errors import InputError, quoted
+from estimation.inference.check import Check, cap_for
+from estimation.inference.diagnosis import diagnose
 from estimation.inference.estimate import Estimate
 from estimation.inference.update import Belief, Prior, effective_prior, update
 from estimation.models import Model
+from estimation.wording import checks
 from estimation.wording.notes import about_evidence, explain
 from estimation.wording.result import has_joint_peak
-from estimation.wording.sheet import Sheet, Tabular, estimates_sheet
+from estimation.wording.sheet import Sheet, Tabular, estimates_sheet, shared_notes
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -118,10 +122,19 @@ class Fit(Tabular):
         """The estimates of each parameter."""
         return [self.estimate(index) for index in range(len(self.data.parameters))]
 
+    @cached_property
+    def check(self) -> Check | None:
+        """The rows against the model. None for totals, and for rows of one outcome each."""
+        if not (found := diagnose(self.data)):
+            return None
+        without = self.with_data(found.rest).estimate() if found.rest else None
+        return Check(self.data, self.posterior, self.level, found, without)
+
     @property
     def notes(self) -> list[str]:
         """Plain words for whatever is missing or could surprise."""
-        return explain(self, self.parameters) + about_evidence(self)
+        warnings = self.check.warnings if self.check else []
+        return explain(self, self.parameters) + warnings + about_evidence(self)
 
     def to_dict(self) -> dict[str, Any]:
         """The result as strict JSON."""
@@ -132,6 +145,7 @@ class Fit(Tabular):
             "parameters": [estimate.to_dict() for estimate in self.parameters],
             **({"weights": self.weights} if weighted else {}),
             **({"dispersion": self.data.dispersion} if self.data.dispersion != 1 else {}),
+            **({"check": self.check.to_dict()} if self.check else {}),
             "notes": self.notes,
         }
 
@@ -166,7 +180,7 @@ class Fit(Tabular):
         return DataFrame(self.records())
 
     def sheets(self) -> list[Sheet]:
-        return [estimates_sheet(self)]
+        return [estimates_sheet(self), *check_sheets([self])]
 
 
 def fit(data: Model, prior: Any = None, *, level: float = 0.95, name: str = "A") -> Fit:
@@ -183,6 +197,16 @@ def fit(data: Model, prior: Any = None, *, level: float = 0.95, name: str = "A")
     if not isinstance(prior, Distribution | Joint):
         prior = data.default_prior_for([data]) if prior is None else read_prior(prior)
     return Fit(data, prior, effective_prior(prior, data), LEVEL.check(level), name)
+
+
+def check_sheets(fits: Sequence[Fit]) -> list[Sheet]:
+    """What the groups' model checks found, if any group has one."""
+    found = [each.check for each in fits]
+    if not any(found):
+        return []
+    notes = shared_notes(fits, [check.notes if check else [] for check in found])
+    cap = cap_for(found)
+    return [Sheet(checks.TITLE, [], [], [*notes, checks.offer(cap)] if cap else notes)]
 
 
 def _marginal(distribution: Belief | None, index: int) -> Distribution | None:

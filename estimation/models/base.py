@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
+from scipy import special
 
-from estimation.distributions import Continuous, Family, Flat, Improper
+from estimation.distributions import Continuous, Discrete, Distribution, Family, Flat, Improper
 from estimation.errors import InputError
-from estimation.fields import Number, Validated, count, fields_of
+from estimation.fields import LARGEST, Number, Validated, count, fields_of
 from estimation.models.rows import Rows
 from estimation.numerics import Array, Interval, Numbers
 
@@ -20,6 +21,10 @@ LABEL = Number("A category", "its place among the labels, from 0", 0, 999, whole
 COUNT = count("A count", "a whole number")
 AMOUNT = Number("An amount", "a number that is not negative", low=0)
 MEASUREMENT = Number("A measurement", "any number")
+
+# A belief is averaged over at these normal scores, which reach far into its tails.
+_SCORES = np.linspace(-6, 6, 25)
+_SCORE_WEIGHTS = special.softmax(-(_SCORES**2) / 2)
 
 
 class DerivationLine(NamedTuple):
@@ -51,6 +56,8 @@ class Model(Validated, ABC):
     has_real_zero: ClassVar[bool] = True  # the first parameter is never negative
     can_be_ranked: ClassVar[bool] = True  # groups are better or worse by their first parameter
     can_be_dispersed: ClassVar[bool] = False  # `dispersion` is a field
+    about_waits: ClassVar[bool] = False  # a row is a waiting time
+    value_limits: ClassVar[Interval] = (0.0, LARGEST)  # of a row, for one trial or unit
     main_chart: ClassVar[Literal["curves", "categories", "joint"]]
 
     @classmethod
@@ -117,14 +124,62 @@ class Model(Validated, ABC):
         """The same observations under other settings, or with another `dispersion`."""
         return replace(self.from_dict(self.to_dict() | fields), rows=self.rows)
 
-    def of_rows(self, rows: Rows, dispersion: float | None = None) -> Self:
-        """Other rows, known to be valid, under the same settings."""
-        stated = {"dispersion": dispersion} if dispersion and self.can_be_dispersed else {}
-        return self._of_rows(rows, self._settings() | stated)
+    def with_rows(self, rows: Rows) -> Self:
+        """Other rows, known to be valid. The dispersion is worked out anew, unless it was set."""
+        was_set = self.dispersion != self.measured_dispersion
+        return self._of_rows(
+            rows,
+            self._settings() | {"dispersion": self.dispersion} if was_set else self._settings(),
+        )
 
     def of_values(self, values: Array) -> Self:
         """Other observations, known to be valid, under the same settings and dispersion."""
-        return self.of_rows(Rows(values), self.dispersion if len(values) else 1)
+        kept = (
+            {"dispersion": self.dispersion if len(values) else 1} if self.can_be_dispersed else {}
+        )
+        return self._of_rows(Rows(values), self._settings() | kept)
+
+    def capped(self, low: float | None = None, high: float | None = None) -> Self:
+        """The same rows, with values below `low` or above `high` moved to those bounds.
+
+        For rows with their own trials or exposure, the bounds are for one trial or unit.
+
+        >>> from estimation import Poisson
+        >>> Poisson.from_values([2, 3, 900]).capped(high=4).events
+        9
+        """
+        rows = self.rows
+        if rows is None or self.has_categories:
+            raise InputError("A cap needs single rows of counts, times or measurements.")
+        bottom, top = (
+            end if bound is None else replace(MEASUREMENT, label="A cap").check(bound)
+            for bound, end in zip((low, high), self.value_limits, strict=True)
+        )
+        if not self.value_limits[0] <= bottom <= top <= self.value_limits[1]:
+            raise InputError(
+                "A cap must be a value that a row could have, and not below the floor."
+            )
+        sizes = 1.0 if rows.sizes is None else rows.sizes
+        moved = np.clip(rows.value, bottom * sizes, top * sizes)
+        moved = np.rint(moved) if self.layouts[-1]["value"].whole else moved
+        changed = rows.capped + int(rows.total(moved != rows.value))
+        return self.with_rows(replace(rows, value=moved, capped=changed))
+
+    @property
+    def telling_rows(self) -> Rows | None:
+        """The rows that saw anything, if they could tell against the model."""
+        rows = self.rows
+        if rows is None or not self.size:
+            return None
+        return rows.where(rows.times > 0 if rows.sizes is None else rows.times * rows.sizes > 0)
+
+    def residuals(self, rows: Rows) -> Array:
+        """What each row adds to the estimate of the first parameter, times `size`."""
+        return rows.value - (self.estimates[0] or 0) * (1 if rows.sizes is None else rows.sizes)
+
+    def row_cdf(self, value: Array, size: Array, belief: Any) -> Array:
+        """The probability of at most `value` in one row with this many trials or this exposure."""
+        raise InputError(f"Rows cannot tell against the {self.name} model.")
 
     def _settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.settings}
@@ -238,7 +293,7 @@ class Model(Validated, ABC):
 
 
 _PUBLIC = (
-    *("confidence", "dispersion", "estimates", "from_values", "log_likelihood", "name"),
+    *("capped", "confidence", "dispersion", "estimates", "from_values", "log_likelihood", "name"),
     *("parameters", "size", "to_dict", "values", "with_fields"),
 )
 
@@ -291,6 +346,23 @@ class OneParameter(Model):
         self, parameters: Array, observations: float, random: np.random.Generator
     ) -> Array:
         """One statistic for each value of the parameter, at a dispersion of 1."""
+
+    def row_cdf(self, value: Array, size: Array, belief: Distribution) -> Array:
+        if isinstance(belief, Discrete) and len(belief.values) <= len(_SCORES):
+            places, weights = belief.possible
+        else:
+            places, weights = np.asarray(belief.quantile(special.ndtr(_SCORES))), _SCORE_WEIGHTS
+        return np.asarray(self._row_cdf(value[..., None], size[..., None], places) @ weights)
+
+    @abstractmethod
+    def _row_cdf(self, value: Array, size: Array, parameter: Array) -> Numbers: ...
+
+    @abstractmethod
+    def natural_scale(self, parameter: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+        """How the parameter stretches against its log-odds, its log or itself.
+
+        The stretch, its derivative, and the stretch over one `unit`'s information on that scale.
+        """
 
     def typical(self, parameter: float, observations: float) -> float:
         """The statistic's mean at a value of the parameter."""

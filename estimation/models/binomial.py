@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 import numpy as np
+from scipy import special
 
 from estimation.distributions import Beta
 from estimation.errors import InputError
@@ -12,7 +13,7 @@ from estimation.formatting import counted, plain
 from estimation.models.base import COUNT, OUTCOME, DerivationLine, Statistic
 from estimation.models.dispersion import Dispersible, Scatter, count_scatters
 from estimation.models.rows import Rows
-from estimation.numerics import Array, Interval
+from estimation.numerics import Array, Interval, Numbers
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Binomial(Dispersible):
     symbol = "θ"
     support = (0.0, 1.0)
     conjugate = Beta
+    value_limits = support
     layouts = ({"value": OUTCOME}, {"value": COUNT, "trials": COUNT})
     confidence_method = "Clopper–Pearson"
     unit = "trial", "trials"
@@ -55,12 +57,15 @@ class Binomial(Dispersible):
             raise InputError("There are more successes than trials.", f"values.{excess.argmax()}")
         return {"successes": rows.total(rows.value), "trials": rows.total(trials)}
 
+    @property
+    def telling_rows(self) -> Rows | None:
+        # A single trial's mean fixes all else about it.
+        several = self.rows and self.rows.sizes is not None and self.rows.sizes.max(initial=0) > 1
+        return super().telling_rows if several else None
+
     def _scatters(self, rows: Rows) -> list[Scatter]:
-        trials = rows.column("trials")
-        if not self.trials or trials.max() <= 1:  # a single trial's mean fixes all else about it
-            return []
         shares = self.successes / self.trials, self.failures / self.trials
-        return count_scatters(rows, trials, *shares)
+        return count_scatters(rows, rows.column("trials"), *shares)
 
     @property
     def size(self) -> float:
@@ -135,6 +140,14 @@ class Binomial(Dispersible):
         self, parameters: Array, observations: float, random: np.random.Generator
     ) -> Array:
         return random.binomial(round(observations), parameters).astype(float)
+
+    def _row_cdf(self, value: Array, size: Array, parameter: Array) -> Numbers:
+        whole = np.floor(value + 1e-9)
+        inner = special.betainc(size - whole, whole + 1, 1 - parameter)
+        return np.where(whole < 0, 0.0, np.where(whole >= size, 1.0, inner))
+
+    def natural_scale(self, parameter: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+        return parameter * (1 - parameter), 1 - 2 * parameter, 1.0
 
     def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
         return (random.random(size) < truth[0]).astype(float)

@@ -89,6 +89,10 @@ class Categorical(Model):
         harmless = math.sqrt(min(data.size for data in groups)) / 4
         return Flat() if len(groups[0].parameters) <= max(_FEW, harmless) else Perks()
 
+    @property
+    def telling_rows(self) -> None:
+        """Shares can match any counts."""
+
     def _settings(self) -> dict[str, Any]:
         return {"labels": self.parameters}
 

@@ -52,7 +52,8 @@ class Dispersible(OneParameter):
 
     @cached_property
     def measured_dispersion(self) -> float:
-        scatters = self._scatters(self.rows) if self.rows and self.rows.size > 1 else []
+        rows = self.telling_rows
+        scatters = self._scatters(rows) if rows and rows.size > 1 else []
         if not any(each.chance < _BY_CHANCE / len(scatters) for each in scatters):
             return 1.0
         factor = max(each.factor for each in scatters)
@@ -74,9 +75,7 @@ def count_scatters(rows: Rows, sizes: Array, rate: float, failure: float) -> lis
 
     Where sizes differ, large rows sway the total most, so a second measure weighs rows by size.
     """
-    kept = sizes > 0
-    rows, sizes = rows.where(kept), sizes[kept]
-    if rows.size < 2 or not rate * failure:
+    if not rate * failure:
         return []
     variance = sizes * (rate * failure)
     squares = (rows.value - sizes * rate) ** 2 / variance
@@ -84,7 +83,9 @@ def count_scatters(rows: Rows, sizes: Array, rate: float, failure: float) -> lis
     leverage = variance / whole
     skew, kurtosis = 2 * failure - 1, 1 - 6 * failure * (1 - failure)
     scatters = []
-    for weight in [np.ones_like(sizes)] + [sizes / sizes.max()] * bool(np.ptp(sizes)):
+    # One event in a row that expects next to none would swamp the sum, so such rows count less.
+    even = np.minimum(variance / min(variance.max(), 1), 1)
+    for weight in [even] + [sizes / sizes.max()] * bool(np.ptp(sizes)):
         # The statistic's moments given the total: with small counts it is far from a plain χ².
         mean = rows.total(weight * (1 - leverage))
         normal = 2 * (

@@ -11,7 +11,7 @@ from estimation.models.base import AMOUNT, OUTCOME, Statistic
 from estimation.models.dispersion import Scatter
 from estimation.models.rate import RateModel, power_law
 from estimation.models.rows import Rows
-from estimation.numerics import Array
+from estimation.numerics import Array, Numbers
 from estimation.numerics.special import log_rising
 
 
@@ -32,6 +32,7 @@ class Exponential(RateModel):
     statistic_name = "total waiting time"
     statistic_kind = "duration"
     statistic_falls = True
+    about_waits = True
     layouts = ({"value": AMOUNT}, {"value": AMOUNT, "event": OUTCOME})
 
     def __str__(self) -> str:
@@ -41,12 +42,14 @@ class Exponential(RateModel):
     def _tally(cls, rows: Rows, settings: Mapping[str, Any]) -> dict[str, Any]:
         return {"events": rows.total(rows.column("event")), "exposure": rows.total(rows.value)}
 
+    def residuals(self, rows: Rows) -> Array:
+        return rows.column("event") - rows.value * (self.estimates[0] or 0)
+
     def _scatters(self, rows: Rows) -> list[Scatter]:
         if self.events < 2:
             return []
         # Events less those expected in the time: with no censoring, this is Pearson's dispersion.
-        misses = rows.column("event") - rows.value * (self.events / self.exposure)
-        factor = rows.total(misses**2) / self.events * rows.size / (rows.size - 1)
+        factor = rows.total(self.residuals(rows) ** 2) / self.events * rows.size / (rows.size - 1)
         return [Scatter(factor, self.events / 2)]
 
     @property
@@ -81,6 +84,12 @@ class Exponential(RateModel):
         self, parameters: Array, observations: float, random: np.random.Generator
     ) -> Array:
         return random.standard_gamma(observations, len(parameters)) / np.maximum(parameters, 1e-100)
+
+    def _row_cdf(self, value: Array, size: Array, parameter: Array) -> Numbers:
+        return -np.expm1(-parameter * np.maximum(value, 0))
+
+    def natural_scale(self, parameter: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+        return parameter, 1.0, parameter
 
     def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
         return random.standard_exponential(size) / truth[0]

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any, Self
 
 from estimation.errors import InputError
-from estimation.fields import Number, amount, count, location
+from estimation.fields import LARGEST, Number, amount, count, location
 from estimation.formatting import counted, plain
 from estimation.models.base import MEASUREMENT, Model
 from estimation.models.rows import Rows
@@ -26,6 +26,7 @@ class Measurements(Model):
     layouts = ({"value": MEASUREMENT},)
     unit = "measurement", "measurements"
     has_real_zero = False
+    value_limits = (-LARGEST, LARGEST)
 
     def _check_together(self) -> None:
         if abs(self.remainder) > math.ulp(self.mean):

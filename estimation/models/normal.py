@@ -116,6 +116,11 @@ class NormalMeanVariance(Measurements):
         mean, variance = average
         return NormalInverseGamma(mean, worth, 1 + worth / 2, variance * worth / 2)
 
+    def row_cdf(self, value: Array, size: Array, belief: NormalInverseGamma) -> Array:
+        scale = math.sqrt(belief.scale / belief.shape * (1 + 1 / belief.kappa))
+        row = StudentT.unchecked(df=2 * belief.shape, location=belief.mean, scale=scale)
+        return np.asarray(row.cdf(value))
+
     def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
         return random.normal(truth[0], math.sqrt(truth[1]), size)
 

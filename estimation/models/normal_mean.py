@@ -11,7 +11,7 @@ from estimation.fields import positive
 from estimation.formatting import plain
 from estimation.models.base import DerivationLine, OneParameter, Statistic
 from estimation.models.measurements import Measurements
-from estimation.numerics import Array, Interval
+from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.special import HALF_LOG_TAU
 
 _SIGMA = positive("Known σ", "The standard deviation of one measurement, taken as known.")
@@ -119,6 +119,12 @@ class NormalMean(Measurements, OneParameter):
         self, parameters: Array, observations: float, random: np.random.Generator
     ) -> Array:
         return random.normal(parameters, self.sigma / math.sqrt(observations))
+
+    def _row_cdf(self, value: Array, size: Array, parameter: Array) -> Numbers:
+        return special.ndtr((value - parameter) / self.sigma)
+
+    def natural_scale(self, parameter: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+        return 1.0, 0.0, self.sigma**2
 
     def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
         return random.normal(truth[0], self.sigma, size)

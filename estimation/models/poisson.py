@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from scipy import special
 
 from estimation.distributions import Gamma, Improper
 from estimation.models.base import AMOUNT, COUNT, Statistic
 from estimation.models.dispersion import Scatter, count_scatters
 from estimation.models.rate import RateModel, power_law
 from estimation.models.rows import Rows
-from estimation.numerics import Array
+from estimation.numerics import Array, Numbers
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,13 @@ class Poisson(RateModel):
         self, parameters: Array, observations: float, random: np.random.Generator
     ) -> Array:
         return random.poisson(np.minimum(parameters * observations, 1e18)).astype(float)
+
+    def _row_cdf(self, value: Array, size: Array, parameter: Array) -> Numbers:
+        whole = np.floor(value + 1e-9)
+        return np.where(whole < 0, 0.0, special.gammaincc(whole + 1, size * parameter))
+
+    def natural_scale(self, parameter: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+        return parameter, 1.0, 1.0
 
     def simulate(self, truth: Sequence[float], size: int, random: np.random.Generator) -> Array:
         return random.poisson(min(truth[0], 1e15), size).astype(float)

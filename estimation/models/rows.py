@@ -18,6 +18,7 @@ class Rows:
     columns: Mapping[str, Array] = field(default_factory=dict)  # each row's trials, exposure, event
     count: Array | None = None  # how many times each row occurred, if not once
     lines: NDArray[np.integer[Any]] | None = None  # where each row stands in its file
+    capped: int = 0  # how many values a cap has changed
 
     @classmethod
     def checked(
@@ -44,6 +45,19 @@ class Rows:
         """How many observations the rows stand for."""
         return len(self.value) if self.count is None else float(self.count.sum())
 
+    @property
+    def sizes(self) -> Array | None:
+        """Each row's own trials or exposure, if rows have one."""
+        return self.columns.get("trials", self.columns.get("exposure"))
+
+    @property
+    def scaled(self) -> Array:
+        """The values, for one trial or one unit of exposure."""
+        return self.value if self.sizes is None else self.value / self.sizes
+
+    def line(self, place: int) -> int:
+        return place + 1 if self.lines is None else int(self.lines[place])
+
     def column(self, role: str) -> Array:
         """A further column, which is 1 in every row unless it was given."""
         return self.columns.get(role, np.broadcast_to(1.0, self.value.shape))
@@ -58,7 +72,8 @@ class Rows:
             self.value[kept],
             {role: column[kept] for role, column in self.columns.items()},
             None if self.count is None else self.count[kept],
-            None if self.lines is None else self.lines[kept],
+            np.flatnonzero(kept) + 1 if self.lines is None else self.lines[kept],
+            self.capped,
         )
 
 

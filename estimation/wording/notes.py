@@ -1,15 +1,19 @@
 """Plain words for whatever in a result is missing or could surprise."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from estimation.distributions import Continuous, Discrete, Improper, Joint
-from estimation.formatting import percent
+from estimation.formatting import percent, plain
+from estimation.wording import checks
 from estimation.wording.figures import Figures
 from estimation.wording.result import Result, has_joint_peak
 
 
 def explain(result: Result, estimates: Sequence[Figures]) -> list[str]:
-    notes = result.data.caveats()
+    data = result.data
+    said = (checks.dispersion(data), checks.capped(data), _about_impossible_values(result))
+    notes = [*filter(None, said), *data.caveats()]
     if not result.data.size:
         same = ", and the posterior is the prior" if result.posterior else ""
         notes.append(f"With no data there is no MLE and no confidence interval{same}.")
@@ -32,6 +36,22 @@ def about_evidence(result: Result) -> list[str]:
             "prior. The estimates and intervals do not need it."
         ]
     return ["The log evidence needs the standard deviation of the measurements."]
+
+
+def _about_impossible_values(result: Result) -> str | None:
+    if not isinstance(prior := result.stated_prior, Discrete):
+        return None
+    low, high = result.data.limits()
+    values = prior.possible[0]
+    outside = values[(values < low) | (values > high)]
+    if not len(outside):
+        return None
+    listed = ", ".join(map(plain, outside[:5])) + ", …" * (len(outside) > 5)
+    allowed = f"from {low:g} to {high:g}" if high < math.inf else f"{low:g} or more"
+    return (
+        f"The prior lists values outside the possible range, which get no weight: {listed}. "
+        f"A {result.data.parameters[0]} must be {allowed}."
+    )
 
 
 def _why_no_posterior(result: Result) -> str:

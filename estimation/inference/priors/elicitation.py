@@ -12,6 +12,7 @@ from estimation.distributions.base import LEVEL
 from estimation.errors import InputError
 from estimation.fields import Number, fields_of, location, positive
 from estimation.formatting import level_percent, plain
+from estimation.inference.priors.information import information_ratio
 from estimation.inference.update import effective_prior
 from estimation.models import Model
 
@@ -79,17 +80,29 @@ def prior_worth(data: Model, average: Any, worth: float, like: Any = None) -> Fa
 
     def misses(prior: Continuous) -> Any:
         cut = effective_prior(prior, data)
-        return [(cut.mean - average) / conjugate.sd, math.log(cut.sd / conjugate.sd)]
+        return [(cut.mean - average) / conjugate.sd, math.log(worth / _worth(data, cut)) / 2]
 
     claim = f"has an average of {plain(average)} and is worth {plain(worth)}"
     return _search(family, like, average, conjugate.sd, misses, claim)
 
 
 def worth(data: Model, prior: Any) -> float:
-    """How much data would tell as much as `prior`: that of the conjugate with its mean and sd."""
-    prior = effective_prior(prior, data)
+    """How much `data` would tell as much as `prior`, in trials, exposure, events or measurements.
+
+    It is the expected local information ratio. A prior that has none, such as a discrete or
+    uniform one, is worth as much as the conjugate prior with its mean and sd.
+
+    >>> worth(Binomial(7, 10), Beta(10, 30))
+    40.0
+    """
+    return _worth(data, effective_prior(prior, data))
+
+
+def _worth(data: Model, prior: Any) -> float:
     if isinstance(prior, data.conjugate | Joint):
         return data.worth(prior)
+    if isinstance(prior, Continuous) and (ratio := information_ratio(data.about(), prior)):
+        return ratio
     if isinstance(prior, Improper) or not math.isfinite(prior.sd):
         return 0.0
     try:

@@ -15,6 +15,7 @@ from estimation.distributions import (
     Mixture,
     Normal,
     NormalInverseGamma,
+    Perks,
     StudentT,
     Uniform,
 )
@@ -64,6 +65,7 @@ __all__ = [
     "NormalInverseGamma",
     "NormalMean",
     "NormalMeanVariance",
+    "Perks",
     "Poisson",
     "Scenario",
     "StudentT",

@@ -1,6 +1,7 @@
 """From a scenario to its result."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -8,12 +9,12 @@ from estimation.distributions import Distribution, Family
 from estimation.errors import InputError, inside
 from estimation.inference.comparison import empirical_bayes
 from estimation.inference.comparison.groups import Comparison
-from estimation.inference.fit import Fit
+from estimation.inference.fit import Fit, check_sheets
 from estimation.inference.pooling.groups import PooledComparison, PooledFit
 from estimation.inference.pooling.population import Population
 from estimation.inference.update import effective_prior
 from estimation.scenario import Scenario, default_prior
-from estimation.wording import comparing, pooling
+from estimation.wording import checks, comparing, pooling
 from estimation.wording.sheet import Sheet, Tabular, estimates_sheet, groups_sheet
 
 if TYPE_CHECKING:
@@ -30,6 +31,8 @@ class Analysis(Tabular):
     >>> [group.mle for group in analyze({"model": "binomial", "groups": groups}).groups][0]
     0.75
     """
+
+    _internal = ("check_sheets",)
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -71,6 +74,24 @@ class Analysis(Tabular):
             special=special,
         )
 
+    @cached_property
+    def without_deciding_rows(self) -> "Analysis | None":
+        """The same analysis without the rows that the model checks name, if they name any."""
+        rests = [fit.check and fit.check.diagnosis.rest for fit in self.groups]
+        if not any(rests):
+            return None
+        pairs = zip(self.scenario.groups, rests, strict=True)
+        groups = tuple(replace(group, data=rest or group.data) for group, rest in pairs)
+        return analyze(replace(self.scenario, groups=groups))
+
+    @property
+    def check_sheets(self) -> list[Sheet]:
+        rest = self.comparison and self.without_deciding_rows
+        verdicts = (
+            [checks.verdict_without(rest.comparison.verdict)] if rest and rest.comparison else []
+        )
+        return check_sheets(self.groups, verdicts)
+
     def to_frame(self) -> "DataFrame":
         """A pandas table with a row for each group and parameter.
 
@@ -91,6 +112,8 @@ class Analysis(Tabular):
         result: dict[str, Any] = {"groups": [group.to_dict() for group in self.groups]}
         if self.comparison:
             result["comparison"] = self.comparison.to_dict()
+            if (rest := self.without_deciding_rows) and rest.comparison:
+                result["comparison"]["without_deciding_rows"] = rest.comparison.to_dict()
         return result
 
     def sheets(self) -> list[Sheet]:
@@ -98,7 +121,7 @@ class Analysis(Tabular):
         sheets = (
             [estimates_sheet(fit) for fit in self.groups] if few else [groups_sheet(self.groups)]
         )
-        return sheets + (self.comparison.sheets() if self.comparison else [])
+        return sheets + (self.comparison.sheets() if self.comparison else []) + self.check_sheets
 
 
 class PooledAnalysis(Analysis):

@@ -21,7 +21,7 @@ from estimation.scenario import Scenario
 from estimation.wording.sheet import Sheet
 
 _QUESTIONS = (
-    *("prior", "level", "goal", "pool", "spread"),
+    *("prior", "level", "goal", "pool", "spread", "dispersion", "floor", "cap"),
     *("margin", "lift_margin", "baseline", "pair", "special"),
 )
 
@@ -90,6 +90,9 @@ def serve(port: int | None, host: str) -> None:
 @click.option("--pool", is_flag=True, help="Let the groups learn from each other: partial pooling.")
 @click.option("--spread", help="With --pool: a fixed spread, or a prior such as 'normal(0, 5)'.")
 @click.option("--learn-prior", is_flag=True, help="Learn the prior from the groups.")
+@click.option("--dispersion", type=float, help="By default as the rows show. 1 widens nothing.")
+@click.option("--cap", type=float, help="Move larger values down to this one.")
+@click.option("--floor", type=float, help="Move smaller values up to this one.")
 @table_options
 def fit(file: Path, as_json: bool, report: Path | None, learn_prior: bool, **options: Any) -> None:
     """Analyse a scenario (.json), or a table of data with --model."""
@@ -145,6 +148,10 @@ def _read_spread(text: str) -> float | Family:
 
 def _asked(scenario: Scenario, prior: Family | None, **questions: Any) -> Scenario:
     """`scenario` with what the command line asks of it."""
+    if questions.keys() & {"floor", "cap"}:
+        scenario = scenario.capped(questions.pop("floor", None), questions.pop("cap", None))
+    if "dispersion" in questions:
+        scenario = scenario.with_dispersion(questions.pop("dispersion"))
     view = {name: questions.pop(name) for name in ("margin", "lift_margin") if name in questions}
     if "special" in questions:
         view["ordinary"], view["special"] = questions.pop("special")
@@ -156,7 +163,7 @@ def _asked(scenario: Scenario, prior: Family | None, **questions: Any) -> Scenar
         view["baseline"], view["other"] = map(scenario.position, questions.pop("pair"))
     if "baseline" in view:
         view.setdefault("margin", scenario.questions.margin or 0)
-    if view and (len(scenario.groups) < 2 or scenario.model.kind == "simplex"):
+    if view and (len(scenario.groups) < 2 or not scenario.model.can_be_ranked):
         raise InputError(
             "A margin, --baseline, --pair and --special need two or more groups, not categories."
         )

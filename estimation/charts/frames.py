@@ -64,7 +64,9 @@ class Frames:
             for low, high in context
             if high - low < 8 * width and low < inner[1] + width and high > inner[0] - width
         ]
-        wanted = padded(hull([inner, *close]), 0.08, limits)
+        # A curve that can be shown whole at little cost to the rest is not cut off.
+        whole = [each for each in context if np.ptp([*each, *inner]) < 5 * width]
+        wanted = padded(hull([inner, *close, *whole]), 0.08, limits)
         if wanted[1] - wanted[0] > 0.5 * (limits[1] - limits[0]):
             wanted = limits
         return self.hold(name, wanted, padded(inner, 0.01, limits))

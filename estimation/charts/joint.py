@@ -10,7 +10,7 @@ from estimation.charts import parts
 from estimation.charts.frames import hull, padded
 from estimation.charts.panel import MOST_IN_DETAIL, Canvas, parameter_panel
 from estimation.charts.parts import LIKELIHOOD, PRIOR, Figure, Trace
-from estimation.distributions import Improper, Normal, NormalInverseGamma
+from estimation.distributions import Normal, NormalInverseGamma
 from estimation.inference.fit import Fit
 from estimation.numerics import Array, Interval
 from estimation.numerics.roots import solve
@@ -57,19 +57,19 @@ def joint(fits: Sequence[Fit], canvas: Canvas) -> Figure:
 
 def _contours(fits: Sequence[Fit]) -> list[Trace]:
     traces = []
-    if not isinstance(prior := fits[0].prior, Improper):
+    if isinstance(prior := fits[0].prior, NormalInverseGamma):
         traces.append(
             parts.line(*_ring(prior, _HEIGHTS[1]), PRIOR._replace(width=1.5), "Prior")
             | {"showlegend": False}
         )
     for place, fit in enumerate(fits):
         style = parts.group_style(place)
-        if fit.posterior:
+        if isinstance(fit.posterior, NormalInverseGamma):
             rings = [_ring(fit.posterior, height) for height in _HEIGHTS]
             outline = {"mode": "lines", "line": {"color": style.colour, "width": 1}}
             traces.append(parts.area(*parts.joined(rings), style.colour) | outline)
-            traces.append(parts.dots(fit.map[:1], fit.map[1:], style))
-        mean, variance = fit.mle
+            traces.append(parts.dots(fit.posterior.mode[:1], fit.posterior.mode[1:], style))
+        mean, variance = fit.data.estimates
         if variance is not None:
             # As a function of both parameters the likelihood has this family's shape.
             size = fit.data.size
@@ -104,10 +104,13 @@ def _ring(density: NormalInverseGamma, height: float) -> tuple[Array, Array]:
 
 def _fitted_curves(fits: Sequence[Fit], canvas: Canvas) -> tuple[list[Trace], Interval, float]:
     curves = [
-        (Normal.unchecked(mean=point[0], sd=math.sqrt(point[1])), style)
+        (Normal.unchecked(mean=mean, sd=math.sqrt(variance)), style)
         for place, fit in enumerate(fits)
-        for point, style in ((fit.mle, LIKELIHOOD), (fit.map, parts.group_style(place)))
-        if point and point[1]
+        for (mean, variance), style in (
+            (fit.data.estimates, LIKELIHOOD),
+            ((fit.peak(0), fit.peak(1)), parts.group_style(place)),
+        )
+        if variance
     ]
     observed = [_thinned(fit.data.values) for fit in fits]
     spans = [curve.equal_tailed(0.99) for curve, _ in curves]

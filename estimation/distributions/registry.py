@@ -13,6 +13,7 @@ from estimation.distributions.lognormal import LogNormal
 from estimation.distributions.mixture import Mixture
 from estimation.distributions.normal import Normal
 from estimation.distributions.normal_inverse_gamma import NormalInverseGamma
+from estimation.distributions.perks import Perks
 from estimation.distributions.reading import read_family
 from estimation.distributions.student_t import StudentT
 from estimation.distributions.uniform import Uniform
@@ -26,6 +27,7 @@ _ALL: tuple[type[Family], ...] = (
     NormalInverseGamma,
     Flat,
     Jeffreys,
+    Perks,
     Discrete,
     Mixture,
     Laplace,

@@ -28,7 +28,7 @@ class Check(Tabular):
     diagnosis: Diagnosis
     without: Estimate | None
 
-    _internal = ("sheets", "diagnosis")
+    _internal = ("diagnosis", "about_deciding", "warnings")
 
     @property
     def passed(self) -> bool:

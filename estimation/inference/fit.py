@@ -43,7 +43,7 @@ class Fit(Tabular):
     (0.7, 0.5)
     """
 
-    _internal = ("sheets", "records", "closed_form", "with_data", "peak")
+    _internal = ("records", "closed_form", "with_data", "peak")
 
     def __init__(
         self, data: Model, stated_prior: Family | Belief, prior: Prior, level: float, name: str
@@ -145,7 +145,7 @@ class Fit(Tabular):
             "parameters": [estimate.to_dict() for estimate in self.parameters],
             **({"weights": self.weights} if weighted else {}),
             **({"dispersion": self.data.dispersion} if self.data.dispersion != 1 else {}),
-            **({"check": self.check.to_dict()} if self.check else {}),
+            **({"check": self.check.to_dict()} if self.check and not self.check.passed else {}),
             "notes": self.notes,
         }
 
@@ -199,12 +199,12 @@ def fit(data: Model, prior: Any = None, *, level: float = 0.95, name: str = "A")
     return Fit(data, prior, effective_prior(prior, data), LEVEL.check(level), name)
 
 
-def check_sheets(fits: Sequence[Fit]) -> list[Sheet]:
+def check_sheets(fits: Sequence[Fit], verdicts: Sequence[str] = ()) -> list[Sheet]:
     """What the groups' model checks found, if any group has one."""
     found = [each.check for each in fits]
     if not any(found):
         return []
-    notes = shared_notes(fits, [check.notes if check else [] for check in found])
+    notes = shared_notes(fits, [check.notes if check else [] for check in found]) + list(verdicts)
     cap = cap_for(found)
     return [Sheet(checks.TITLE, [], [], [*notes, checks.offer(cap)] if cap else notes)]
 

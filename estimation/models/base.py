@@ -60,6 +60,19 @@ class Model(Validated, ABC):
     value_limits: ClassVar[Interval] = (0.0, LARGEST)  # of a row, for one trial or unit
     main_chart: ClassVar[Literal["curves", "categories", "joint"]]
 
+    _internal = (
+        *("about", "about_waits", "can_be_dispersed", "can_be_ranked", "caveats"),
+        *("confidence_method", "conjugate", "contradiction", "default_prior", "default_prior_for"),
+        *("draw_statistic", "effective", "flat", "has_categories", "has_one_parameter"),
+        *("has_real_zero", "has_unknown_variance", "jeffreys", "kind", "layouts"),
+        *("likelihood_steps", "limits", "log_area", "log_evidence", "log_overlap", "main_chart"),
+        *("natural_scale", "needs", "of_values", "parameter", "plus", "prior_worth", "residuals"),
+        *("row_cdf", "rows", "scaled_likelihood", "scales", "settings", "simulate", "squares"),
+        *("statistic", "statistic_falls", "statistic_kind", "statistic_name", "suggested_prior"),
+        *("symbol", "telling_rows", "title", "typical", "unit", "unit_is_whole", "update"),
+        *("update_steps", "vague_prior", "value_limits", "with_rows", "with_statistic", "worth"),
+    )
+
     @classmethod
     def from_values(cls, values: Any, *, lines: Any = None, **others: Any) -> Self:
         """Summarise single observations, and keep them for the model check.
@@ -85,9 +98,13 @@ class Model(Validated, ABC):
     @classmethod
     def _of_rows(cls, rows: Rows, fields: dict[str, Any]) -> Self:
         model = replace(cls.from_dict(cls._tally(rows, fields) | fields), rows=rows)
-        if "dispersion" in fields or model.measured_dispersion == 1:
+        if (measured := model._measure_dispersion()) == rows.dispersion == 1:
             return model
-        return model.with_fields(dispersion=model.measured_dispersion)
+        model = replace(model, rows=replace(rows, dispersion=measured))
+        return model if "dispersion" in fields else model.with_fields(dispersion=measured)
+
+    def _measure_dispersion(self) -> float:
+        return 1.0
 
     @classmethod
     def default_prior_for(cls, groups: Sequence["Model"]) -> Family:
@@ -108,7 +125,7 @@ class Model(Validated, ABC):
     @property
     def measured_dispersion(self) -> float:
         """The dispersion that the rows show: 1 if they fit the model, or are not at hand."""
-        return 1.0
+        return self.rows.dispersion if self.rows else 1.0
 
     @property
     def effective(self) -> Self:
@@ -148,6 +165,8 @@ class Model(Validated, ABC):
         >>> Poisson.from_values([2, 3, 900]).capped(high=4).events
         9
         """
+        if not self.size:
+            return self
         rows = self.rows
         if rows is None or self.has_categories:
             raise InputError("A cap needs single rows of counts, times or measurements.")
@@ -285,17 +304,6 @@ class Model(Validated, ABC):
     def caveats(self) -> list[str]:
         """What about these data a reader should know, such as why an estimate is missing."""
         return [self.contradiction] if self.contradiction else []
-
-    def __dir__(self) -> list[str]:
-        """What a user's editor offers: the rest is for the package itself."""
-        shown = {*fields_of(type(self)), *_PUBLIC}
-        return [name for name in super().__dir__() if name in shown or name.startswith("__")]
-
-
-_PUBLIC = (
-    *("capped", "confidence", "dispersion", "estimates", "from_values", "log_likelihood", "name"),
-    *("parameters", "size", "to_dict", "values", "with_fields"),
-)
 
 
 class Statistic(NamedTuple):

@@ -50,8 +50,7 @@ class Dispersible(OneParameter):
         totals = fields_of(type(self)).keys() - {"dispersion"}
         return self.unchecked(**{name: getattr(self, name) / self.dispersion for name in totals})
 
-    @cached_property
-    def measured_dispersion(self) -> float:
+    def _measure_dispersion(self) -> float:
         rows = self.telling_rows
         scatters = self._scatters(rows) if rows and rows.size > 1 else []
         if not any(each.chance < _BY_CHANCE / len(scatters) for each in scatters):

@@ -19,6 +19,7 @@ class Rows:
     count: Array | None = None  # how many times each row occurred, if not once
     lines: NDArray[np.integer[Any]] | None = None  # where each row stands in its file
     capped: int = 0  # how many values a cap has changed
+    dispersion: float = 1.0  # as their model measured it
 
     @classmethod
     def checked(

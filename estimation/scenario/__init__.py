@@ -106,6 +106,20 @@ class Scenario:
             raise InputError(f"There is no group {quoted(name)}.")
         return names.index(name)
 
+    def capped(self, low: float | None = None, high: float | None = None) -> "Scenario":
+        """The same, with every group's rows held between `low` and `high`."""
+        groups = tuple(replace(each, data=each.data.capped(low, high)) for each in self.groups)
+        return replace(self, groups=groups)
+
+    def with_dispersion(self, dispersion: float) -> "Scenario":
+        """The same, with one dispersion for every group. 1 takes the model at its word."""
+        if not self.model.can_be_dispersed:
+            raise InputError(f"The {self.model.name} model has no dispersion.")
+        groups = tuple(
+            replace(each, data=each.data.with_fields(dispersion=dispersion)) for each in self.groups
+        )
+        return replace(self, groups=groups)
+
     def with_prior(self, prior: Family) -> "Scenario":
         """The same, with one prior for every group."""
         groups = tuple(replace(group, prior=None) for group in self.groups)

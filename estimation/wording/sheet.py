@@ -3,11 +3,13 @@
 import html
 import textwrap
 import unicodedata
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from estimation.distributions import Family
+from estimation.fields import Curated
 from estimation.formatting import level_percent, plain
 from estimation.wording.figures import Figures
 from estimation.wording.notes import explain
@@ -40,19 +42,16 @@ class Sheet:
         return cells("h3", [self.title]) + table * bool(self.rows) + cells("p", self.notes)
 
 
-class Tabular(ABC):
+class Tabular(Curated):
     """A result that prints as its sheets."""
 
-    _internal: tuple[str, ...] = ("sheets",)  # for the package itself: an editor leaves them out
+    _internal: ClassVar[Sequence[str]] = ("sheets",)
 
     @abstractmethod
     def sheets(self) -> list[Sheet]: ...
 
     def __repr__(self) -> str:
         return "\n\n".join(sheet.to_text() for sheet in self.sheets())
-
-    def __dir__(self) -> list[str]:
-        return [name for name in super().__dir__() if name not in self._internal]
 
     def _repr_html_(self) -> str:
         return "".join(sheet.to_html() for sheet in self.sheets())

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import estimation
 from estimation import (
     Beta,
     Binomial,
@@ -89,16 +90,37 @@ def test_an_average_worth_sixteen_observations(data, average, fields):
 
 
 @pytest.mark.parametrize("like", [Normal, Laplace, LogNormal])
-def test_other_families_are_worth_the_conjugate_with_their_moments(like):
+def test_other_families_have_the_stated_average_and_worth(like):
     prior = prior_worth(COIN, 0.25, 16, like)
     case, masses = on_grid(COIN, prior)
-    x = case.grid(len(masses))
-    assert [masses @ x, masses @ np.square(x - 0.25)] == pytest.approx(stats.beta.stats(4, 12))
+    assert masses @ case.grid(len(masses)) == pytest.approx(0.25)
     assert worth(COIN, prior) == pytest.approx(16)
 
 
-def test_priors_with_no_finite_spread_are_worth_nothing():
-    assert worth(COUNTS, Flat()) == worth(MEANS, StudentT(2, 0, 1)) == 0
+def test_an_improper_prior_is_worth_nothing():
+    assert worth(COUNTS, Flat()) == 0
+
+
+def test_worth_is_the_expected_local_information_ratio():
+    # With σ = 2: a t prior is worth σ²/s² (df + 1)/(df + 3), and a Laplace prior σ²/s².
+    assert worth(MEANS, StudentT(2, 0, 1)) == pytest.approx(4 * 3 / 5)
+    assert worth(MEANS, Laplace(0, 0.5)) == pytest.approx(16)
+
+
+def test_a_robust_mixture_keeps_most_of_its_worth():
+    log_odds, step = np.linspace(-20, 20, 40_001, retstep=True)
+    share = 1 / (1 + np.exp(-log_odds))
+    information = share * (1 - share)
+    density = (0.8 * stats.beta.pdf(share, 10, 30) + 0.2) * information
+    inner = np.abs(log_odds[1:-1]) < 11
+    curvature = -np.diff(np.log(density), 2) / step**2
+    expected = (density[1:-1] * curvature / information[1:-1])[inner].sum() * step
+    prior = estimation.robust(COIN, Beta(10, 30))
+    assert worth(COIN, prior) == pytest.approx(expected, rel=1e-3)
+
+
+def test_a_uniform_prior_has_no_information_ratio_and_goes_by_its_variance():
+    assert worth(MEANS, Uniform(0, 1)) == pytest.approx(4 * 12)
 
 
 def test_a_lopsided_statement():

@@ -74,6 +74,15 @@ class Number(Field):
 
 
 @dataclass(frozen=True)
+class Percentage(Number):
+    """A probability that people also write in percent without the sign: 95 means 0.95."""
+
+    def check(self, value: Any) -> float:
+        in_percent = type(value) in (int, float) and 1 < value < 100
+        return super().check(float(f"{value / 100:.14g}") if in_percent else value)
+
+
+@dataclass(frozen=True)
 class Text(Field):
     longest: int = 200
 

@@ -16,6 +16,7 @@ _MIDGE_WINGS = [1.64, 1.70, 1.72, 1.74, 1.82, 1.82, 1.82, 1.90, 2.08]
 @dataclass(frozen=True)
 class Example:
     title: str
+    question: str
     story: str
     content: dict[str, Any]
 
@@ -30,8 +31,12 @@ class Example:
         return own.groups == scenario.groups
 
 
-def _example(title: str, story: str, model: str, prior: Any, *groups: Any, **rest: Any) -> Example:
-    return Example(title, story, {"model": model, "prior": prior, "groups": groups, **rest})
+def _example(
+    title: str, question: str, story: str, model: str, prior: Any, *groups: Any, **rest: Any
+) -> Example:
+    return Example(
+        title, question, story, {"model": model, "prior": prior, "groups": groups, **rest}
+    )
 
 
 def _beta(alpha: float, beta: float) -> dict[str, Any]:
@@ -55,14 +60,16 @@ def _trials(name: str, successes: int, trials: int) -> dict[str, Any]:
 EXAMPLES = {
     "coin": _example(
         "7 heads in 10",
-        "A coin lands heads 7 times in 10 flips. How biased is it?",
+        "How biased is this coin?",
+        "It lands heads 7 times in 10 flips.",
         "binomial",
         _beta(2, 2),
         {"successes": 7, "trials": 10},
     ),
     "die": _example(
         "A die rolls 1, 3, 6, 5, 2, 1",
-        "Six rolls and no four. Is a four impossible?",
+        "Is a four impossible?",
+        "Six rolls of a die, and not one four.",
         "categorical",
         {"family": "dirichlet", "alpha": [2] * 6},
         {"values": [0, 2, 5, 4, 1, 0]},
@@ -70,6 +77,7 @@ EXAMPLES = {
     ),
     "loaded": _example(
         "A fair coin or a loaded one",
+        "Is this coin fair, or loaded?",
         "One coin in five lands heads 60% of the time; the rest are fair. This one shows 7 in 10.",
         "binomial",
         {"family": "discrete", "values": [0.5, 0.6], "weights": [0.8, 0.2]},
@@ -77,6 +85,7 @@ EXAMPLES = {
     ),
     "slots": _example(
         "Two slot machines",
+        "Which slot machine pays more often?",
         "One won 3 of 4 plays, the other 81 of 121. The same MAP, but not the same knowledge.",
         "binomial",
         _beta(2, 2),
@@ -85,13 +94,15 @@ EXAMPLES = {
     ),
     "gaussian": _example(
         "Six Gaussian measurements",
-        "Neither the mean nor the variance is known.",
+        "What are the mean and the variance behind these six measurements?",
+        "Neither is known, so each adds to the doubt about the other.",
         "normal",
         _normal_inverse_gamma(5, 1, 2, 1),
         {"values": [4.1, 5.3, 4.8, 5.9, 5.2, 4.4]},
     ),
     "asthma": _example(
         "Asthma deaths in a city",
+        "How high is this city's death rate from asthma?",
         f"3 deaths in a year among 200,000 people, as a rate per 100,000. {_BDA}, section 2.6.",
         "poisson",
         _gamma(3, 5),
@@ -99,13 +110,15 @@ EXAMPLES = {
     ),
     "goal": _example(
         "A goal after 11 minutes",
-        f"How many goals a game does this team score? {_THINK_BAYES}, chapter 18.",
+        "How many goals a game does this team score?",
+        f"Its first goal comes after 11 of 90 minutes. {_THINK_BAYES}, chapter 18.",
         "exponential",
         _gamma(1.4, 1),
         {"events": 1, "exposure": 11 / 90},
     ),
     "midge": _example(
         "Midge wings, σ known",
+        "How long is a midge's wing, on average?",
         f"The wing lengths of nine midges, in millimetres. {_HOFF}, section 5.2.",
         "normal_mean",
         {"family": "normal", "mean": 1.9, "sd": 0.95},
@@ -114,6 +127,7 @@ EXAMPLES = {
     ),
     "midge_variance": _example(
         "Midge wings, σ unknown",
+        "How long is a midge's wing, and how much do wings vary?",
         f"The wing lengths of nine midges, in millimetres. {_HOFF}, section 5.3.",
         "normal",
         _normal_inverse_gamma(1.9, 1, 0.5, 0.005),
@@ -121,6 +135,7 @@ EXAMPLES = {
     ),
     "preserve": _example(
         "Lions, tigers and bears",
+        "How common is each kind of animal?",
         f"Six animals seen in a preserve. {_THINK_BAYES}, chapter 18.",
         "categorical",
         {"family": "dirichlet", "alpha": [1, 1, 1]},
@@ -129,6 +144,7 @@ EXAMPLES = {
     ),
     "placenta": _example(
         "Girls among placenta previa births",
+        "Are girls rarer among placenta previa births?",
         f"437 of 980, against 48.5% of all births. {_BDA}, section 2.4.",
         "binomial",
         _beta(1, 1),
@@ -136,6 +152,7 @@ EXAMPLES = {
     ),
     "vaccine": _example(
         "A vaccine trial",
+        "How well does the vaccine work?",
         "8 of 170 cases were in the vaccine arm. Polack et al., NEJM 383:2603 (2020).",
         "binomial",
         _beta(0.700102, 1),
@@ -143,6 +160,7 @@ EXAMPLES = {
     ),
     "births": _example(
         "Children, by the mother's education",
+        "Do women with a degree have fewer children?",
         f"111 women without a degree and 44 with one. {_HOFF}, section 3.2.2.",
         "poisson",
         _gamma(2, 1),
@@ -165,6 +183,7 @@ _PUMP_TIMES = [94.32, 15.72, 62.88, 125.76, 5.24, 31.44, 1.048, 1.048, 2.096, 10
 COMPARISONS = {
     "shop": _example(
         "An A/B test",
+        "Does the new page sell more than the old one?",
         "Purchases among the visitors to two versions of a page. The figures are made up.",
         "binomial",
         _beta(2, 20),
@@ -173,6 +192,7 @@ COMPARISONS = {
     ),
     "slots": _example(
         "Two slot machines",
+        "Which slot machine pays more often?",
         "Machines pay 50% of the time, but one pays 67%. Is “best” the same as “that one”?",
         "binomial",
         _beta(2, 2),
@@ -183,6 +203,7 @@ COMPARISONS = {
     "births": EXAMPLES["births"],
     "pumps": _example(
         "Ten pumps",
+        "Which pump fails least often?",
         "Failures per 1,000 hours at a power plant. Gaver and O'Muircheartaigh (1987).",
         "poisson",
         _gamma(1, 1),
@@ -196,6 +217,7 @@ COMPARISONS = {
     ),
     "remission": _example(
         "Relapses in a leukaemia trial",
+        "Does the drug put off relapse?",
         "Relapses per week in remission. Freireich et al., Blood 21:699 (1963).",
         "exponential",
         _gamma(1, 10),
@@ -204,10 +226,16 @@ COMPARISONS = {
         goal="min",
     ),
     "plants": _example(
-        "Plant growth", _PLANT_STORY, "normal", _normal_inverse_gamma(5, 0.5, 1, 0.4), *_PLANTS
+        "Plant growth",
+        "Which treatment grows the heaviest plants?",
+        _PLANT_STORY,
+        "normal",
+        _normal_inverse_gamma(5, 0.5, 1, 0.4),
+        *_PLANTS,
     ),
     "plants_sigma": _example(
         "Plant growth, σ known",
+        "Which treatment grows the heaviest plants?",
         _PLANT_STORY,
         "normal_mean",
         {"family": "normal", "mean": 5, "sd": 2},
@@ -216,6 +244,7 @@ COMPARISONS = {
     ),
     "survey": _example(
         "A survey in two towns",
+        "Do the two towns answer alike?",
         "Answers to one question. The figures are made up.",
         "categorical",
         {"family": "dirichlet", "alpha": [1, 1, 1]},
@@ -238,6 +267,7 @@ _RATS = """
 POOLED = {
     "schools": _example(
         "Eight schools",
+        "How much does coaching help at each school?",
         "What coaching added to test scores, with each school's standard error. Rubin (1981).",
         "normal_mean",
         None,
@@ -250,6 +280,7 @@ POOLED = {
     ),
     "rats": _example(
         "Rat tumours",
+        "How common are tumours in untreated rats?",
         "Rats with tumours in the control groups of 71 experiments. Tarone (1982).",
         "binomial",
         None,

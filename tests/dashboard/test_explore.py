@@ -323,4 +323,5 @@ def test_the_axis_follows_a_drag_that_goes_far_out_and_back(tab):
     tab.send("model", "poisson")
     for position in (tab.named("groups.0.events")[1]["max"], 3):
         tab.send("groups.0.events", position, dragging=True)
-    assert tab.figures[0]["layout"]["xaxis"]["range"][1] < 20
+    dragged = tab.figures[0]["layout"]["xaxis"]["range"][1]
+    assert dragged <= 4.01 * Tab(Explore, tab.address).figures[0]["layout"]["xaxis"]["range"][1]

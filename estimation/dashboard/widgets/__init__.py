@@ -1,6 +1,7 @@
 """The small parts that pages are built from."""
 
 import html
+import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -56,6 +57,7 @@ def text_box(
     placeholder: str | None = None,
     tag: str = "textarea",
     patient: bool = False,
+    longest: int = MAX_CHARACTERS + 1,  # one more, so that a paste cut short is refused
 ) -> Element:
     """A `text` of None leaves the box as it is. A `patient` one sends nothing until it is left."""
     return element(
@@ -66,7 +68,7 @@ def text_box(
         placeholder=placeholder,
         data_patient=patient,
         spellcheck="false",
-        maxlength=MAX_CHARACTERS + 1,  # one more, so that a paste cut short is refused
+        maxlength=longest,
         aria_label=label,
         aria_invalid="true" if wrong else None,
     )
@@ -194,6 +196,26 @@ def chart(figure: Figure, height: int | None = None, **attributes: Any) -> Eleme
             ".chart", figure=figure, role="img", aria_label=description, style=size, **attributes
         ),
     )
+
+
+class Pointer(NamedTuple):
+    """A drag on a chart, in the units of its axes."""
+
+    start_x: float
+    start_y: float
+    x: float
+    y: float
+    pixel_x: float
+    pixel_y: float
+
+
+def read_pointer(value: str) -> Pointer | None:
+    """What a chart with `data_drag` sends."""
+    try:
+        pointer = Pointer(*map(float, value.split(",")))
+    except (ValueError, TypeError):
+        return None
+    return pointer if all(map(math.isfinite, pointer)) else None
 
 
 def _key_entry(trace: Trace) -> Element:

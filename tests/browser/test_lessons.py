@@ -51,7 +51,7 @@ def test_a_step_can_be_done_by_keyboard_and_opened_in_explore(visit):
     visitor.control("prior.alpha").press("Home")
     visitor.settle()
     assert visitor.number("map") == visitor.number("mle") == 0.8
-    visitor.control("lesson:explore").press("Enter")
+    visitor.control("step:open").press("Enter")
     visitor.page.wait_for_selector('[name="prior.beta"]')
     assert visitor.linked_scenario.prior == Beta(1, 1)
 

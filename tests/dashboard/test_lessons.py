@@ -4,10 +4,9 @@ import re
 import pytest
 from scipy import stats
 
-from estimation import Beta, Dirichlet, analyze, links
+from estimation import Beta, Dirichlet, links
 from estimation.dashboard.lessons.page import Lessons
 from estimation.dashboard.lessons.registry import LESSONS
-from estimation.dashboard.runtime.routes import EXPLORE
 from support.tab import Tab
 
 STEPS = [(each.key, place + 1) for each in LESSONS for place in range(len(each.steps))]
@@ -43,9 +42,7 @@ def sliders(tab):
 
 
 def carried(tab):
-    visit = tab.send("lesson:explore")
-    assert visit.page is EXPLORE
-    return links.decode(visit.address["s"])
+    return links.decode(tab.state.step.visit().address["s"])
 
 
 def test_the_page_opens_on_the_first_lesson_with_something_to_move():
@@ -78,7 +75,7 @@ def test_every_step_answers_at_both_ends_of_every_slider(lesson, step):
             assert described
             assert not re.search(r"\b(nan|inf|None)\b", tab.text() + described)
             assert not tab.problems
-            assert analyze(carried(tab)).groups
+            assert tab.state.step.visit().route is tab.state.step.opens_in
         assert drawn[0] != drawn[1]
 
 
@@ -97,7 +94,7 @@ def test_a_pin_leaves_a_ghost(lesson, step):
 
 @pytest.mark.parametrize(
     "address",
-    [{"lesson": "nope"}, {"step": "0"}, {"lesson": "slots", "step": "4"}, {"step": "²" * 5000}],
+    [{"lesson": "nope"}, {"step": "0"}, {"step": "²" * 5000}],
 )
 def test_a_bad_link_gets_a_message_and_the_first_lesson(address):
     tab = Tab(Lessons, address)
@@ -105,6 +102,20 @@ def test_a_bad_link_gets_a_message_and_the_first_lesson(address):
     assert tab.address == {"lesson": "likelihood"}
     tab.send("step:next")
     assert "There is no" not in tab.text()
+
+
+def test_a_link_with_a_bad_step_opens_its_lesson():
+    tab = opened("slots", 4)
+    assert "There is no step “4”" in tab.text()
+    assert tab.address == {"lesson": "slots"}
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.key)
+def test_a_lessons_own_tab_stays_in_the_lesson(lesson):
+    tab = opened(lesson.key, 2)
+    tab.send(f"lesson:{lesson.key}")
+    assert not tab.reply.get("effects")
+    assert tab.address == {"lesson": lesson.key}
 
 
 def test_next_walks_through_every_step_and_back_returns():

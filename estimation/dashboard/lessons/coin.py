@@ -3,13 +3,14 @@
 import numpy as np
 
 from estimation.charts.lessons import coins
+from estimation.charts.panel import Canvas
 from estimation.dashboard.editor.readout import bayes_table
 from estimation.dashboard.lessons.lesson import (
     Lesson,
     Question,
+    ScenarioStep,
     Scene,
     Slider,
-    Step,
     order,
     scenario_of,
 )
@@ -23,23 +24,18 @@ _COINS = {"Fair": 0.5, "Loaded": 0.6}
 _FAIR, _LOADED = _COINS.values()
 _FLIPS = 10
 _CHOICES = ("The fair one", "The loaded one", "A tie")
+_HEADS = Slider("groups.0.successes", f"Heads in {_FLIPS}", 7, 0, _FLIPS, "likelihood", whole=True)
+_SHARE = Slider("prior.weights.1", "Share of loaded coins", 0.2, 0, 1, "prior")
 
 
-class _Coin(Step):
-    def __init__(self) -> None:
-        super().__init__()
-        self.heads = Slider(
-            "groups.0.successes", f"Heads in {_FLIPS}", 7, 0, _FLIPS, hue="likelihood", whole=True
-        )
-        self.share = Slider("prior.weights.1", "Share of loaded coins", 0.2, 0, 1, hue="prior")
-
+class _Coin(ScenarioStep):
     @property
     def data(self) -> Binomial:
-        return Binomial(self.heads.value, _FLIPS)
+        return Binomial(self[_HEADS], _FLIPS)
 
     @property
     def prior(self) -> Discrete:
-        return Discrete((_FAIR, _LOADED), (round(1 - self.share.value, 15), self.share.value))
+        return Discrete((_FAIR, _LOADED), (round(1 - self[_SHARE], 15), self[_SHARE]))
 
     @property
     def likelihoods(self) -> list[float]:
@@ -47,7 +43,7 @@ class _Coin(Step):
 
     @property
     def seen(self) -> str:
-        return f"{counted(self.heads.value, 'head')} in {_FLIPS} flips"
+        return f"{counted(self[_HEADS], 'head')} in {_FLIPS} flips"
 
     def scenario(self) -> Scenario:
         return scenario_of(self.prior, self.data)
@@ -55,15 +51,15 @@ class _Coin(Step):
 
 class Listen(_Coin):
     title = "What the flips say"
+    sliders = (_HEADS,)
 
-    def scene(self) -> Scene:
+    def scene(self, canvas: Canvas) -> Scene:
         fair, loaded = self.likelihoods
         better = order(fair, loaded)
         return Scene(
             f"A bag holds fair coins, and loaded ones that land heads {level_percent(_LOADED)} of "
             f"the time. You draw one and get {self.seen}.",
             coins.candidates(self.data, _COINS, scored=self.revealed),
-            self.heads.render(),
             f"The likelihood is {fair:#.4g} for a fair coin and {loaded:#.4g} for a loaded one, so "
             f"the flips favour {_CHOICES[better].lower()}. Free to pick any chance of heads, the "
             f"MLE is {plain(self.data.estimates[0] or 0)}.",
@@ -73,10 +69,11 @@ class Listen(_Coin):
 
 class Weigh(_Coin):
     title = "What the bag says"
+    sliders = (_SHARE,)
     pinnable = True
 
-    def scene(self) -> Scene:
-        [fit] = self.analysis().groups
+    def scene(self, canvas: Canvas) -> Scene:
+        [fit] = self.analysis.groups
         fair, loaded = self.prior.probabilities * self.likelihoods
         winner = order(fair, loaded)
         verdict = (
@@ -85,13 +82,10 @@ class Weigh(_Coin):
             else f"So the MAP is {plain(fit.map)}, {_CHOICES[winner].lower()}"
         )
         return Scene(
-            f"You got {self.seen}. Now you learn that {level_percent(self.share.value)} of the "
+            f"You got {self.seen}. Now you learn that {level_percent(self[_SHARE])} of the "
             "coins in the bag are loaded. That is your prior. Bayes' rule multiplies each coin's "
             "prior by its likelihood.",
-            coins.updated(fit, self.canvas)
-            if self.revealed
-            else coins.bag(self.prior, list(_COINS)),
-            self.share.render(),
+            coins.updated(fit, canvas) if self.revealed else coins.bag(self.prior, list(_COINS)),
             f"The products are {fair:#.4g} for fair and {loaded:#.4g} for loaded. {verdict}. "
             f"The MLE never looks in the bag, and stays at {plain(fit.mle)}.",
             Question("Which coin are you more probably holding?", _CHOICES, winner),
@@ -101,19 +95,19 @@ class Weigh(_Coin):
 
 class Overturn(_Coin):
     title = "How many heads change the verdict?"
+    sliders = (_HEADS,)
 
-    def scene(self) -> Scene:
+    def scene(self, canvas: Canvas) -> Scene:
         chances = weights_by_successes(self.prior, _FLIPS)[:, 1]
         needed = int(np.argmax(chances > 0.5))
         counts = range(_FLIPS - 3, _FLIPS + 1)
-        [fit] = self.analysis().groups
+        [fit] = self.analysis.groups
         return Scene(
-            f"With {level_percent(self.share.value)} of the coins loaded, the fair coin starts "
+            f"With {level_percent(self[_SHARE])} of the coins loaded, the fair coin starts "
             "well ahead. Every head closes the gap, and every tail widens it.",
-            coins.verdicts(chances, self.heads.value, whole=self.revealed),
-            self.heads.render(),
+            coins.verdicts(chances, self[_HEADS], whole=self.revealed),
             f"It takes {needed} heads. After {self.seen} the posterior of the loaded coin is "
-            f"{percent(chances[self.heads.value])}, so the MAP is {plain(fit.map)}. A prior is a "
+            f"{percent(chances[self[_HEADS]])}, so the MAP is {plain(fit.map)}. A prior is a "
             "head start, and enough data overtake it.",
             Question(
                 f"How many heads in {_FLIPS} does the loaded coin need to become the MAP?",
@@ -123,4 +117,9 @@ class Overturn(_Coin):
         )
 
 
-LESSON = Lesson("prior", "A prior changes the answer", (Listen, Weigh, Overturn))
+LESSON = Lesson(
+    "prior",
+    "A prior changes the answer",
+    "Bayes' rule, on a coin that is fair or loaded.",
+    (Listen, Weigh, Overturn),
+)

@@ -1,16 +1,26 @@
 """Maximum likelihood, on six rolls of a die."""
 
+from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from typing import Self
 
 import numpy as np
 
 from estimation.charts.lessons import dice
 from estimation.charts.lessons.styles import YOURS
+from estimation.charts.panel import Canvas
 from estimation.charts.parts import GHOST, LIKELIHOOD, POSTERIOR
 from estimation.dashboard import widgets
-from estimation.dashboard.lessons.lesson import Lesson, Question, Scene, Slider, Step, scenario_of
+from estimation.dashboard.lessons.lesson import (
+    Lesson,
+    Question,
+    ScenarioStep,
+    Scene,
+    Slider,
+    scenario_of,
+)
 from estimation.dashboard.runtime.elements import Element
+from estimation.dashboard.widgets.entries import Entry
 from estimation.distributions import Dirichlet, Flat
 from estimation.formatting import counted, percent, plain
 from estimation.inference.candidates import sequence_likelihood, with_share
@@ -24,6 +34,14 @@ _DATA = Categorical.from_values([roll - 1 for roll in _ROLLS], labels=_FACES)
 _MLE = np.array(_DATA.estimates, dtype=float)
 _FAIR = np.full(len(_FACES), 1 / len(_FACES))
 _ONE, _FOUR = 0, 3
+_CHANCE = Slider("share", "Chance of a one", 0.2, 0, 1, "yours")
+_SHARES = tuple(
+    Slider(f"shares.{place}", f"Face {face}", 1 / 6, 0, 1, "yours")
+    for place, face in enumerate(_FACES)
+)
+_ONES = Slider("groups.0.counts.0", "Ones rolled", 2, 0, 30, "likelihood", whole=True)
+_FOURS = Slider("groups.0.counts.3", "Fours rolled", 0, 0, 10, "likelihood", whole=True)
+_ALPHA = Slider("prior.alpha", "Prior α", 2, 1, 100, "prior", logarithmic=True)
 
 
 def _fraction(share: float | None) -> str:
@@ -46,20 +64,17 @@ def _score(title: str, shares: Array, hue: str, name: str) -> Element:
     return widgets.card(title, plain(likelihood, 3), detail, hue, name)
 
 
-class _SixRolls(Step):
+class _SixRolls(ScenarioStep):
     def scenario(self) -> Scenario:
         return scenario_of(Flat(), _DATA)
 
 
 class Score(_SixRolls):
     title = "Which die rolled this?"
+    sliders = (_CHANCE,)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.one = Slider("share", "Chance of a one", 0.2, 0, 1, hue="yours")
-
-    def scene(self) -> Scene:
-        shares = with_share(_FAIR, _ONE, self.one.value)
+    def scene(self, canvas: Canvas) -> Scene:
+        shares = with_share(_FAIR, _ONE, self[_CHANCE])
         tried = np.linspace(0, 1, 121)
         scores = [sequence_likelihood(_DATA, with_share(_FAIR, _ONE, each)) for each in tried]
         score, best = sequence_likelihood(_DATA, shares), _fraction(_MLE[_ONE])
@@ -69,7 +84,6 @@ class Score(_SixRolls):
             f"A die rolls {', '.join(map(str, _ROLLS))}. It may be loaded. To score a die, "
             "multiply the chances that it gives these rolls. That score is its likelihood.",
             dice.scored_die(shares, score, tried, scores, whole=self.revealed),
-            self.one.render(),
             f"The likelihood peaks at {best}, which is how often a one came up: "
             f"{_DATA.counts[_ONE]} rolls in {_DATA.size}. Any more leaves too little for the "
             "other faces.",
@@ -84,67 +98,52 @@ class Score(_SixRolls):
 
 class Beat(_SixRolls):
     title = "Try to beat the MLE"
+    sliders = _SHARES
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.faces = [
-            Slider(f"shares.{place}", f"Face {face}", _FAIR[place], 0, 1, hue="yours")
-            for place, face in enumerate(_FACES)
-        ]
-        self._shares = _FAIR
-        for place, face in enumerate(self.faces):
-            face.on_change = partial(self._moved, place)
+    @property
+    def shares(self) -> Array:
+        given = np.array([self[each] for each in _SHARES], dtype=float)  # a link may hold any
+        return given / given.sum() if given.any() else _FAIR
 
-    def _moved(self, moved: int) -> None:
-        self._shares = with_share(self._shares, moved, self.faces[moved].value)
-        for place, face in enumerate(self.faces):
-            if place != moved:
-                face.set(round(float(self._shares[place]), 3))
+    def moved(self, slider: Slider, entry: Entry) -> Self:
+        shares = with_share(self.shares, _SHARES.index(slider), entry.value).tolist()
+        entries = {
+            each.path: entry if each is slider else Entry(share, f"{round(share, 3):g}")
+            for each, share in zip(_SHARES, shares, strict=True)
+        }
+        return replace(self, entries=entries)
 
-    def scene(self) -> Scene:
-        reached = sequence_likelihood(_DATA, self._shares) / sequence_likelihood(_DATA, _MLE)
+    def scene(self, canvas: Canvas) -> Scene:
+        reached = sequence_likelihood(_DATA, self.shares) / sequence_likelihood(_DATA, _MLE)
         standing = "ties with it" if reached > 1 - 1e-12 else f"reaches {percent(reached)} of it"
         return Scene(
             f"Give every face its share of the rolls: {_fractions(_DATA)}. This die is the MLE. "
             "Now build your own. The chances must add up to 1, so raising one lowers the rest.",
-            dice.dice([("MLE", LIKELIHOOD, _MLE), ("Your die", YOURS, self._shares)]),
-            [face.render() for face in self.faces],
+            dice.dice([("MLE", LIKELIHOOD, _MLE), ("Your die", YOURS, self.shares)]),
             f"No die beats the MLE's score. Yours {standing if reached else 'scores 0'}. "
             "The next step shows why.",
             Question("Can some die score higher than the MLE?", ("Yes", "No"), 1),
             widgets.cards(
                 _score("Likelihood of the MLE", _MLE, "likelihood", "best"),
-                _score("Likelihood of your die", self._shares, "yours", "score"),
+                _score("Likelihood of your die", self.shares, "yours", "score"),
             ),
         )
 
 
-class Derive(Step):
+class Derive(ScenarioStep):
     title = "Why counting wins"
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.ones = Slider(
-            "groups.0.counts.0",
-            "Ones rolled",
-            _DATA.counts[_ONE],
-            0,
-            20,
-            hue="likelihood",
-            whole=True,
-        )
+    sliders = (_ONES,)
 
     def scenario(self) -> Scenario:
-        return scenario_of(Flat(), _recounted(_ONE, self.ones.value))
+        return scenario_of(Flat(), _recounted(_ONE, self[_ONES]))
 
-    def scene(self) -> Scene:
-        data = _recounted(_ONE, self.ones.value)
+    def scene(self, canvas: Canvas) -> Scene:
+        data = _recounted(_ONE, self[_ONES])
         terms = (f"{count} log θ_{{{face}}}" for face, count in enumerate(data.counts, 1) if count)
         return Scene(
             "Say face i has chance θᵢ and came up nᵢ times. Raising every θᵢ would raise the "
             "score, but they must add up to 1. A Lagrange multiplier λ holds them to that.",
             dice.dice([("MLE", LIKELIHOOD, data.estimates)]),
-            self.ones.render(),
             f"Each chance comes out as its count over the {data.size} rolls. A face that never "
             "came up adds nothing to the score, so it gets nothing.",
             working=widgets.steps(
@@ -159,33 +158,27 @@ class Derive(Step):
         )
 
 
-class Impossible(Step):
+class Impossible(ScenarioStep):
     title = "Would you bet against a four?"
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.fours = Slider(
-            "groups.0.counts.3", "Fours rolled", 0, 0, 10, hue="likelihood", whole=True
-        )
+    sliders = (_FOURS,)
 
     def scenario(self) -> Scenario:
-        return scenario_of(Flat(), _recounted(_FOUR, self.fours.value))
+        return scenario_of(Flat(), _recounted(_FOUR, self[_FOURS]))
 
-    def scene(self) -> Scene:
-        data = _recounted(_FOUR, self.fours.value)
+    def scene(self, canvas: Canvas) -> Scene:
+        data = _recounted(_FOUR, self[_FOURS])
         missed = sequence_likelihood(Categorical((0, data.size)), (_FAIR[0], 1 - _FAIR[0]))
         options = ("Under 5%", "5% to 25%", "Over 25%")
         verdict = (
-            f"With {counted(self.fours.value, 'four')} seen, the MLE gives a four "
+            f"With {counted(self[_FOURS], 'four')} seen, the MLE gives a four "
             f"{_fraction(data.estimates[_FOUR])}. With none, it calls a four impossible."
-            if self.fours.value
+            if self[_FOURS]
             else "The MLE gives a four exactly 0. It calls a four impossible."
         )
         return Scene(
-            f"In {data.size} rolls you have seen {counted(self.fours.value, 'four')}. "
+            f"In {data.size} rolls you have seen {counted(self[_FOURS], 'four')}. "
             "The MLE knows the data and nothing else, not even what dice are usually like.",
             dice.dice([("MLE", LIKELIHOOD, data.estimates), ("A fair die", YOURS, _FAIR)]),
-            self.fours.render(),
             f"{verdict} Yet even a fair die shows no four in {data.size} rolls "
             f"{percent(missed)} of the time.",
             Question(
@@ -196,28 +189,24 @@ class Impossible(Step):
         )
 
 
-class Mend(Step):
+class Mend(ScenarioStep):
     title = "A prior mends it"
+    sliders = (_ALPHA,)
     pinnable = True
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.alpha = Slider("prior.alpha", "Prior α", 2, 1, 100, hue="prior", logarithmic=True)
-
     def scenario(self) -> Scenario:
-        return scenario_of(Dirichlet((self.alpha.value,) * len(_FACES)), _DATA)
+        return scenario_of(Dirichlet((self[_ALPHA],) * len(_FACES)), _DATA)
 
-    def scene(self) -> Scene:
-        [fit] = self.analysis().groups
-        extra, four = self.alpha.value - 1, fit.estimate(_FOUR)
+    def scene(self, canvas: Canvas) -> Scene:
+        [fit] = self.analysis.groups
+        extra, four = self[_ALPHA] - 1, fit.estimate(_FOUR)
         series = [("MLE", LIKELIHOOD, fit.mle), ("MAP", POSTERIOR, fit.map)]
-        series += [("Pinned MAP", GHOST, each.map) for each in self.canvas.pinned]
+        series += [("Pinned MAP", GHOST, each.map) for each in canvas.pinned]
         sums = f"{{0 + {plain(extra)}}}/{{{_DATA.size} + {len(_FACES)} × {plain(extra)}}}"
         return Scene(
             "A Dirichlet prior can say that dice are mostly near fair. For the MAP it works like "
             f"α − 1 imagined rolls of every face, here {plain(extra)}, added to the real ones.",
             dice.dice(series),
-            self.alpha.render(),
             f"The MAP gives a four {plain(fit.map[_FOUR], 3)}: rarer than on a fair die, but "
             "possible. The larger α, the fairer the die stays."
             if extra
@@ -227,4 +216,9 @@ class Mend(Step):
         )
 
 
-LESSON = Lesson("likelihood", "Maximum likelihood", (Score, Beat, Derive, Impossible, Mend))
+LESSON = Lesson(
+    "likelihood",
+    "Maximum likelihood",
+    "Score a die by the rolls it gave, and find the best one.",
+    (Score, Beat, Derive, Impossible, Mend),
+)

@@ -1,8 +1,16 @@
 """MLE is MAP with a flat prior."""
 
 from estimation.charts.lessons.logs import log_curves
+from estimation.charts.panel import Canvas
 from estimation.dashboard import widgets
-from estimation.dashboard.lessons.lesson import Lesson, Question, Scene, Slider, Step, scenario_of
+from estimation.dashboard.lessons.lesson import (
+    Lesson,
+    Question,
+    ScenarioStep,
+    Scene,
+    Slider,
+    scenario_of,
+)
 from estimation.dashboard.runtime.elements import Element
 from estimation.distributions import Beta
 from estimation.formatting import plain, resolved
@@ -12,29 +20,25 @@ from estimation.models import Binomial
 from estimation.scenario import Scenario
 
 _SHARE_OF_HEADS = 0.8
+_AT = Slider("at", "Read the curves at θ", 0.4, 0.05, 0.95, "yours")
+_ALPHA = Slider("prior.alpha", "Prior α = β", 6, 1, 50, "prior", logarithmic=True)
+_FLIPS = Slider("groups.0.trials", "Flips", 10, 5, 2000, "likelihood", whole=True, logarithmic=True)
 
 
-class _Flips(Step):
+class _Flips(ScenarioStep):
     pinnable = True
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.alpha = Slider("prior.alpha", "Prior α = β", 6, 1, 50, hue="prior", logarithmic=True)
-        self.flips = Slider(
-            "groups.0.trials", "Flips", 10, 5, 2000, hue="likelihood", whole=True, logarithmic=True
-        )
 
     @property
     def heads(self) -> int:
-        return round(_SHARE_OF_HEADS * int(self.flips.value))
+        return round(_SHARE_OF_HEADS * int(self[_FLIPS]))
 
     @property
     def seen(self) -> str:
-        return f"{plain(self.heads)} heads in {plain(self.flips.value)} flips"
+        return f"{plain(self.heads)} heads in {plain(self[_FLIPS])} flips"
 
     def scenario(self) -> Scenario:
-        prior = Beta(self.alpha.value, self.alpha.value)
-        return scenario_of(prior, Binomial(self.heads, self.flips.value))
+        prior = Beta(self[_ALPHA], self[_ALPHA])
+        return scenario_of(prior, Binomial(self.heads, self[_FLIPS]))
 
 
 def _gap(fit: Fit) -> str:
@@ -51,20 +55,16 @@ def _peaks(fit: Fit) -> Element:
 
 class Add(_Flips):
     title = "Logs turn Bayes' rule into a sum"
+    sliders = (_AT,)
     pinnable = False
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.at = Slider("at", "Read the curves at θ", 0.4, 0.05, 0.95, hue="yours")
-
-    def scene(self) -> Scene:
-        [fit] = self.analysis().groups
-        prior, likelihood, total = (resolved(y, 1) for y in log_terms(fit, self.at.value))
+    def scene(self, canvas: Canvas) -> Scene:
+        [fit] = self.analysis.groups
+        prior, likelihood, total = (resolved(y, 1) for y in log_terms(fit, self[_AT]))
         return Scene(
             f"A coin shows {self.seen}, and your prior, {fit.prior}, leans toward fair. Take logs, "
             "and the posterior is the prior plus the likelihood, give or take a constant.",
-            log_curves(fit, self.canvas, summed=self.revealed, at=self.at.value),
-            self.at.render(),
+            log_curves(fit, canvas, summed=self.revealed, at=self[_AT]),
             f"The sum peaks at {fit.map:.3f}, the MAP. The likelihood pulls it toward "
             f"{plain(fit.mle)} and the prior toward {plain(fit.prior.mode)}. Slide along and "
             "watch the two heights add up.",
@@ -83,18 +83,18 @@ class Add(_Flips):
 
 class Flatten(_Flips):
     title = "Flatten the prior"
+    sliders = (_ALPHA,)
 
-    def scene(self) -> Scene:
-        [fit] = self.analysis().groups
+    def scene(self, canvas: Canvas) -> Scene:
+        [fit] = self.analysis.groups
         return Scene(
             f"Still {self.seen}. The smaller α and β, the less the prior prefers any value. "
             "At 1 it is flat.",
-            log_curves(fit, self.canvas),
-            self.alpha.render(),
+            log_curves(fit, canvas),
             "A flat prior adds the same amount everywhere, which cannot move a peak. "
             + (
                 f"The curves coincide, and MAP = MLE = {plain(fit.map)}."
-                if self.alpha.value == 1
+                if self[_ALPHA] == 1
                 else f"Slide down to 1, and watch the gap of {_gap(fit)} close."
             ),
             Question(
@@ -108,14 +108,14 @@ class Flatten(_Flips):
 
 class Outweigh(_Flips):
     title = "Or add data"
+    sliders = (_FLIPS,)
 
-    def scene(self) -> Scene:
-        [fit] = self.analysis().groups
+    def scene(self, canvas: Canvas) -> Scene:
+        [fit] = self.analysis.groups
         return Scene(
             f"Keep the prior, {fit.prior}, and flip more, with heads about as common as before. "
             f"You have {self.seen}.",
-            log_curves(fit, self.canvas),
-            self.flips.render(),
+            log_curves(fit, canvas),
             "Every flip adds a term to the log-likelihood, while the log prior stays one term. "
             f"Beside a sharp peak it is as good as flat. The gap is now {_gap(fit)}, and it "
             "shrinks toward 0 as the flips pile up.",
@@ -128,4 +128,9 @@ class Outweigh(_Flips):
         )
 
 
-LESSON = Lesson("flat", "MLE is MAP with a flat prior", (Add, Flatten, Outweigh))
+LESSON = Lesson(
+    "flat",
+    "MLE is MAP with a flat prior",
+    "Two ways for a prior to stop mattering.",
+    (Add, Flatten, Outweigh),
+)

@@ -6,18 +6,21 @@ import numpy as np
 
 from estimation.charts.lessons import bells
 from estimation.charts.lessons.styles import YOURS
+from estimation.charts.panel import Canvas
 from estimation.charts.parts import GHOST, LIKELIHOOD, POSTERIOR, PRIOR, group_style
 from estimation.dashboard import widgets
 from estimation.dashboard.lessons.lesson import (
     Lesson,
+    Put,
     Question,
+    ScenarioStep,
     Scene,
     Slider,
-    Step,
     order,
     scenario_of,
 )
-from estimation.dashboard.runtime.elements import Element
+from estimation.dashboard.runtime.elements import Child, Element
+from estimation.dashboard.widgets.entries import Entry
 from estimation.distributions import Normal, NormalInverseGamma
 from estimation.formatting import plain, resolved
 from estimation.inference.candidates import running_scores, slopes
@@ -29,6 +32,13 @@ _DATA = NormalMeanVariance.from_values(_POINTS)
 _MEAN, _VARIANCE = map(float, np.array(_DATA.estimates))
 _MEANS, _VARIANCES = (4.0, 6.0), (0.1, 1.5)
 _MOST_POINTS = 1500
+_VARIANCE_OF_A = Slider("variance", "Variance of A", 0.1, 0.05, 1.5, "yours")
+_YOUR_MEAN = Slider("mean", "Mean μ", 5.6, *_MEANS, "yours")
+_YOUR_VARIANCE = Slider("variance", "Variance σ²", 1, *_VARIANCES, "yours")
+_COUNT = Slider("groups.0.n", "Points", 600, 6, _MOST_POINTS, "likelihood", whole=True)
+_KAPPA = Slider(
+    "prior.kappa", "Points the prior is worth, κ", 2, 0.1, 100, "prior", logarithmic=True
+)
 
 
 def _bell(mean: float, variance: float) -> Normal:
@@ -41,20 +51,17 @@ def _score(title: str, log: float, hue: str, name: str) -> Element:
     )
 
 
-class _SixPoints(Step):
+class _SixPoints(ScenarioStep):
     def scenario(self) -> Scenario:
         return scenario_of(_DATA.default_prior, _DATA)
 
 
 class Choose(_SixPoints):
     title = "Which curve explains the points?"
+    sliders = (_VARIANCE_OF_A,)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.variance = Slider("variance", "Variance of A", 0.1, 0.05, 1.5, hue="yours")
-
-    def scene(self) -> Scene:
-        first, second = (5.0, self.variance.value), (5.4, 0.6)
+    def scene(self, canvas: Canvas) -> Scene:
+        first, second = (5.0, self[_VARIANCE_OF_A]), (5.4, 0.6)
         scores = _DATA.log_likelihood(*first), _DATA.log_likelihood(*second)
         better = int(scores[1] > scores[0])
         curves = [
@@ -64,8 +71,7 @@ class Choose(_SixPoints):
         return Scene(
             f"Here are {_DATA.n} measurements and two Gaussian curves that might have produced "
             "them. A curve's likelihood is the product of its heights over the points.",
-            bells.bells(_POINTS, curves, self.canvas.frames, stems=self.revealed),
-            self.variance.render(),
+            bells.bells(_POINTS, curves, canvas.frames, stems=self.revealed),
             f"Curve {'AB'[better]} does, by a factor of "
             f"{plain(math.exp(abs(scores[0] - scores[1])), 3)}. One tiny height spoils a whole "
             "product, so a curve must not be too narrow. Too wide, and every height is low.",
@@ -78,20 +84,17 @@ class Choose(_SixPoints):
 
 
 class _Tuning(_SixPoints):
-    def __init__(self) -> None:
-        super().__init__()
-        self.mean = Slider("mean", "Mean μ", 5.6, *_MEANS, hue="yours")
-        self.variance = Slider("variance", "Variance σ²", 1, *_VARIANCES, hue="yours")
+    sliders = (_YOUR_MEAN, _YOUR_VARIANCE)
 
     @property
     def point(self) -> tuple[float, float]:
-        return self.mean.value, self.variance.value
+        return self[_YOUR_MEAN], self[_YOUR_VARIANCE]
 
 
 class Climb(_Tuning):
     title = "Find the best curve"
 
-    def scene(self) -> Scene:
+    def scene(self, canvas: Canvas) -> Scene:
         score, best = _DATA.log_likelihood(*self.point), _DATA.log_likelihood(_MEAN, _VARIANCE)
         curves = [("Your curve", YOURS._replace(width=3), _bell(*self.point))]
         curves += [("MLE", LIKELIHOOD, _bell(_MEAN, _VARIANCE))] * self.revealed
@@ -99,8 +102,7 @@ class Climb(_Tuning):
         return Scene(
             "Move the mean and the variance, and push the log-likelihood as high as you can. "
             "It is negative here, so higher is closer to 0.",
-            bells.bells(_POINTS, curves, self.canvas.frames, stems=True),
-            [self.mean.render(), self.variance.render()],
+            bells.bells(_POINTS, curves, canvas.frames, stems=True),
             f"The best mean is always {plain(_MEAN)}. With variance {plain(_VARIANCE, 3)} it "
             f"reaches the top, {resolved(best, 0.1)}. That curve is the MLE. {standing}.",
             Question(
@@ -115,18 +117,17 @@ class Climb(_Tuning):
 class Vanish(_Tuning):
     title = "At the top, the slopes vanish"
 
-    def _to_the_top(self) -> None:
-        self.mean.set(_MEAN)
-        self.variance.set(_VARIANCE)
+    def controls(self, put: Put) -> Child:
+        top = self.moved(_YOUR_MEAN, Entry(_MEAN)).moved(_YOUR_VARIANCE, Entry(_VARIANCE))
+        climb = widgets.button("top", "Go to the top", lambda: put(top))
+        return [super().controls(put), climb if self.revealed else None]
 
-    def scene(self) -> Scene:
+    def scene(self, canvas: Canvas) -> Scene:
         by_mean, by_variance = (resolved(each, 1) for each in slopes(_DATA, *self.point))
-        top = widgets.button("top", "Go to the top", self._to_the_top)
         return Scene(
             "These are two cuts through the log-likelihood ℓ, one along each slider. Follow the "
             "slopes uphill until both are level.",
             bells.hills(_DATA, *self.point, _MEANS, _VARIANCES),
-            [self.mean.render(), self.variance.render(), top if self.revealed else None],
             f"Both slopes are 0 at the sample mean, {plain(_MEAN)}, and at the variance "
             f"{plain(_DATA.squares)} / {_DATA.n} = {plain(_VARIANCE, 3)}. The MLE divides by n, "
             "not by the n − 1 of the usual sample variance.",
@@ -144,28 +145,22 @@ class Vanish(_Tuning):
         )
 
 
-class Underflow(Step):
+class Underflow(ScenarioStep):
     title = "Why logs?"
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.count = Slider(
-            "groups.0.n", "Points", 600, 6, _MOST_POINTS, hue="likelihood", whole=True
-        )
+    sliders = (_COUNT,)
 
     def scenario(self) -> Scenario:
-        data = NormalMeanVariance.from_values(np.resize(_POINTS, self.count.value))
+        data = NormalMeanVariance.from_values(np.resize(_POINTS, self[_COUNT]))
         return scenario_of(data.default_prior, data)
 
-    def scene(self) -> Scene:
+    def scene(self, canvas: Canvas) -> Scene:
         best = _bell(_MEAN, _VARIANCE)
         products, sums = running_scores(best, np.resize(_POINTS, _MOST_POINTS))
-        count, first_zero = self.count.value, np.count_nonzero(products) + 1
+        count, first_zero = self[_COUNT], np.count_nonzero(products) + 1
         return Scene(
             "Keep the best curve and add points, the same six over and over. Each one multiplies "
             f"the likelihood by another height of up to {plain(best.pdf(_POINTS).max(), 2)}.",
             bells.underflow(products, sums, count),
-            self.count.render(),
             f"At point {first_zero:,} the product becomes exactly 0. That is underflow: even the "
             "best curve now scores nothing, so curves cannot be compared. The sum of logs peaks "
             "at the same curve, and carries on.",
@@ -187,48 +182,36 @@ class Underflow(Step):
         )
 
 
-class Believe(Step):
+class Believe(ScenarioStep):
     title = "Add a prior"
+    sliders = (_KAPPA,)
     pinnable = True
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.kappa = Slider(
-            "prior.kappa",
-            "Points the prior is worth, κ",
-            2,
-            0.1,
-            100,
-            hue="prior",
-            logarithmic=True,
-        )
-
     def scenario(self) -> Scenario:
-        return scenario_of(NormalInverseGamma(3.5, self.kappa.value, 2, 1), _DATA)
+        return scenario_of(NormalInverseGamma(3.5, self[_KAPPA], 2, 1), _DATA)
 
-    def scene(self) -> Scene:
-        [fit] = self.analysis().groups
-        (mean, variance), prior, kappa = fit.map, fit.prior, plain(self.kappa.value)
+    def scene(self, canvas: Canvas) -> Scene:
+        [fit] = self.analysis.groups
+        (mean, variance), prior, kappa = fit.map, fit.prior, plain(self[_KAPPA])
         curves = [
             ("The prior's best guess", PRIOR, _bell(*prior.mode)),
             ("MLE", LIKELIHOOD, _bell(*fit.mle)),
             *[("MAP", POSTERIOR, _bell(*fit.map))] * self.revealed,
-            *(("Pinned MAP", GHOST, _bell(*each.map)) for each in self.canvas.pinned),
+            *(("Pinned MAP", GHOST, _bell(*each.map)) for each in canvas.pinned),
         ]
         total = f"{kappa} × {plain(prior.mean)} + {_DATA.n} × {plain(_MEAN)}"
         return Scene(
             f"Before measuring, you expected a mean near {plain(prior.mean)} and a variance near "
             f"{plain(prior.mode[1], 2)}. Your prior counts that guess at the mean as κ = {kappa} "
             f"points, against {_DATA.n} real ones.",
-            bells.bells(_POINTS, curves, self.canvas.frames, stems=False),
-            self.kappa.render(),
+            bells.bells(_POINTS, curves, canvas.frames, stems=False),
             f"The MAP has mean {mean:.2f}: your guess and the data's, weighted by their points. "
             f"Its variance is {variance:.2f}. The harder the prior pulls the curve away, the wider "
             "it must be to reach the points.",
             Question(
                 "Which will the centre of the MAP's curve be nearer to?",
                 ("Your guess", "The MLE", "Neither"),
-                order(self.kappa.value, _DATA.n),
+                order(self[_KAPPA], _DATA.n),
             ),
             working=widgets.steps(
                 [("MAP of μ", f"{{{total}}}/{{{kappa} + {_DATA.n}}} = {mean:.2f}")]
@@ -236,4 +219,9 @@ class Believe(Step):
         )
 
 
-LESSON = Lesson("gaussian", "Fitting a Gaussian", (Choose, Climb, Vanish, Underflow, Believe))
+LESSON = Lesson(
+    "gaussian",
+    "Fitting a Gaussian",
+    "Climb the log-likelihood by hand, then add a prior.",
+    (Choose, Climb, Vanish, Underflow, Believe),
+)

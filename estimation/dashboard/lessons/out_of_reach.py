@@ -1,22 +1,26 @@
 """When the posterior is out of reach: variational inference, and where it fails."""
 
 from abc import abstractmethod
-from functools import partial
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache, partial
+from typing import Any, Self
 
+from estimation.charts.panel import Canvas
 from estimation.charts.parts import Figure
 from estimation.charts.variational import approximation_chart
 from estimation.dashboard import widgets
 from estimation.dashboard.lessons.lesson import (
     Lesson,
+    Put,
     Question,
+    ScenarioStep,
     Scene,
     Slider,
-    Step,
     order,
     scenario_of,
 )
-from estimation.dashboard.runtime.elements import Action, Child, element
+from estimation.dashboard.runtime.elements import Beat, Child, element
+from estimation.dashboard.widgets.entries import Entry
 from estimation.distributions import InverseGamma, LogNormal, Mixture, Normal, NormalInverseGamma
 from estimation.formatting import counted, percent, resolved
 from estimation.inference.variational import (
@@ -30,6 +34,12 @@ from estimation.numerics import Interval
 from estimation.scenario import Scenario
 
 _BEAT = 350  # milliseconds an iteration
+_FIRST = Entry(0)
+_CENTRE = Slider("q.mean", "Centre of q", 0.2, -3, 1, "yours")
+_WIDTH = Slider("q.sd", "Width of q", 0.35, 0.1, 1.5, "yours")
+_EVENTS = Slider("groups.0.events", "Events", 1, 0, 8, "likelihood", whole=True)
+_START = Slider("start", "q starts at", -1, -4, 4, "yours")
+_COUNT = Slider("groups.0.n", "Measurements", 3, 2, 30, "likelihood", whole=True)
 
 
 def _shown(value: float) -> str:
@@ -68,20 +78,15 @@ def _picture(
     )
 
 
-class ByHand(Step):
+class ByHand(ScenarioStep):
     title = "Fit a simple curve instead"
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.mean = Slider("q.mean", "Center of q", 0.2, -3, 1, hue="yours")
-        self.sd = Slider("q.sd", "Width of q", 0.35, 0.1, 1.5, hue="yours")
-        self.approximation = GaussianApproximation(self.analysis().groups[0])
+    sliders = (_CENTRE, _WIDTH)
 
     def scenario(self) -> Scenario:
         return scenario_of(Normal(0.5, 0.25), Binomial(3, 15))
 
-    def scene(self) -> Scene:
-        approximation, q = self.approximation, Normal(self.mean.value, self.sd.value)
+    def scene(self, canvas: Canvas) -> Scene:
+        approximation, q = _best(ByHand), Normal(self[_CENTRE], self[_WIDTH])
         best = approximation.q
         fall = order(approximation.kl(Normal(0, 1)), approximation.kl())
         return Scene(
@@ -89,7 +94,6 @@ class ByHand(Step):
             "simple curve q, here a Gaussian in the log odds, and raise its ELBO: a score that "
             "needs only prior and likelihood. KL measures how far q is from the posterior.",
             _picture(approximation, q, (0, 1), laplace=False),
-            [self.mean.render(), self.sd.render()],
             f"ELBO + KL is always the log evidence, {_shown(approximation.log_evidence)}. So the "
             f"highest ELBO is the nearest q. Yours has {_shown(approximation.elbo(q))}; the best, "
             f"at center {resolved(best.mean, 1)} and width {resolved(best.sd, 1)}, has "
@@ -99,82 +103,84 @@ class ByHand(Step):
         )
 
 
-class _Replayed(Step):
-    """A search that plays once the guess is in. Moving `slider` shows where the new one ends."""
+@dataclass(frozen=True)
+class _Replayed(ScenarioStep):
+    """A search that plays once the guess is in. Moving the slider shows where the new one ends."""
 
-    def __init__(self, slider: Slider) -> None:
-        super().__init__()
-        self.slider = slider
-        slider.on_change = self._load
-        self._load()
-        self._toggle()
+    iteration: Entry | None = _FIRST  # None is the last
+    playing: bool = True
 
     @abstractmethod
     def search(self) -> Approximation[Any]: ...
 
-    def _load(self) -> None:
-        self.approximation: Any = self.search()
-        *before, last = self.approximation.iterations
-        # The last iterations change nothing that can be seen.
-        self._path = [
-            before[0],
-            *(each for each in before[1:] if each.elbo < last.elbo - 1e-4),
-            last,
-        ]
-        end = len(self._path) - 1
-        self._place = Slider("iteration", "Iteration", end, 0, end, hue="yours", whole=True)
-        self._place.on_change = partial(setattr, self, "_playing", False)
-        self._playing = False
+    @property
+    def approximation(self) -> Any:
+        return _searched(type(self), self[self.sliders[0]])
 
-    def _toggle(self) -> None:
-        self._playing = not self._playing
-        if self._playing and self._place.value == len(self._path) - 1:
-            self._place.set(0)
-
-    def _advance(self) -> None:
-        if self._playing:
-            self._place.set(self._place.value + 1)
-            self._playing = self._place.value < len(self._path) - 1
-        self.canvas.frames.dragging = self._playing
+    @cached_property
+    def path(self) -> list[Any]:
+        """Each q in turn, but for the last iterations, which change nothing that can be seen."""
+        first, *between, last = self.approximation.iterations
+        return [first.q, *(each.q for each in between if each.elbo < last.elbo - 1e-4), last.q]
 
     @property
     def q(self) -> Any:
-        return self._path[self._place.value if self.revealed else 0].q
+        return self.path[self.iteration.value if self.iteration else -1]
 
-    def controls(self) -> Child:
-        play = widgets.button("replay", "Pause" if self._playing else "Replay", self._toggle)
-        beat = element("span", name=Action("beat", lambda _: self._advance()), data_every=_BEAT)
-        player = element(
-            ".spread",
-            play,
-            element("", self._place.render(), style="flex: 1"),
-            beat if self._playing else None,
+    def moved(self, slider: Slider, entry: Entry) -> Self:
+        moved = super().moved(slider, entry)
+        return replace(moved, iteration=None, playing=False) if self.revealed else moved
+
+    def controls(self, put: Put) -> Child:
+        if not self.revealed:
+            return super().controls(put)
+        end = len(self.path) - 1
+        entry = self.iteration or Entry(end)
+
+        def go(to: Entry, playing: bool = False) -> object:
+            return put(replace(self, iteration=to, playing=playing and to.value < end))
+
+        play = widgets.button(
+            "replay",
+            "Pause" if self.playing else "Replay",
+            lambda: go(Entry(entry.value % end), not self.playing),
         )
-        return [self.slider.render(), player if self.revealed else None]
+        place = Slider("iteration", "Iteration", end, 0, end, "yours", whole=True)
+        beat = Beat("beat", lambda _: go(Entry(entry.value + 1), playing=True))
+        timer = element("span", name=beat, data_every=_BEAT) if self.playing else None
+        return [super().controls(put), element(".player", play, place.control(entry, go), timer)]
+
+
+@lru_cache(maxsize=64)
+def _searched(kind: type[_Replayed], value: float) -> Approximation[Any]:
+    return kind({kind.sliders[0].path: Entry(value)}).search()
+
+
+@cache
+def _best(kind: type[ScenarioStep]) -> GaussianApproximation:
+    """For a step whose sliders leave the posterior alone."""
+    return GaussianApproximation(kind().analysis.groups[0])
 
 
 class Climb(_Replayed):
     title = "Let the computer climb"
-
-    def __init__(self) -> None:
-        super().__init__(Slider("groups.0.events", "Events", 1, 0, 8, hue="likelihood", whole=True))
+    sliders = (_EVENTS,)
 
     def scenario(self) -> Scenario:
-        return scenario_of(LogNormal(1, 1), Poisson(self.slider.value, 1))
+        return scenario_of(LogNormal(1, 1), Poisson(self[_EVENTS], 1))
 
     def search(self) -> GaussianApproximation:
-        return GaussianApproximation(self.analysis().groups[0], Normal(2.3, 0.12))
+        return GaussianApproximation(self.analysis.groups[0], Normal(2.3, 0.12))
 
-    def scene(self) -> Scene:
+    def scene(self, canvas: Canvas) -> Scene:
         approximation = self.approximation
         exact, laplace = approximation.result.posterior.median, approximation.laplace
         median = approximation.scale.from_line(approximation.q.mean)
         return Scene(
-            f"You saw {counted(self.slider.value, 'event')} in a day. Variational inference starts "
+            f"You saw {counted(self[_EVENTS], 'event')} in a day. Variational inference starts "
             "q, a Gaussian in the log of the rate, anywhere and climbs the ELBO. Its rival, the "
             "Laplace approximation, is a Gaussian with the posterior's curvature at the MAP.",
             _picture(approximation, self.q, (-2, 14), laplace=self.revealed),
-            self.controls(),
             f"The exact median is {exact:.2f}. The final q says {median:.2f}, and Laplace "
             f"{laplace.mean:.2f}. Laplace sees only the peak, and gives {percent(laplace.cdf(0))} "
             "to negative rates. The ELBO weighs the whole curve.",
@@ -189,19 +195,16 @@ class Climb(_Replayed):
 
 class TwoPeaks(_Replayed):
     title = "Where it fails: two peaks"
-
-    def __init__(self) -> None:
-        super().__init__(Slider("start", "q starts at", -1, -4, 4, hue="yours"))
-        self.best = GaussianApproximation(self.approximation.result).q
+    sliders = (_START,)
 
     def scenario(self) -> Scenario:
         prior = Mixture((Normal(-2, 0.5), Normal(2, 0.5)), (0.4, 0.6))
         return scenario_of(prior, NormalMean.from_values([0.0], sigma=3))
 
     def search(self) -> GaussianApproximation:
-        return GaussianApproximation(self.analysis().groups[0], Normal(self.slider.value, 0.25))
+        return GaussianApproximation(self.analysis.groups[0], Normal(self[_START], 0.25))
 
-    def scene(self) -> Scene:
+    def scene(self, canvas: Canvas) -> Scene:
         approximation = self.approximation
         exact, left = approximation.result.posterior.cdf(0), approximation.q.cdf(0)
         outcome = (
@@ -213,14 +216,13 @@ class TwoPeaks(_Replayed):
             "Two theories put a quantity near −2 or near 2, and one noisy measurement cannot "
             "decide between them. The posterior has two peaks, but q has one.",
             _picture(approximation, self.q, (-4.5, 4.5), laplace=self.revealed, headroom=1.9),
-            self.controls(),
-            f"From {resolved(self.slider.value, 1)}, q {outcome}. It gives {percent(left)} to "
+            f"From {resolved(self[_START], 1)}, q {outcome}. It gives {percent(left)} to "
             f"values below 0, where the posterior gives {percent(exact)}. KL punishes q for being "
             "where the posterior is not, far more than for missing a part. Try another start.",
             Question(
                 "What does the q with the highest ELBO do?",
                 ("Covers both peaks", "Picks one peak"),
-                int(not 0.05 < self.best.cdf(0) < 0.95),
+                int(not 0.05 < _best(TwoPeaks).q.cdf(0) < 0.95),
             ),
             working=_ledger(approximation, self.q),
         )
@@ -228,27 +230,23 @@ class TwoPeaks(_Replayed):
 
 class TooSure(_Replayed):
     title = "Where it fails: too sure"
-
-    def __init__(self) -> None:
-        super().__init__(
-            Slider("groups.0.n", "Measurements", 3, 2, 30, hue="likelihood", whole=True)
-        )
+    sliders = (_COUNT,)
 
     def scenario(self) -> Scenario:
         return scenario_of(
             NormalInverseGamma(10, 0.1, 0.5, 2),
-            NormalMeanVariance(n=self.slider.value, mean=10, sd=2),
+            NormalMeanVariance(n=self[_COUNT], mean=10, sd=2),
         )
 
     def search(self) -> MeanFieldApproximation:
         start = Factors(Normal(7, 0.8), InverseGamma(3, 3))
-        return MeanFieldApproximation(self.analysis().groups[0], start)
+        return MeanFieldApproximation(self.analysis.groups[0], start)
 
-    def scene(self) -> Scene:
+    def scene(self, canvas: Canvas) -> Scene:
         approximation = self.approximation
         exact, final = approximation.result.marginal(0), approximation.q.mean
         return Scene(
-            f"{self.slider.value} measurements have an unknown mean and variance. Mean-field "
+            f"{self[_COUNT]} measurements have an unknown mean and variance. Mean-field "
             "inference pretends that the two are independent, and improves q for each in turn.",
             approximation_chart(
                 exact,
@@ -260,7 +258,6 @@ class TooSure(_Replayed):
                 log_evidence=approximation.log_evidence,
                 headroom=1.7,
             ),
-            self.controls(),
             f"The final q gives the mean an SD of {final.sd:.2f}; the exact one is {exact.sd:.2f}. "
             f"Its 95% interval really holds {percent(exact.probability(*final.equal_tailed()))}. "
             "It misses that a large variance lets the mean stray far. More data shrink the fault.",
@@ -274,5 +271,8 @@ class TooSure(_Replayed):
 
 
 LESSON = Lesson(
-    "variational", "When the posterior is out of reach", (ByHand, Climb, TwoPeaks, TooSure)
+    "variational",
+    "When the posterior is out of reach",
+    "Variational inference, and where it fails.",
+    (ByHand, Climb, TwoPeaks, TooSure),
 )

@@ -5,14 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from estimation.charts.lessons import repetition
+from estimation.charts.panel import Canvas
 from estimation.charts.parts import LIKELIHOOD, POSTERIOR
 from estimation.dashboard import widgets
 from estimation.dashboard.lessons.lesson import (
     Lesson,
     Question,
+    ScenarioStep,
     Scene,
     Slider,
-    Step,
     order,
     scenario_of,
 )
@@ -26,33 +27,30 @@ from estimation.scenario.options import Display
 
 _FLIPS = 20
 _WORTH = 16  # the flips that the prior counts for
-_GOOD, _BAD = 0.5, 0.1
+_TRUTH = Slider("truth", "True chance of heads", 0.6, 0.02, 0.98, "yours")
+_GOOD_PEAK = Slider("peak", "Peak of the prior", 0.5, 0, 1, "prior")
+_BAD_PEAK = replace(_GOOD_PEAK, start=0.1)
 
 
-class _Experiment(Step):
-    first_guess = _GOOD
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.truth = Slider("truth", "True chance of heads", 0.6, 0.02, 0.98, hue="yours")
-        self.peak = Slider("peak", "Peak of the prior", self.first_guess, 0, 1, hue="prior")
+class _Experiment(ScenarioStep):
+    peak = _GOOD_PEAK
 
     @property
     def repeated(self) -> Repeated:
-        heads = _WORTH * self.peak.value
+        heads = _WORTH * self[self.peak]
         return Repeated(_FLIPS, Beta(round(1 + heads, 9), round(1 + _WORTH - heads, 9)))
 
     def scenario(self) -> Scenario:
         """One experiment of the many: the likeliest."""
         repeated = self.repeated
-        heads = int(repeated.chances(self.truth.value).argmax())
+        heads = int(repeated.chances(self[_TRUTH]).argmax())
         scenario = scenario_of(repeated.prior, Binomial(heads, _FLIPS))
         return replace(scenario, display=Display(interval="equal_tailed"))
 
     def contest(self, repeated: Repeated) -> tuple[Question, Element, str]:
         """Which estimate is closer: as a question, as numbers and in words."""
         of_mle, of_map = (
-            repeated.error(each, self.truth.value) for each in (repeated.mle, repeated.map)
+            repeated.error(each, self[_TRUTH]) for each in (repeated.mle, repeated.map)
         )
         closer = order(of_map, of_mle)
         return (
@@ -71,18 +69,18 @@ class _Experiment(Step):
 
 class Scatter(_Experiment):
     title = "Run the experiment again and again"
+    sliders = (_TRUTH,)
 
-    def scene(self) -> Scene:
+    def scene(self, canvas: Canvas) -> Scene:
         repeated = self.repeated
         question, errors, verdict = self.contest(repeated)
         return Scene(
-            f"This time we know the truth: the chance of heads is {plain(self.truth.value)}. "
+            f"This time we know the truth: the chance of heads is {plain(self[_TRUTH])}. "
             f"Countless people each flip it {_FLIPS} times and estimate that chance. Their prior, "
-            f"{repeated.prior}, peaks at {plain(self.peak.value)}.",
-            repetition.estimates(repeated, self.truth.value, both=self.revealed),
-            self.truth.render(),
+            f"{repeated.prior}, peaks at {plain(self[self.peak])}.",
+            repetition.estimates(repeated, self[_TRUTH], both=self.revealed),
             f"{verdict} The MLE is right on average, but scatters. The MAP scatters less, but "
-            f"leans toward {plain(self.peak.value)}. That is a good trade only if the truth is "
+            f"leans toward {plain(self[self.peak])}. That is a good trade only if the truth is "
             "nearby. Move it and see.",
             question,
             working=errors,
@@ -91,19 +89,19 @@ class Scatter(_Experiment):
 
 class Mislead(_Experiment):
     title = "A good prior and a bad one"
-    first_guess = _BAD
+    sliders = (_BAD_PEAK,)
+    peak = _BAD_PEAK
 
-    def scene(self) -> Scene:
+    def scene(self, canvas: Canvas) -> Scene:
         repeated = self.repeated
         question, errors, verdict = self.contest(repeated)
         truths = np.linspace(0, 1, 101)
         helped = truths[repeated.error(repeated.map, truths) < repeated.error(repeated.mle, truths)]
         return Scene(
-            f"Our coin's chance of heads is {plain(self.truth.value)}, and now the prior peaks at "
-            f"{plain(self.peak.value)}. The chart shows the typical error after {_FLIPS} flips, "
+            f"Our coin's chance of heads is {plain(self[_TRUTH])}, and now the prior peaks at "
+            f"{plain(self[self.peak])}. The chart shows the typical error after {_FLIPS} flips, "
             "for our coin and for every other.",
-            repetition.errors(repeated, self.truth.value, both=self.revealed),
-            self.peak.render(),
+            repetition.errors(repeated, self[_TRUTH], both=self.revealed),
             f"{verdict} With this prior the MAP wins for truths from about {helped[0]:.2f} to "
             f"{helped[-1]:.2f}, and not elsewhere. A prior need not be right, only near enough.",
             question,
@@ -113,9 +111,10 @@ class Mislead(_Experiment):
 
 class Confide(_Experiment):
     title = "What a confidence interval promises"
+    sliders = (_TRUTH,)
 
-    def scene(self) -> Scene:
-        repeated, truth = self.repeated, self.truth.value
+    def scene(self, canvas: Canvas) -> Scene:
+        repeated, truth = self.repeated, self[_TRUTH]
         level, coverage = (
             level_percent(repeated.level),
             repeated.coverage(repeated.confidence, truth),
@@ -124,7 +123,6 @@ class Confide(_Experiment):
             f"Each number of heads gives its own {level} confidence interval, which either holds "
             "the truth or misses it. The bars show how often each number comes up.",
             repetition.ladder(repeated, repeated.confidence, truth, LIKELIHOOD),
-            self.truth.render(),
             f"At a truth of {plain(truth)} the coverage is {percent(coverage)}. Wherever you put "
             f"the truth, it is at least {level}. That is a promise about the recipe, and not "
             "about the one interval that you got.",
@@ -138,16 +136,16 @@ class Confide(_Experiment):
 
 class Credit(_Experiment):
     title = "A credible interval trusts the prior"
-    first_guess = _BAD
+    sliders = (_BAD_PEAK,)
+    peak = _BAD_PEAK
 
-    def scene(self) -> Scene:
-        repeated, truth = self.repeated, self.truth.value
+    def scene(self, canvas: Canvas) -> Scene:
+        repeated, truth = self.repeated, self[_TRUTH]
         level, coverage = level_percent(repeated.level), repeated.coverage(repeated.credible, truth)
         return Scene(
             f"Now each person reports a {level} credible interval, equal-tailed. The truth is "
-            f"{plain(truth)}, and their prior peaks at {plain(self.peak.value)}.",
+            f"{plain(truth)}, and their prior peaks at {plain(self[self.peak])}.",
             repetition.ladder(repeated, repeated.credible, truth, POSTERIOR),
-            self.peak.render(),
             f"The coverage is {percent(coverage)}. These intervals are shorter on the whole, but "
             f"the prior drags them toward itself. Each says “{level} probable, if the prior is "
             "right”.",
@@ -161,8 +159,9 @@ class Credit(_Experiment):
 
 class Promise(_Experiment):
     title = "Two different promises"
+    sliders = (_GOOD_PEAK,)
 
-    def scene(self) -> Scene:
+    def scene(self, canvas: Canvas) -> Scene:
         repeated = self.repeated
         level, kinds = level_percent(repeated.level), (repeated.confidence, repeated.credible)
         averages = [percent(repeated.average_coverage(each, repeated.prior)) for each in kinds]
@@ -171,7 +170,6 @@ class Promise(_Experiment):
             "Here is the coverage at every possible truth. Now suppose that the prior is right: "
             "each person's coin is drawn from the grey hill.",
             repetition.coverages(repeated),
-            self.peak.render(),
             f"A confidence interval promises at least {level} for every truth. A credible one "
             f"promises {level} on average over the prior, and is shorter in return. Far from the "
             "prior it promises nothing.",
@@ -199,4 +197,9 @@ class Promise(_Experiment):
         )
 
 
-LESSON = Lesson("repeated", "When does a prior help?", (Scatter, Mislead, Confide, Credit, Promise))
+LESSON = Lesson(
+    "repeated",
+    "When does a prior help?",
+    "Errors and coverage, when an experiment is repeated.",
+    (Scatter, Mislead, Confide, Credit, Promise),
+)

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from estimation.charts.lessons import machines
+from estimation.charts.panel import Canvas
 from estimation.dashboard import widgets
 from estimation.dashboard.lessons.lesson import (
     Lesson,
     Question,
+    ScenarioStep,
     Scene,
     Slider,
-    Step,
     order,
     scenario_of,
 )
@@ -25,6 +26,11 @@ _ORDINARY, _LUCKY = 0.5, 0.67
 _RATES = {"ordinary": _ORDINARY, "lucky": _LUCKY}
 _A, _B = Binomial(3, 4), Binomial(81, 121)
 _CHOICES = ("A", "B", "A tie")
+_ALPHA = Slider("prior.alpha", "Prior α = β", 2, 1, 20, "prior", logarithmic=True)
+_WINS = Slider("groups.1.successes", "Wins of B", _B.successes, 50, 100, "above", whole=True)
+_PLAYS = Slider(
+    "groups.0.trials", "Plays of A", 24, 4, 500, "posterior", whole=True, logarithmic=True
+)
 
 
 def _scenario(first: Binomial = _A, second: Binomial = _B, alpha: float = 2) -> Scenario:
@@ -39,18 +45,15 @@ def _record(first: Binomial = _A, second: Binomial = _B) -> str:
     )
 
 
-class Tie(Step):
+class Tie(ScenarioStep):
     title = "Two machines, one number each"
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.alpha = Slider("prior.alpha", "Prior α = β", 2, 1, 20, hue="prior", logarithmic=True)
+    sliders = (_ALPHA,)
 
     def scenario(self) -> Scenario:
-        return _scenario(alpha=self.alpha.value)
+        return _scenario(alpha=self[_ALPHA])
 
-    def scene(self) -> Scene:
-        first, second = fits = self.analysis().groups
+    def scene(self, canvas: Canvas) -> Scene:
+        first, second = fits = self.analysis.groups
         higher = order(first.map, second.map)
         verdict = (
             f"Both MAPs are {first.map:.3f}. By this number the machines are the same."
@@ -61,37 +64,30 @@ class Tie(Step):
             f"A casino's machines pay {level_percent(_ORDINARY)} of the time, but a lucky one pays "
             f"{level_percent(_LUCKY)}. {_record()} You give each the prior {first.prior}.",
             machines.points(fits, _RATES, peaks=self.revealed),
-            self.alpha.render(),
             f"{verdict} But change the prior: A's estimate swings, while B's moves far less. "
             "One number hides how much is known.",
             Question("Which machine has the higher MAP?", _CHOICES, higher),
         )
 
 
-class Apart(Step):
+class Apart(ScenarioStep):
     title = "The posteriors tell them apart"
+    sliders = (_WINS,)
     pinnable = True
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.wins = Slider(
-            "groups.1.successes", "Wins of B", _B.successes, 50, 100, hue="above", whole=True
-        )
-
     def scenario(self) -> Scenario:
-        return _scenario(second=Binomial(self.wins.value, _B.trials))
+        return _scenario(second=Binomial(self[_WINS], _B.trials))
 
-    def scene(self) -> Scene:
-        first, second = fits = self.analysis().groups
+    def scene(self, canvas: Canvas) -> Scene:
+        first, second = fits = self.analysis.groups
         chances = odd_one_out(fits, _ORDINARY, _LUCKY)
         luckier = order(*chances)
         return Scene(
-            f"{_record(second=Binomial(self.wins.value, _B.trials))} A MAP is only the peak of a "
+            f"{_record(second=Binomial(self[_WINS], _B.trials))} A MAP is only the peak of a "
             "posterior. Suppose that exactly one of these two is the lucky machine.",
-            machines.posteriors(fits, _RATES, self.canvas)
+            machines.posteriors(fits, _RATES, canvas)
             if self.revealed
             else machines.points(fits, _RATES, peaks=True),
-            self.wins.render(),
             f"A's posterior, {first.posterior}, is wide: it fits either kind of machine. B's, "
             f"{second.posterior}, is narrow. The lucky one is {_CHOICES[luckier]}, with "
             f"probability {percent(chances[luckier])}.",
@@ -108,32 +104,20 @@ class Apart(Step):
         )
 
 
-class Narrow(Step):
+class Narrow(ScenarioStep):
     title = "Certainty has to be earned"
+    sliders = (_PLAYS,)
     pinnable = True
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.plays = Slider(
-            "groups.0.trials",
-            "Plays of A",
-            24,
-            4,
-            500,
-            hue="posterior",
-            whole=True,
-            logarithmic=True,
-        )
 
     @staticmethod
     def _played(plays: int) -> Binomial:
         return Binomial(round(_LUCKY * plays), plays)
 
     def scenario(self) -> Scenario:
-        return _scenario(first=self._played(self.plays.value))
+        return _scenario(first=self._played(self[_PLAYS]))
 
-    def scene(self) -> Scene:
-        fits, plays = self.analysis().groups, self.plays.value
+    def scene(self, canvas: Canvas) -> Scene:
+        fits, plays = self.analysis.groups, self[_PLAYS]
         now, later = (
             high - low
             for count in (plays, 4 * plays)
@@ -145,8 +129,7 @@ class Narrow(Step):
             f"Keep playing A, and say it wins about {level_percent(_LUCKY)} of the time. "
             f"{_record(first=self._played(plays))} The shading is each machine's "
             f"{level_percent(fits[0].level)} HDI.",
-            machines.posteriors(fits, _RATES, self.canvas),
-            self.plays.render(),
+            machines.posteriors(fits, _RATES, canvas),
             f"A's interval is {now:.3f} wide after {plays} plays, and would be {later:.3f} wide "
             f"after {plain(4 * plays)}. The peak says little about that, so report an interval "
             "with every estimate.",
@@ -158,4 +141,9 @@ class Narrow(Step):
         )
 
 
-LESSON = Lesson("slots", "The lucky slot machine", (Tie, Apart, Narrow))
+LESSON = Lesson(
+    "slots",
+    "The lucky slot machine",
+    "The same estimate can rest on very different evidence.",
+    (Tie, Apart, Narrow),
+)

@@ -12,6 +12,7 @@ from estimation.charts import parts
 from estimation.charts.frames import padded
 from estimation.charts.parts import LIKELIHOOD, PRIOR, Figure, Style, Trace
 from estimation.density import Curve, Density, Imputation, Quantization, Regions
+from estimation.formatting import plain
 from estimation.numerics import Array, Interval
 
 SHARES = (0.25, 0.6, 0.9)  # of the mass, inside each contour
@@ -44,7 +45,7 @@ class Plane:
         low, high = np.transpose(self.spans)
         self.outside = int(((self.rows < low) | (self.rows > high)).any(axis=1).sum())
         self.visible = ((self.rows >= low) & (self.rows <= high)).all(axis=1)
-        self.drawn = _thinned(np.flatnonzero(self.visible))
+        self.drawn = thinned(np.flatnonzero(self.visible))
 
     def shape_of(self, density: Density) -> Outline:
         if self.flat:
@@ -108,7 +109,7 @@ def _span(values: Array, whole: bool) -> Interval:
     return padded((least, most), 0.12)
 
 
-def _thinned(rows: Any, most: int = _MOST_DOTS) -> Any:
+def thinned(rows: Any, most: int = _MOST_DOTS) -> Any:
     """A seeded selection: every nth row could fall in step with a pattern in the table."""
     if len(rows) <= most:
         return rows
@@ -154,7 +155,7 @@ def outliers_chart(
 ) -> Figure:
     """`flagged` are the places of rows, strangest first."""
     traces = _setting(plane, shape, style)
-    shown = np.append(flagged[:100], _thinned(flagged[100:], 200))
+    shown = np.append(flagged[:100], thinned(flagged[100:], 200))
     traces.append(plane.dots(plane.rows[shown], _MARKED, "Flagged", 10))
     return plane.figure(traces, description)
 
@@ -163,7 +164,7 @@ def missing_chart(
     plane: Plane, shape: Outline, style: Style, result: Imputation, description: str
 ) -> Figure:
     traces = _setting(plane, shape, style)
-    rows = _thinned(np.flatnonzero(result.filled[:, plane.columns].any(axis=1)), 70)
+    rows = thinned(np.flatnonzero(result.filled[:, plane.columns].any(axis=1)), 70)
     values, low, high = (
         each[np.ix_(rows, plane.columns)] for each in (result.values, result.low, result.high)
     )
@@ -234,16 +235,16 @@ def bandwidth_chart(
     depth = float(np.clip(best - scores.min(), 0.05, 1.5))
     x = np.log10(bandwidths)
     place = np.clip(math.log10(current[0]), x[0], x[-1])
-    ticks = [0.1, 0.3, 1, 3]
+    ticks = np.outer(10.0 ** np.arange(math.floor(x[0]), x[-1]), [1, 3]).ravel()
     return parts.figure(
         [
             parts.line(x, scores, style._replace(width=2)),
             parts.dots([place], [max(current[1], best - depth)], style),
         ],
         f"The kernel estimate's held-out score peaks near a bandwidth of "
-        f"{bandwidths[scores.argmax()]:.2g}. The bandwidth is {current[0]:g}.",
+        f"{plain(bandwidths[scores.argmax()], 2)}. The bandwidth is {plain(current[0], 3)}.",
         xaxis=parts.axis(
-            (x[0], x[-1]), "bandwidth", tickvals=np.log10(ticks), ticktext=list(map(str, ticks))
+            (x[0], x[-1]), "bandwidth", tickvals=np.log10(ticks), ticktext=list(map(plain, ticks))
         ),
         yaxis=parts.axis((best - depth, best + depth / 8), "held out", nticks=4),
         margin=_MARGIN,

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 from estimation.density import checks, frames
-from estimation.density.columns import Column, Columns, read_table
+from estimation.density.columns import Column, Columns, standardised
 from estimation.density.covariance import pooled
 from estimation.density.estimators import Estimator, Settings, estimator_for, notes_on
 from estimation.density.folds import folds
@@ -157,7 +157,7 @@ def fit_classifier(
     ['high']
     """
     kind, settings = estimator_for(method), Settings(bandwidth, prior_strength)
-    columns, rows = read_table(points, names)
+    columns, rows = standardised(points, names)
     used = nonempty(rows)
     classes, codes = read_labels(labels, used)
     labelled = codes != UNLABELLED

@@ -109,7 +109,7 @@ class Columns:
         return axes, self.standardise(crossings)
 
 
-def read_table(points: Points, names: Sequence[str] | None) -> tuple[Columns, Array]:
+def standardised(points: Points, names: Sequence[str] | None) -> tuple[Columns, Array]:
     """The columns of a table to be fitted, and its rows in standard units."""
     labels, values = frames.labels_of(points), checks.numbers(points)
     if values.size == 0:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from estimation.density import checks
-from estimation.density.columns import Column, Columns, Units, read_table
+from estimation.density.columns import Column, Columns, Units, standardised
 from estimation.density.estimators import (
     Estimator,
     KernelEstimator,
@@ -199,7 +199,7 @@ def fit_density(
     3
     """
     kind, settings = estimator_for(method), Settings(bandwidth, prior_strength)
-    columns, rows = read_table(points, names)
+    columns, rows = standardised(points, names)
     used = nonempty(rows)
     sample = Sample(rows if used.all() else rows[used])
     notes = notes_on(sample, len(rows) - len(sample.rows), kind)

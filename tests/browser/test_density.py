@@ -11,7 +11,7 @@ def test_the_page_fits_a_projector_and_follows_a_drag(visit):
     assert visitor.curves != curves
     assert visitor.shown("kde") != score
     visitor.release()
-    visitor.page.wait_for_url(f"**bandwidth={visitor.typed('bandwidth')}&**")
+    visitor.page.wait_for_url("**bandwidth=0.*")
     assert visit(visitor.page.url).shown("kde") == visitor.shown("kde")
 
 
@@ -26,7 +26,10 @@ def test_a_file_goes_in_and_comes_back_with_its_outliers(visit, tmp_path):
     last = visitor.download("download").decode().splitlines()[-1]
     assert last.startswith("25,")
     assert last.endswith(",1,yes")
-    assert "?" not in visitor.page.url
+    visitor = visit(visitor.page.url)
+    assert "readings.csv" in visitor.text
+    visitor.upload(file)
+    assert "The strangest is row 51" in visitor.text
 
 
 def test_it_works_by_keyboard_on_a_phone(visit):

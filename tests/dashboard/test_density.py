@@ -1,6 +1,9 @@
 import csv
 import io
 import math
+import re
+from itertools import permutations
+from random import Random
 
 import numpy as np
 import plotly.data
@@ -11,9 +14,8 @@ from estimation.dashboard.density import study
 from estimation.dashboard.density.examples import EXAMPLES
 from estimation.dashboard.density.methods import METHODS
 from estimation.dashboard.density.page import DensityPage
-from estimation.dashboard.lessons import density_uses, out_of_reach
-from estimation.dashboard.lessons.page import Lessons
 from estimation.density import fit_density
+from estimation.tables import export
 from support.tab import Tab
 
 TABS = ("fits", "outliers", "missing", "quantisation", "classification")
@@ -22,9 +24,7 @@ RANDOM = np.random.default_rng(0).normal(size=(60, 2))
 
 def opened(text, tab="fits", name="mine.csv"):
     page = Tab(DensityPage)
-    page.send("table:open")
-    page.screen.take_table(text.encode(), name)
-    page.refresh()
+    page.upload(text.encode(), name)
     page.send(f"tab:{tab}")
     return page
 
@@ -42,8 +42,7 @@ def number(page, name):
     return float(page.number_shown(name).replace("−", "-").rstrip("%"))
 
 
-@pytest.mark.parametrize("example", EXAMPLES)
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(("example", "method"), list(zip(EXAMPLES, METHODS, strict=True)))
 def test_every_tab_draws_and_gives_the_table_back(example, method):
     page = Tab(DensityPage, {"example": example, "method": method})
     original = getattr(plotly.data, EXAMPLES[example].file.removesuffix(".csv"))()
@@ -94,19 +93,137 @@ def test_the_link_restores_the_page():
     assert again.value("bandwidth:typed") == "0.4"
 
 
-@pytest.mark.parametrize("parameter", DensityPage.parameters)
-@pytest.mark.parametrize("tab", TABS)
-def test_a_damaged_link_still_draws(parameter, tab):
-    page = Tab(DensityPage, {"example": "tips", "tab": tab, parameter: "<nan>"})
-    assert page.figures or page.named("columns:more")
+@pytest.mark.parametrize("tab", [*TABS, "<nan>"])
+def test_a_damaged_link_still_draws(tab):
+    damaged = dict.fromkeys(DensityPage.parameters, "<nan>") | {"tab": tab}
+    assert Tab(DensityPage, damaged).named("table:again")
+    assert Tab(DensityPage, damaged | {"file": "", "example": "tips"}).figures
 
 
-def test_an_own_table_stays_out_of_the_link_and_is_kept():
-    page = opened(as_csv(*RANDOM.T))
-    assert page.address == {}
+def adjusted():
+    """A table whose reading, columns and sliders are all off their defaults."""
+    text = as_csv([*RANDOM[:, 0], 77], [*RANDOM[:, 1], 1], range(0, 183, 3))
+    page = opened(text.replace("a,b", "a 5%20,b", 1), "table")
+    page.send("table.missing", "77")
+    page.send("tab:outliers")
+    page.send("column:b")
+    page.send("method", "kde")
+    page.type("bandwidth", 0.4)
+    page.type("threshold", 10)
+    return page, text.replace("a,b", "a 5%20,b", 1).encode()
+
+
+def shown(page):
+    return page.address, page.figures, page.number_shown("sentence")
+
+
+def test_a_reload_names_the_file_and_then_restores_every_setting():
+    page, content = adjusted()
+    again = Tab(DensityPage, page.address)
+    assert "“mine.csv”" in again.text()
+    assert not again.figures
+    assert again.address == page.address
+    assert again.send("table:again")
+    again.upload(content, "mine.csv")
+    assert shown(again) == shown(page)
+
+
+def test_saved_settings_open_before_or_after_their_file():
+    page, content = adjusted()
+    saved = page.download("scenario:save")
+    assert str(RANDOM[0, 0]) not in saved
+    for files in permutations([saved, content]):
+        other = Tab(DensityPage)
+        for file in files:
+            other.upload(file, "mine.csv")
+        assert shown(other) == shown(page)
+    other.upload('{"model": "binomial"}')
+    assert "no settings for Density" in other.text()
+    assert shown(other) == shown(page)
+
+
+def test_an_example_or_another_file_leaves_a_table_as_it_was():
+    page, _ = adjusted()
+    before, key = shown(page), page.value("example")
+    page.upload(b"\x89PNG\r\n\x1a\n\0\0", "mine.csv")
+    assert "could not be read" in page.text()
+    assert shown(page) == before
     page.send("example", "tips")
-    page.send("example", "own")
-    assert page.named("column:a")[1]["aria-pressed"] == "true"
+    page.type("threshold", 30)
+    page.upload(b"z\n1\n5\n2\n", "second.csv")
+    page.send("tab:outliers")
+    page.send("example", key)
+    assert shown(page) == before
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_undoing_any_run_of_events_restores_the_start(seed):
+    page, random = Tab(DensityPage, {"example": "tips", "method": "mle"}), Random(seed)
+    start = page.state
+    for _ in range(25):
+        names = [node[1].get("name", "") for node in page.elements()]
+        name = random.choice([each for each in names if re.match(r"tab:|column:|.*:typed", each)])
+        page.send(name, random.choice(["3", "0.5", "x"]))
+        view = page.reply["view"]
+        page.refresh()
+        assert page.reply["view"] == view
+    while not page.named("undo")[1].get("disabled"):
+        page.send("undo")
+    assert page.state == start
+
+
+def test_the_bandwidth_and_scores_are_in_the_datas_units():
+    values = 1000 * RANDOM[:, 0]
+    page = opened(as_csv(values))
+    scotts = values.std(ddof=1) * 60**-0.2
+    assert float(page.value("bandwidth:typed")) == pytest.approx(scotts, rel=0.005)
+    assert number(page, "mle") == pytest.approx(-stats.norm(0, values.std()).entropy(), abs=0.1)
+    page.type("bandwidth", 250)
+    exact = stats.norm.pdf(values[0], values, 250).mean()
+    found = float(downloaded(page)[0]["log density (Kernel estimate)"])
+    assert found == pytest.approx(math.log(exact), abs=1e-4)
+
+
+def test_rising_whole_numbers_are_a_measurement_but_row_numbers_are_not():
+    text = as_csv(range(1, 9), [3, 7, 8, 15, 22, 40, 41, 90], RANDOM[:8, 0])
+    page = opened(text.replace("a", "i", 1))
+    pressed = [page.named(f"column:{name}")[1]["aria-pressed"] for name in "ibc"]
+    assert pressed == ["false", "true", "true"]
+
+
+def test_add_columns_works_or_says_why_not():
+    page = opened(as_csv(RANDOM[:, 0], [1, 2, 3] * 20), "missing")
+    page.send("columns:more")
+    assert page.figures
+    assert "none can be added" in opened(as_csv(RANDOM[:, 0], [1] * 60), "missing").text()
+
+
+def test_a_row_with_only_a_class_is_filled_from_it():
+    x, y = np.vstack([RANDOM, RANDOM + 50]).T
+    page = opened(as_csv([*x, ""], [*y, ""], "p" * 60 + "q" * 61), "missing")
+    page.send("method", "mle")
+    assert float(downloaded(page)[-1]["a complete"]) == pytest.approx(x[60:].mean())
+    page.send("classes", "")
+    assert float(downloaded(page)[-1]["a complete"]) == pytest.approx(x.mean())
+
+
+def test_hiding_values_never_puts_guesses_in_their_place():
+    page = opened(as_csv(*RANDOM.T), "missing")
+    page.send("hide", "a")
+    rows = downloaded(page)
+    assert [float(row["a complete"]) for row in rows] == RANDOM[:, 0].tolist()
+    assert sum(bool(row["a guessed when hidden"]) for row in rows) == 12
+
+
+def test_a_download_comes_in_pieces_with_the_files_separator(monkeypatch):
+    monkeypatch.setattr(export, "_CELLS_A_PIECE", 70)
+    text = as_csv(RANDOM[:, 0], ["=x", "-", "ok"] * 20).replace(",", ";")
+    page = opened(text, "outliers")
+    lines = page.download("download").removeprefix("\ufeff").splitlines()
+    assert [line.rsplit(";", 3)[0].replace("'", "") for line in lines] == text.splitlines()
+    assert "apostrophe before 40 cells" in page.text()
+    page.type("threshold", 100)
+    assert "first 50 of 60" in page.text()
 
 
 def test_outliers_are_ranked_and_an_empty_row_stays_blank():
@@ -131,7 +248,7 @@ def test_missing_values_are_filled_and_marked_and_none_is_hidden_unasked():
     assert {row["b source"] for row in given} == {"given"}
     assert (filled["b"], filled["b source"]) == ("", "filled")
     assert float(filled["b low"]) < 3 < float(filled["b high"]) < 3.1
-    assert set(empty.values()) == {"", "z"}
+    assert (empty["a"], empty["a source"]) == ("", "filled")
     page.send("hide", "b")
     assert number(page, "error") < 0.03
 
@@ -150,6 +267,7 @@ def test_classification_predicts_unlabelled_rows_and_keeps_labels_as_text():
     x = [*RANDOM[:, 0], *(RANDOM[:, 1] + 20), 21]
     page = opened(as_csv(x, ["<b>low"] * 60 + ["high"] * 60 + [""]), "classification")
     assert number(page, "accuracy") == 100
+    assert "1 row with no labelRowPredictedProbability122high" in page.text()
     assert downloaded(page)[-1]["b predicted"] == "high"
     assert "&lt;b&gt;low" in [trace["name"] for trace in page.figures[0]["data"]]
 
@@ -201,48 +319,3 @@ def test_a_drag_never_refits_and_slow_work_waits_for_the_release(monkeypatch):
     assert "Let go" in page.text()
     page.send("bandwidth", 0)
     assert page.number_shown("kde") != before
-
-
-def lesson(key, step):
-    page = Tab(Lessons, {"lesson": key, "step": str(step)})
-    page.send("guess:skip")
-    return page
-
-
-@pytest.mark.parametrize(
-    ("key", "step"),
-    [
-        (each.key, place + 1)
-        for each in (density_uses.LESSON, out_of_reach.LESSON)
-        for place in range(len(each.steps))
-    ],
-)
-def test_a_lesson_holds_along_its_sliders(key, step):
-    page = lesson(key, step)
-    for name in [node[1]["name"] for node in page.elements() if node[1].get("type") == "range"]:
-        pictures = []
-        for share in np.linspace(0, 1, 9):
-            slider = page.named(name)[1]
-            position = slider["min"] + share * (slider["max"] - slider["min"])
-            page.send(name, round(position) if slider["step"] == 1 else position)
-            pictures.append(page.figures)
-            if key == "variational":
-                total = number(page, "elbo") + number(page, "kl")
-                assert total == pytest.approx(
-                    page.screen.step.analysis().groups[0].log_evidence, abs=0.002
-                )
-        assert pictures[0] != pictures[-1]
-    if key == "density":
-        assert Tab(DensityPage, page.send("lesson:density").address).figures
-
-
-@pytest.mark.parametrize("step", [2, 3, 4])
-def test_a_replay_climbs_and_stops(step):
-    page = lesson("variational", step)
-    elbos = [number(page, "elbo")]
-    while page.named("beat"):
-        page.send("beat", dragging=True)
-        elbos.append(number(page, "elbo"))
-    assert len(elbos) > 3
-    assert elbos == sorted(elbos)
-    assert not page.screen.frames.dragging

@@ -1,274 +1,243 @@
 """The Density page."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
+from urllib.parse import urlencode
+
+import msgspec
 
 from estimation import tables
 from estimation.dashboard import widgets
-from estimation.dashboard.density.classification import Classification
-from estimation.dashboard.density.dataset import Dataset
+from estimation.dashboard.density.address import PARAMETERS, Saved, address_of, opened
+from estimation.dashboard.density.classification import CLASSIFICATION
+from estimation.dashboard.density.controls import data_controls, topic_controls
 from estimation.dashboard.density.examples import EXAMPLES
-from estimation.dashboard.density.fits import Fits
-from estimation.dashboard.density.methods import BANDWIDTH, METHODS, PRIOR_STRENGTH
-from estimation.dashboard.density.missing import Missing
-from estimation.dashboard.density.outliers import Outliers
-from estimation.dashboard.density.quantisation import Quantisation
+from estimation.dashboard.density.fits import FITS
+from estimation.dashboard.density.missing import MISSING_VALUES
+from estimation.dashboard.density.outliers import OUTLIERS
+from estimation.dashboard.density.quantisation import QUANTISATION
+from estimation.dashboard.density.state import TABLE, Desk, Setup
 from estimation.dashboard.density.study import Study
-from estimation.dashboard.density.view import View
-from estimation.dashboard.importer.source import Source
-from estimation.dashboard.runtime.elements import Child, Download, Element, element
-from estimation.dashboard.runtime.page import Screen
+from estimation.dashboard.density.topic import Finding, Topic
+from estimation.dashboard.importer.source import Source, ask_again
+from estimation.dashboard.runtime.effects import Download
+from estimation.dashboard.runtime.elements import Child, element
+from estimation.dashboard.runtime.page import Address, File, Page, Screen
 from estimation.dashboard.runtime.routes import DENSITY
-from estimation.dashboard.runtime.upload import ask_for_table
-from estimation.dashboard.widgets.entries import Context, Entry
-from estimation.errors import InputError
+from estimation.dashboard.widgets import toolbar
+from estimation.errors import InputError, quoted
 from estimation.formatting import counted
+from estimation.tables.export import extended, guarded_cells
 
-_VIEWS: dict[str, type[View]] = {
-    "fits": Fits,
-    "outliers": Outliers,
-    "missing": Missing,
-    "quantisation": Quantisation,
-    "classification": Classification,
+TOPICS = {
+    "fits": FITS,
+    "outliers": OUTLIERS,
+    "missing": MISSING_VALUES,
+    "quantisation": QUANTISATION,
+    "classification": CLASSIFICATION,
 }
-_TABLE = "table"  # the tab that shows the file itself
-_OWN = "own"  # the user's table, among the examples
+_MOST_HELD = 2 * tables.BROWSER_LIMIT  # so that no file can push out the one before it
 
 
-class DensityPage(Screen):
-    page = DENSITY
-    parameters = (
-        *("example", "columns", "axes", "tab", "method", "bandwidth", "prior_strength"),
-        *("threshold", "hide", "k", "classes"),
-    )
+class DensityPage(Page[Desk]):
+    route = DENSITY
+    parameters = PARAMETERS
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._own: Dataset | None = None
-        self._dataset: Dataset
-        self._views: dict[str, View]
-        self._settings = {
-            "bandwidth": Entry(BANDWIDTH, None),
-            "prior_strength": Entry(PRIOR_STRENGTH, None),
-        }
-        self.open({})
+    def start(self) -> Desk:
+        return opened(Desk(), {})
 
-    def open(self, address: dict[str, str]) -> None:
-        """Whatever the address lacks or misnames is left at its default."""
-        example = address.get("example", "")
-        self._choose(example if example in EXAMPLES else next(iter(EXAMPLES)))
-        if "columns" in address:
-            names = dict.fromkeys(filter(None, address["columns"].split(" ")))
-            self._dataset = Dataset(self._dataset.source, list(names))
-        self._dataset.axes = address.get("axes", "").split(" ")
-        self._tab = tab if (tab := address.get("tab", "")) in (*_VIEWS, _TABLE) else "fits"
-        self._method = method if (method := address.get("method", "")) in METHODS else "mixture"
-        for name, entry in self._entries():
-            if name in address:
-                entry.type(address[name])
-        for view in self._views.values():
-            view.picked = {key: address[key] for key in view.picks if key in address}
+    def open(self, state: Desk, address: Address, handed: object = None) -> Desk:
+        state = opened(state, address)
+        return state if state.tab in (*TOPICS, TABLE) else replace(state, tab="fits")
 
-    def address(self) -> dict[str, str]:
-        if self._example == _OWN:
-            return {}  # even the names of a user's columns stay out of links
-        dataset = self._dataset
-        return {
-            "example": self._example,
-            "columns": " ".join(dataset.columns),
-            **({"axes": " ".join(dataset.shown)} if len(dataset.columns) > 2 else {}),
-            "tab": self._tab,
-            "method": self._method,
-            **{name: f"{entry.value:.15g}" for name, entry in self._entries()},
-            **{key: name for view in self._views.values() for key, name in view.picked.items()},
-        }
+    def address(self, state: Desk) -> Address:
+        return address_of(state)
 
-    def _entries(self) -> Iterator[tuple[str, Entry]]:
-        yield from self._settings.items()
-        for view in self._views.values():
-            yield from view.entries.items()
+    def files(self, state: Desk) -> Iterator[File]:
+        held = 0
+        for setup in reversed(list(state.setups.values())):
+            if setup.source and (held := held + setup.size) <= _MOST_HELD:
+                yield setup.source.file
 
-    def _choose(self, key: str) -> None:
-        self._example = key
-        if key == _OWN and self._own:
-            self._dataset = self._own
-        else:
-            example = EXAMPLES[key]
-            self._dataset = Dataset(Source(example.content, example.file, self), example.columns)
-        self._views = {name: kind() for name, kind in _VIEWS.items()}
-        self._settings["bandwidth"].set(1)
-        self._settings["prior_strength"].set(50)
-
-    def take_table(self, content: bytes, name: str) -> None:
-        self._own, self._tab = Dataset(Source(content, name, self)), _TABLE
-        self._choose(_OWN)
-
-    def render(self) -> Child:
-        view = self._views.get(self._tab)
-        study, results = None, None
+    def take(self, state: Desk, file: File, screen: Screen[Desk]) -> Desk:
+        content, key = screen.contents[file], f"file:{file.key}"
+        if content[:100].lstrip()[:1] in ("{", b"{"):
+            try:
+                return self.open(state, msgspec.json.decode(content, type=Saved).density)
+            except (msgspec.DecodeError, RecursionError, UnicodeError):
+                return state.saying(
+                    "This file holds no settings for Density. Try Explore or Compare."
+                )
+        awaited = state.setup.source
+        if awaited and awaited.file not in screen.contents:
+            setup = replace(state.setup, source=replace(awaited, file=file), size=len(content))
+            restored = state.without(state.current).showing(key, setup)
+            with suppress(InputError):
+                known = set(_table(restored, screen).columns)
+                if known >= set(setup.columns) if setup.columns else file.name == awaited.file.name:
+                    return restored
+        added = state.showing(key, Setup(Source(file), len(content), method=state.setup.method))
         try:
-            study = self._dataset.study(self._settings, self)
-            if view:
-                view.suggest(study, self._example != _OWN)
-                results = self._results(view, study)
+            _table(added, screen)
         except InputError as error:
-            problem = error.message
-        else:
-            problem = ""
-        if view is None:
-            results = self._table(study, problem)
-        elif problem:
-            results = widgets.notice(problem)
-        sections = (
-            [self._fit_controls(view), self._use_controls(view, study)]
-            if view
-            else [self._file_controls()]
-        )
-        return element(
-            ".bench.density",
-            element(
-                ".controls", self._data_controls(), sections, role="group", aria_label="Controls"
-            ),
-            element("section.results", self._tabs(), results, aria_label="Results"),
-        )
-
-    def _data_controls(self) -> Child:
-        titles = {key: example.title for key, example in EXAMPLES.items()}
-        titles |= {_OWN: self._own.source.name} if self._own else {}
-        picker = widgets.select("example", "Data", titles, self._example, self._choose)
-        story = "Your table stays out of the link."
-        open_table = widgets.button(
-            "table:open", "Open a table…", lambda: ask_for_table(self.take_table), "quiet"
-        )
-        return [
-            element(
-                "section.pickers",
-                widgets.labelled("Data", picker),
-                widgets.hint(story if self._example == _OWN else EXAMPLES[self._example].story),
-            ),
-            element(
-                "section.likelihood",
-                element(".spread", element("h2", "Columns"), open_table),
-                self._dataset.controls(),
-            ),
-        ]
-
-    def _file_controls(self) -> Element:
-        controls = self._dataset.source.controls() if self._example == _OWN else None
-        return element(
-            "section",
-            element("h2", "How to read the file"),
-            controls or widgets.hint("Open a table of your own to set this."),
-        )
-
-    def _fit_controls(self, view: View) -> Element:
-        titles = {key: method.title for key, method in METHODS.items()}
-        choose = partial(setattr, self, "_method")
-        sliders = [
-            element(
-                ".part",
-                self._settings[method.setting].control(method.setting, Context())
-                if isinstance(view, Fits) or key == self._method
-                else None,
-                style=f"--hue: {method.style.colour}",
+            return added.showing(state.current).saying(
+                f"{quoted(file.name)} could not be read. {error} "
+                "To change how it is read, choose it under Data."
             )
-            for key, method in METHODS.items()
-            if method.setting
-        ]
-        picker = widgets.select("method", "Fit to use", titles, self._method, choose)
-        return element(
-            "section.posterior",
-            element("h2", "Density"),
-            widgets.labelled("Fit to use", picker),
-            sliders,
-        )
+        return replace(added, tab=TABLE)
 
-    def _use_controls(self, view: View, study: Study | None) -> Element:
-        controls = element(".part", view.controls(study) if study else None)
-        return element("section", element("h2", view.title), controls, widgets.hint(view.purpose))
+    def tools(self, state: Desk, screen: Screen[Desk]) -> Child:
+        def save() -> Download | Desk:
+            if wrong := [each.problem for each in state.setup.entries.values() if each.problem]:
+                return state.saying(f"Nothing was saved. {wrong[0]}")
+            text = msgspec.json.format(msgspec.json.encode(Saved(address_of(state))).decode())
+            return Download("density.json", "application/json", text)
 
-    def _tabs(self) -> Element:
-        titles = {key: view.title for key, view in _VIEWS.items()} | {_TABLE: "Table"}
-        buttons = [
+        def share() -> Child:
+            return toolbar.link_to_copy(f"{screen.url}?{urlencode(address_of(state))}")
+
+        menu = toolbar.menu("share", "Share", screen.chrome, share)
+        return element(".row.backstage", toolbar.open_button(), toolbar.save_button(save), menu)
+
+    def view(self, state: Desk, screen: Screen[Desk]) -> Child:
+        source, topic, study = state.setup.source, TOPICS.get(state.tab), None
+        results: Child
+        if source and source.file not in screen.contents:
+            controls, results = _closer(state), ask_again(source.file.name)
+        else:
+            with suppress(InputError):  # the preview says why
+                study = Study(state, _table(state, screen), screen)
+            if study and topic:
+                controls = topic_controls(study, topic, every_fit=topic is FITS)
+                try:
+                    results = _results(study, topic)
+                except InputError as error:
+                    results = _problem(state, error)
+            else:
+                controls, results = _reading(state, screen), _preview(state, study, screen)
+        titles = {key: each.title for key, each in TOPICS.items()} | {TABLE: "Table"}
+        tabs = [
             widgets.button(
                 f"tab:{key}",
                 title,
-                partial(setattr, self, "_tab", key),
-                aria_expanded=str(key == self._tab).lower(),
+                partial(replace, state, tab=key),
+                aria_expanded=str(key == state.tab).lower(),
             )
             for key, title in titles.items()
         ]
-        return element(".tabs", buttons)
-
-    def _results(self, view: View, study: Study) -> Child:
-        if len(study.names) < view.fewest_columns:
-            more = len(study.table.numeric_columns) > 1
-            widen = widgets.button("columns:more", "Add columns", self._dataset.widen, "primary")
-            return [
-                element(
-                    "p.verdict",
-                    "A value is filled from the rest of its row, so this needs a second column.",
-                ),
-                element(".row", widen if more else None),
-            ]
-        finding = view.find(study, METHODS[self._method])
-        notes = list(dict.fromkeys(finding.notes))
-        if len(study.names) > 2:
-            notes.append(f"The numbers use all {len(study.names)} columns; the chart shows two.")
-        if outside := finding.plane.outside:
-            notes.append(f"The chart leaves out {counted(outside, 'far row')}.")
-        download = widgets.button(
-            "download", "Download the table with these results", partial(self._download, view)
-        )
-        sentence = (
-            "Let go of the slider to update the results." if study.behind else finding.sentence
-        )
-        return [
-            element(
-                "p.verdict" if study.behind else "p.verdict.decided",
-                sentence,
-                data_number="sentence",
-            ),
-            element(".stack.warnings", map(widgets.notice, study.warnings)),
-            element(".main", widgets.chart(finding.figure), name=f"chart:{self._tab}"),
-            element(".findings.stack", finding.aside, element(".row.backstage", download)),
-            widgets.notes(notes),
-        ]
-
-    def _download(self, view: View) -> Download | None:
-        try:
-            study = self._dataset.study(self._settings, self)
-            added = view.new_columns(study, METHODS[self._method])
-        except InputError:
-            return None  # the next drawing meets the same error, and shows it
-        table = study.table
-        self.progress(0.9, "Writing the table")
-        text = tables.write_csv(
-            [*table.columns, *added],
-            [*map(table.text, table.columns), *added.values()],
-            decimal=table.layout.decimal,
-        )
-        return Download.spreadsheet(f"{PurePath(table.name).stem}-{self._tab}", text)
-
-    def _table(self, study: Study | None, problem: str) -> Child:
-        source = self._dataset.source
-        notes = []
-        if (table := source.table) is not None:
-            notes = [f"Left out, {reason}: {count:,}." for reason, count in table.left_out.items()]
-            notes += [*table.notes, *(study.notes if study else ())]
-        warnings = study.warnings if study else [problem] * (problem != source.problem)
-        proceed = partial(setattr, self, "_tab", "fits")
+        message = widgets.message(state.message, lambda: state.saying(""))
         return element(
-            ".stack",
-            element("h2.heading", source.name),
-            element(".stack", source.preview()),
-            element(".stack", map(widgets.notice, warnings)),
-            widgets.notes(notes),
+            ".bench.density",
             element(
-                ".row",
-                widgets.button(
-                    "table:use", "Fit these columns", proceed, "primary", disabled=not study
-                ),
+                ".controls",
+                data_controls(state, study),
+                controls,
+                role="group",
+                aria_label="Controls",
+            ),
+            element(
+                "section.results", element(".tabs", tabs), message, results, aria_label="Results"
             ),
         )
+
+
+def _table(desk: Desk, screen: Screen[Desk]) -> tables.Table:
+    source = desk.setup.source
+    return source.table(screen) if source else EXAMPLES[desk.current].table
+
+
+def _closer(desk: Desk) -> Child:
+    close = partial(desk.without, desk.current)
+    return element(".row", widgets.button("table:close", "Close this file", close, data_once=True))
+
+
+def _reading(desk: Desk, screen: Screen[Desk]) -> Child:
+    source = desk.setup.source
+    return element(
+        "section",
+        element("h2", "How to read the file"),
+        [source.controls(screen, partial(_read_as, desk)), _closer(desk)]
+        if source
+        else widgets.hint("Open a table of your own to set this."),
+    )
+
+
+def _preview(desk: Desk, study: Study | None, screen: Screen[Desk]) -> Child:
+    source = desk.setup.source
+    if study is None:
+        return source.preview(screen, partial(_read_as, desk)) if source else None
+    table, problem = study.table, None
+    notes = [f"Left out, {reason}: {count:,}." for reason, count in table.left_out.items()]
+    try:
+        study.spreads  # noqa: B018
+        notes += study.notes
+    except InputError as error:
+        problem = _problem(desk, error)
+    first = zip(map(str, table.row_numbers[:8]), *table.preview(8).values(), strict=True)
+    proceed = partial(replace, desk, tab="fits")
+    use = widgets.button(
+        "table:use", "Fit these columns", proceed, "primary", disabled=bool(problem)
+    )
+    return element(
+        ".stack",
+        element("h2.heading", table.name),
+        source.preview(screen, partial(_read_as, desk))
+        if source
+        else widgets.table("Preview", ["Row", *table.columns], first, explain=False),
+        problem or (widgets.notice(study.warning) if study.warning else None),
+        widgets.notes([*notes, *table.notes]),
+        element(".row", use),
+    )
+
+
+def _read_as(desk: Desk, source: Source) -> Desk:
+    return desk.choosing(source=source)
+
+
+def _problem(desk: Desk, error: InputError) -> Child:
+    source = desk.setup.source
+    return (
+        source.problem(error, partial(_read_as, desk)) if source else widgets.notice(error.message)
+    )
+
+
+def _results(study: Study, topic: Topic) -> Child:
+    study.spreads  # noqa: B018
+    if not isinstance(finding := topic.find(study), Finding):
+        return finding
+    notes, table = list(dict.fromkeys(finding.notes)), study.table
+    if len(study.names) > 2:
+        notes.append(f"The numbers use all {len(study.names)} columns; the chart shows two.")
+    if outside := finding.plane.outside:
+        notes.append(f"The chart leaves out {counted(outside, 'far row')}.")
+    if guarded := study.keep("read", "guarded", None, lambda _: guarded_cells(table)):
+        notes.append(
+            f"The download puts an apostrophe before {counted(guarded, 'cell')} that a "
+            "spreadsheet would otherwise run as a formula."
+        )
+
+    def download() -> Download | Desk:
+        try:
+            pieces = extended(table, topic.added(study))
+        except InputError as error:
+            return study.desk.saying(error.message)
+        return Download.spreadsheet(
+            f"{PurePath(table.name).stem}-{study.desk.tab}", "".join(pieces)
+        )
+
+    button = widgets.button("download", "Download the table with these results", download)
+    waiting = "Let go of the slider to update the results."
+    return [
+        element(
+            "p.verdict" if study.behind else "p.verdict.decided",
+            waiting if study.behind else finding.sentence,
+            data_number="sentence",
+        ),
+        element(".stack.warnings", widgets.notice(study.warning) if study.warning else ()),
+        element(".main", widgets.chart(finding.figure), name=f"chart:{study.desk.tab}"),
+        element(".findings.stack", finding.aside, element(".row.backstage", button)),
+        widgets.notes(notes),
+    ]

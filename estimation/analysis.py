@@ -37,6 +37,8 @@ class Analysis(Tabular):
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self.groups = self._fit(scenario)
+        for fit in self.groups:
+            fit.terms = scenario.exercise
 
     def _fit(self, scenario: Scenario) -> list[Fit]:
         fits, shared = [], None

@@ -21,7 +21,7 @@ def overlay(fits: Sequence[Fit], canvas: Canvas, description: str) -> Figure:
     return parts.figure(
         panel.traces,
         description,
-        xaxis=parts.axis(panel.frame, fits[0].data.parameters[0]),
+        xaxis=parts.axis(panel.frame, parts.literal(fits[0].estimate().name, 60)),
         yaxis=parts.bare_axis((0, panel.top), "posterior"),
     )
 
@@ -34,7 +34,12 @@ def group_forest(fits: Sequence[Fit], canvas: Canvas) -> Figure:
         rows.sort(key=lambda row: -(row.estimate.median or 0))
     description = "Each group's MLE and MAP with their intervals. The table gives the numbers."
     return forest(
-        rows, fits[0], canvas, fits[0].data.parameters[0], fits[0].data.limits(), description
+        rows,
+        fits[0],
+        canvas,
+        parts.literal(fits[0].estimate().name, 60),
+        fits[0].data.limits(),
+        description,
     )
 
 
@@ -106,7 +111,7 @@ def shrinkage(fits: Sequence[Fit], canvas: Canvas) -> Figure:
             | named,
         ],
         "Each group's estimate moves toward the others, the more so the less data it has.",
-        xaxis=parts.axis(frame, fits[0].data.parameters[0]),
+        xaxis=parts.axis(frame, parts.literal(fits[0].estimate().name, 60)),
         yaxis=parts.axis(
             (-0.12, 1.12), tickvals=[0, 1], ticktext=["MAP", "MLE"], ticklabelstandoff=8
         ),

@@ -18,7 +18,7 @@ def curves(fits: Sequence[Fit], canvas: Canvas) -> Figure:
     data = fits[0].data.about()
     panel = parameter_panel(fits, canvas, 0, data.support)
     description = sentence(fits, canvas.interval)
-    across = parts.axis(panel.frame, f"{data.parameter} {data.symbol}")
+    across = parts.axis(panel.frame, f"{parts.literal(fits[0].estimate().name, 60)} {data.symbol}")
     discrete = isinstance(fits[0].prior, Discrete)
     upward = parts.bare_axis((0, panel.top), "probability" if discrete else "density")
     if canvas.compact:

@@ -24,6 +24,7 @@ from estimation.wording import checks
 from estimation.wording.notes import about_evidence, explain
 from estimation.wording.result import has_joint_peak
 from estimation.wording.sheet import Sheet, Tabular, estimates_sheet, shared_notes
+from estimation.wording.terms import USUAL
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -43,7 +44,7 @@ class Fit(Tabular):
     (0.7, 0.5)
     """
 
-    _internal = ("records", "closed_form", "with_data", "peak")
+    _internal = ("terms", "records", "closed_form", "with_data", "peak")
 
     def __init__(
         self, data: Model, stated_prior: Family | Belief, prior: Prior, level: float, name: str
@@ -53,6 +54,7 @@ class Fit(Tabular):
         self.prior = prior
         self.level = level
         self.name = name
+        self.terms = USUAL
         self.posterior, self._log_evidence = update(prior, data)
         self._estimates: dict[int, Estimate] = {}
 
@@ -89,7 +91,9 @@ class Fit(Tabular):
 
     def with_data(self, data: Model) -> "Fit":
         """The same prior, on other data."""
-        return Fit(data, self.stated_prior, self.prior, self.level, self.name)
+        other = Fit(data, self.stated_prior, self.prior, self.level, self.name)
+        other.terms = self.terms
+        return other
 
     def peak(self, index: int = 0) -> float | None:
         """One parameter's part of the MAP."""
@@ -107,7 +111,7 @@ class Fit(Tabular):
         """Every estimate of one parameter."""
         if index not in self._estimates:
             known: dict[str, Any] = {
-                "name": self.data.parameters[index],
+                "name": self.terms.parameter_of(self.data, index),
                 "mle": self.data.estimates[index],
                 "confidence": self.data.confidence(self.level, index),
                 "map": self.peak(index),

@@ -49,6 +49,8 @@ class Model(Validated, ABC):
     confidence_method: ClassVar[str]
     unit: ClassVar[tuple[str, str]] = ("observation", "observations")  # what more data come in
     unit_is_whole: ClassVar[bool] = True
+    counted: ClassVar[tuple[str, ...]] = ()  # the fields that a teacher can give other names
+    ranked_as: ClassVar[Mapping[str, str]] = {}  # by goal, if not by the parameter's own name
 
     has_one_parameter: ClassVar[bool] = False  # then a prior of any shape will do
     has_categories: ClassVar[bool] = False  # the parameters are shares that the user names
@@ -61,6 +63,7 @@ class Model(Validated, ABC):
     main_chart: ClassVar[Literal["curves", "categories", "joint"]]
 
     _internal = (
+        *("counted", "ranked_as"),
         *("about", "about_waits", "can_be_dispersed", "can_be_ranked", "caveats"),
         *("confidence_method", "conjugate", "contradiction", "default_prior", "default_prior_for"),
         *("draw_statistic", "effective", "flat", "has_categories", "has_one_parameter"),

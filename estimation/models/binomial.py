@@ -1,7 +1,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from scipy import special
@@ -30,7 +30,10 @@ class Binomial(Dispersible):
     trials: Annotated[int, count("Trials", "Successes and failures together.")]
 
     name = "binomial"
-    title = "Successes in trials"
+    title = "Binomial: successes in trials"
+    counted = "successes", "trials"
+    # “A high chance of the highest probability” would be hard to read.
+    ranked_as: ClassVar[Mapping[str, str]] = {"max": "success rate", "min": "rate"}
     parameter = "probability"
     symbol = "θ"
     support = (0.0, 1.0)

@@ -38,7 +38,7 @@ class Categorical(Model):
     labels: Annotated[tuple[str, ...] | None, _LABELS] = None
 
     name = "categorical"
-    title = "Categories"
+    title = "Multinomial: categories"
     kind = "simplex"
     has_categories = True
     can_be_ranked = False

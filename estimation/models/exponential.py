@@ -27,7 +27,7 @@ class Exponential(RateModel):
     """
 
     name = "exponential"
-    title = "Waiting times"
+    title = "Exponential: waiting times"
     unit = "event", "events"
     statistic_name = "total waiting time"
     statistic_kind = "duration"

@@ -24,6 +24,7 @@ class Measurements(Model):
     remainder: Annotated[float, REMAINDER] = 0.0
 
     layouts = ({"value": MEASUREMENT},)
+    counted = ("n",)
     unit = "measurement", "measurements"
     has_real_zero = False
     value_limits = (-LARGEST, LARGEST)

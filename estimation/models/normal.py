@@ -24,7 +24,7 @@ class NormalMeanVariance(Measurements):
     """
 
     name = "normal"
-    title = "Measurements, σ unknown"
+    title = "Normal: σ unknown"
     kind = "location_scale"
     has_unknown_variance = True
     main_chart = "joint"

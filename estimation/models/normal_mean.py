@@ -30,7 +30,7 @@ class NormalMean(Measurements, OneParameter):
     sigma: Annotated[float, _SIGMA] = field(kw_only=True)
 
     name = "normal_mean"
-    title = "Measurements, σ known"
+    title = "Normal: σ known"
     parameter = "mean"
     symbol = "μ"
     support = (-math.inf, math.inf)

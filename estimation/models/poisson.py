@@ -25,7 +25,7 @@ class Poisson(RateModel):
     """
 
     name = "poisson"
-    title = "Counts of events"
+    title = "Poisson: counts of events"
     unit = "unit of exposure", "units of exposure"
     unit_is_whole = False
     statistic_name = "events"

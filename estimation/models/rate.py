@@ -19,6 +19,7 @@ class RateModel(Dispersible):
     exposure: Annotated[float, amount("Exposure", "The total time, area or units observed.")]
 
     parameter = "rate"
+    counted = "events", "exposure"
     symbol = "λ"
     support = (0.0, math.inf)
     conjugate = Gamma

@@ -21,6 +21,7 @@ from estimation.fields import (
 )
 from estimation.inference.comparison.odd_one_out import check_value
 from estimation.models import MODELS, Model
+from estimation.scenario.exercise import Exercise
 from estimation.scenario.limits import MAX_GROUPS, check_total_size
 from estimation.scenario.options import Display, Questions, read_view
 from estimation.scenario.provenance import Provenance
@@ -55,6 +56,7 @@ class Scenario:
     pooling: str = "none"
     spread: float | Family | None = None  # between pooled groups: fixed, or a prior for it
     source: Provenance | None = None  # the table that the data were read from
+    exercise: Exercise = field(default_factory=Exercise)
 
     def __post_init__(self) -> None:
         with inside("level"):
@@ -131,7 +133,7 @@ class Scenario:
         _check_version(given.get("version", VERSION))
         with inside("model"):
             model = MODELS[MODEL.check(_required(given, "model"))]
-        refuse_unknown(given, (*_KEYS, "source", *model.settings))
+        refuse_unknown(given, (*_KEYS, "source", "exercise", *model.settings))
         settings = {name: given[name] for name in model.settings if name in given}
         with inside("groups"):
             entries = as_list(_required(given, "groups"), "The groups")
@@ -149,7 +151,10 @@ class Scenario:
         level, goal = given.get("level", 0.95), given.get("goal", "max")
         with inside("source"):
             source = None if given.get("source") is None else Provenance.from_dict(given["source"])
-        return cls(groups, prior, level, goal, *view, given.get("pooling", "none"), spread, source)
+        with inside("exercise"):
+            exercise = Exercise.from_dict(as_mapping(given.get("exercise", {}), "The exercise"))
+        pooling = given.get("pooling", "none")
+        return cls(groups, prior, level, goal, *view, pooling, spread, source, exercise)
 
     @classmethod
     def blank(cls, model: type[Model]) -> "Scenario":
@@ -188,6 +193,7 @@ class Scenario:
             "groups": [_write_group(group, values, shared) for group in self.groups],
             **({"view": view} if view else {}),
             **({"source": self.source.to_dict()} if self.source else {}),
+            **({"exercise": exercise} if (exercise := self.exercise.to_dict()) else {}),
         }
 
     def to_json(self) -> str:

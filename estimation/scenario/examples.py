@@ -293,3 +293,10 @@ POOLED = {
         view={"tab": "pooling"},
     ),
 }
+
+
+def example_behind(scenario: Scenario) -> Example | None:
+    """The example whose data these are."""
+    stock = (*EXAMPLES.values(), *COMPARISONS.values(), *POOLED.values())
+    alike = (each for each in stock if each.content["model"] == scenario.model.name)
+    return next((each for each in alike if each.has_data_of(scenario)), None)

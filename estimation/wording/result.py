@@ -6,12 +6,14 @@ from typing import Protocol
 from estimation.distributions import Distribution, Family, Improper, Joint, Perks
 from estimation.models import Model
 from estimation.wording.figures import Figures
+from estimation.wording.terms import Terms
 
 
 class Result(Protocol):
     name: str
     level: float
     data: Model
+    terms: Terms
     stated_prior: Family | Distribution | Joint
     prior: Distribution | Joint | Improper
     posterior: Distribution | Joint | None

@@ -28,7 +28,7 @@ def sentence(fits: Sequence[Result], kind: str) -> str:
     if fit.posterior is None:
         return fit.notes[0]
     estimate = fit.estimate(_leading(fit))
-    opening = f"After {fit.data}" if fit.data.size else "Before any data"
+    opening = f"After {fit.terms.describe(fit.data)}" if fit.data.size else "Before any data"
     subject = _subject(fit, estimate)
     where = _where(fit, estimate, kind)
     if estimate.map is None:

@@ -84,7 +84,10 @@ def estimates_sheet(result: Result) -> Sheet:
     if len(rows) <= 2:  # few parameters read better as columns, and fit a narrow terminal
         header, *rows = map(list, zip(header, *rows, strict=True))
     return Sheet(
-        f"{result.name}: {result.data}", header, rows, notes + explain(result, result.parameters)
+        f"{result.name}: {result.terms.describe(result.data)}",
+        header,
+        rows,
+        notes + explain(result, result.parameters),
     )
 
 

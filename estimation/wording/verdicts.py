@@ -58,15 +58,6 @@ TOO_INTRICATE = "These posteriors are too wide, narrow or intricate to be compar
 NO_LOSSES = "A posterior has no finite mean, so no expected losses are given."
 
 
-def quantity(parameter: str, goal: str) -> str:
-    """What is compared. “A high chance of the highest probability” would be hard to read."""
-    return parameter.replace("probability", "success rate" if goal == "max" else "rate")
-
-
-def superlative(parameter: str, goal: str) -> str:
-    return f"{'highest' if goal == 'max' else 'lowest'} {quantity(parameter, goal)}"
-
-
 def verdict(
     outcome: Outcome, name: str, rival: str, *, best: str, chance: float, level: float, bar: float
 ) -> str:

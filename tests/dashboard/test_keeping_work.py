@@ -125,7 +125,7 @@ def test_measurements_come_along_between_the_two_normal_models():
 def test_a_summary_that_the_other_model_cannot_take_is_set_aside_with_a_word():
     tab = opened(model="normal_mean", sigma=2, groups=[{"n": 9, "mean": 40}])
     tab.send("model", "normal")
-    assert "Choose “Measurements, σ known” again" in tab.text()
+    assert "Choose “Normal: σ known” again" in tab.text()
     tab.send("model", "normal_mean")
     assert linked(tab).groups[0].data.mean == 40
 

@@ -63,14 +63,14 @@ def _cards(fit: Fit) -> Element:
         card(
             "MAP",
             estimate.show(estimate.map),
-            f"{level} HDI",
+            f"{level} credible, HDI",
             estimate.show_hdi(),
             "posterior.broad",
         ),
         card(
             "Median",
             estimate.show(estimate.median),
-            f"{level} equal-tailed",
+            f"{level} credible, equal-tailed",
             tails,
             "posterior.broad",
         ),

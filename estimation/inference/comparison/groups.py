@@ -161,7 +161,7 @@ class Comparison(Tabular):
 
     @property
     def superlative(self) -> str:
-        return verdicts.superlative(self.fits[0].data.parameters[0], self.goal)
+        return self.fits[0].terms.superlative(self.fits[0].data, self.goal)
 
     @property
     def verdict(self) -> str:
@@ -186,7 +186,7 @@ class Comparison(Tabular):
             loss = self.expected_loss[group]
             # So small a loss comes from tails that the integral leaves out.
             stated = loss if loss > 1e-12 * fit.estimate().width else None
-            measured = verdicts.quantity(fit.data.parameters[0], self.goal)
+            measured = fit.terms.quantity(fit.data, self.goal)
             sentences.append(verdicts.expected_loss(fit.name, stated, measured))
         return " ".join(sentences)
 

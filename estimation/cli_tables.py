@@ -11,10 +11,10 @@ import click
 
 from estimation import tables
 from estimation.errors import InputError
-from estimation.fields import Number, fields_of
 from estimation.file_limits import COMMAND_LIMIT
 from estimation.models import MODELS
 from estimation.scenario import Scenario, default_prior
+from estimation.tables.selection import number_settings
 
 _COLUMNS = {
     "trials": "binomial: each row's trials, or a number for every row.",
@@ -25,10 +25,7 @@ _COLUMNS = {
     "count": "How many times each row occurred.",
 }
 _SETTINGS = {
-    name: field
-    for model in MODELS.values()
-    for name, field in fields_of(model).items()
-    if name in model.settings and isinstance(field, Number)
+    name: field for each in MODELS.values() for name, field in number_settings(each).items()
 }
 _OPTIONS = (
     click.option("--model", type=click.Choice(list(MODELS)), help="Reads FILE as a table."),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from estimation.fields import Number, fields_of
+from estimation.fields import Number
 from estimation.models import MODELS, Model
 from estimation.models.base import AMOUNT, COUNT, LABEL, MEASUREMENT, OUTCOME
 from estimation.scenario import MAX_GROUPS
@@ -14,7 +14,7 @@ from estimation.tables import arrays, cells
 from estimation.tables.censoring import censoring_role
 from estimation.tables.names import SUCCESS_LABEL, Hint
 from estimation.tables.profile import Profile, strays
-from estimation.tables.selection import Selection
+from estimation.tables.selection import Selection, number_settings
 from estimation.tables.table import Table
 
 _OUTCOMES, _TOTALS = {"value": OUTCOME}, {"value": COUNT, "trials": COUNT}
@@ -41,12 +41,6 @@ def propose(table: Table, *, grouped: bool = False) -> tuple[type[Model], Select
     models = [model for model in MODELS.values() if layout in model.layouts]
     model = min(models, key=lambda model: len(number_settings(model)))
     return model, suggest(table, model, grouped=grouped)
-
-
-def number_settings(model: type[Model]) -> dict[str, Number]:
-    """The numbers that a model needs beside its columns, such as a known σ."""
-    fields = fields_of(model)
-    return {name: field for name in model.settings if isinstance(field := fields[name], Number)}
 
 
 def suggest(table: Table, model: type[Model], *, grouped: bool = False) -> Selection:
@@ -134,7 +128,12 @@ def _readings(table: Table) -> Iterator[_Reading]:
             yield _Reading(_OUTCOMES, {"value": arms[0]}, tuple(arms[1:]))
         if all(each.is_numeric for each in arms):
             yield _Reading(_MEASUREMENTS, {"value": arms[0]}, tuple(arms[1:]))
-    yield from single(_OUTCOMES, _named(outcomes, Hint.SUCCESS))
+    pairs = [
+        each
+        for each in labels
+        if len(each.main_labels) == 2 and not (each.is_numeric or each.is_group)
+    ]
+    yield from single(_OUTCOMES, _named(outcomes + pairs, Hint.SUCCESS))
     yield from single(_COUNTS, (each for each in _named(tallies, Hint.EVENTS) if each.high > 1))
     yield from single(
         _OUTCOMES,

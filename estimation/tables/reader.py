@@ -75,6 +75,7 @@ def read_table(
         grid, settled = read_text(data, layout, limit, advance)
         del data
         table = Table(name, grid, settled)
+    table.asked = layout
     pa.default_memory_pool().release_unused()
     advance(1.0)
     return table

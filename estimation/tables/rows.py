@@ -27,7 +27,8 @@ class Rows:
         self.tables = structure.tables  # the header row of each, if the file holds several
         self.left_out = dict(structure.left_out)  # rows that are not data: reason -> count
         self.notes = (*_notes_on(layout, sheets), *structure.notes)
-        self._grid, self.asked = grid, layout
+        self._grid, self._settled = grid, layout
+        self.asked = layout  # before anything was worked out from the file
         self._rows = structure.rows
         self._places = _name_columns(grid, structure)
         self.columns = tuple(self._places)

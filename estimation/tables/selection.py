@@ -3,14 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from estimation.errors import InputError
-from estimation.fields import Number
+from estimation.fields import Number, fields_of
 from estimation.models import Model
 from estimation.models.base import COUNT, OUTCOME
 from estimation.tables.pasted import read_number
-from estimation.tables.table import Table
+
+if TYPE_CHECKING:  # the pages hold a Selection long before they need Arrow
+    from estimation.tables.table import Table
 
 # Roles that say the same as one of a model's, the other way round.
 OPPOSITES = {"failures": "trials", "censored": "event"}
@@ -58,13 +60,21 @@ class Selection:
             return (chosen,)
         return tuple(chosen) if isinstance(chosen, Sequence) else ()
 
-    def resolve(self, table: Table, model: type[Model]) -> dict[str, Part]:
+    @property
+    def roles(self) -> set[str]:
+        return {role for role, chosen in self.columns.items() if chosen not in (None, (), [])}
+
+    def cells(self, model: type[Model]) -> dict[str, Number]:
+        return cells_of(model, {"value", *self.roles})
+
+    def resolve(self, table: "Table", model: type[Model]) -> dict[str, Part]:
         """For each role, the table's columns and the kind of cell that the model expects there."""
-        roles = [role for role, chosen in self.columns.items() if chosen not in (None, (), [])]
-        layout = cells_of(model, {"value", *roles})
+        layout = self.cells(model)
         if self.success is not None and OUTCOME not in layout.values():
             raise InputError("A success label needs a column of outcomes, and none is chosen.")
-        parts = {role: self._part(table, role, layout[role]) for role in layout if role in roles}
+        parts = {
+            role: self._part(table, role, layout[role]) for role in layout if role in self.roles
+        }
         used = [name for part in parts.values() for name in part.columns]
         used += [] if self.group is None else [table.find(self.group)]
         if len(set(used)) < len(used):
@@ -81,7 +91,7 @@ class Selection:
             )
         return parts
 
-    def _part(self, table: Table, role: str, cell: Number) -> Part:
+    def _part(self, table: "Table", role: str, cell: Number) -> Part:
         names = self.names(role)
         if role in CONSTANT_ROLES and len(names) <= 1:
             text = str(names[0] if names else self.columns[role])
@@ -93,6 +103,12 @@ class Selection:
         if not names or (len(names) > 1 and role != "value"):
             raise InputError(f"Give one column for the {role}.")
         return Part(cell, tuple(map(table.find, names)))
+
+
+def number_settings(model: type[Model]) -> dict[str, Number]:
+    """The numbers that a model needs beside its columns, such as a known σ."""
+    fields = fields_of(model)
+    return {name: field for name in model.settings if isinstance(field := fields[name], Number)}
 
 
 def roles_of(model: type[Model]) -> list[str]:

@@ -79,9 +79,9 @@ def find_structure(grid: Grid, layout: Layout) -> Structure:
         _drop_footer(grid, top, found)
     if blank := int((grid.filled[start : found.rows[-1]] == 0).sum()):
         found.left_out["blank"] = blank
-    for first, last in spans(layout.leave_out):
+    for low, high in spans(layout.leave_out):
         found.leave_out(
-            found.rows[slice(*np.searchsorted(found.rows, [first - 1, last]))], "by choice"
+            found.rows[slice(*np.searchsorted(found.rows, [low - 1, high]))], "by choice"
         )
     if not len(found.rows):
         raise InputError("Every row has been left out.")
@@ -203,7 +203,7 @@ def _matches(grid: Grid, rows: Places, end: int, *statistics: Callable[[Array], 
             others = others[np.abs(others) < 1e100]
             # Half a unit in the last place shown, and never less than rounding leaves.
             slack = 0.5 * 0.1 ** len(cell.partition(mark)[2]) + 1e-12 * np.abs(others).sum()
-            found |= np.count_nonzero(others) > 1 and any(
+            found |= int(np.count_nonzero(others)) > 1 and any(
                 abs(statistic(others) - numbers[end]) <= slack for statistic in statistics
             )
         count += found

@@ -74,11 +74,13 @@ class Table(Rows):
         chosen = {
             key: getattr(layout, key) for key in ("header", "missing", "keep_all", "leave_out")
         }
-        return Table(self.name, self._grid, replace(self.asked, **chosen), self.sheets)
+        table = Table(self.name, self._grid, replace(self._settled, **chosen), self.sheets)
+        table.asked = replace(self.asked, **chosen)
+        return table
 
     def holding(self, columns: Collection[str]) -> "Table":
         """This table; or, if it lacks a column, the one other table in the file that has all."""
-        if self.asked.header is not None or all(map(self.named, columns)):
+        if self._settled.header is not None or all(map(self.named, columns)):
             return self
         others = []
         for header in self.tables[:20]:

@@ -14,6 +14,7 @@ from estimation.errors import InputError, inside, quoted
 from estimation.models import Model
 from estimation.scenario import NAME, Group, Scenario, default_name, group_path
 from estimation.scenario.options import read_view
+from estimation.scenario.provenance import Provenance
 from estimation.tables.pasted import heading_remark, read_labels, read_numbers
 
 _EDITED = ("groups", "prior", "level", "questions", "display")
@@ -73,6 +74,15 @@ class Draft:
         return any(group.data.private for group in self.groups)
 
     @property
+    def source(self) -> Provenance | None:
+        """The table that the groups were read from."""
+        source: Provenance | None = self.others.get("source")
+        return source
+
+    def _renaming(self, old: str | None, new: str | None) -> Self:
+        return self.with_others(source=self.source and self.source.renaming(old, new))
+
+    @property
     def _labels(self) -> dict[str, tuple[str, ...]]:
         return {"labels": self.categories.labels} if self.categories.members else {}
 
@@ -94,8 +104,11 @@ class Draft:
             level = self.level.read()
         with inside("view"):
             questions, display = read_view(self.options)
+        # Data that have all been set by hand are no longer the table's.
+        by_hand = all(group.data.moved or group.data.totals for group in self.groups)
+        others = {**self.others, "source": None} if by_hand else self.others
         return Scenario(
-            tuple(groups), shared, level, questions=questions, display=display, **self.others
+            tuple(groups), shared, level, questions=questions, display=display, **others
         )
 
     def with_options(self, **options: Any) -> Self:
@@ -125,7 +138,7 @@ class Draft:
         name = next(name for name in map(default_name, count(len(taken))) if name not in taken)
         empty = self.model.from_values([], **self.settings.values | self._labels)
         new = GroupDraft(max(group.id for group in self.groups) + 1, name, DataDraft.of(empty))
-        return replace(self, groups=(*self.groups, new), opened=new.id)
+        return replace(self._renaming(None, name), groups=(*self.groups, new), opened=new.id)
 
     def without_group(self, place: int) -> Self:
         """What refers to a group by its position goes on referring to the same one."""
@@ -136,14 +149,18 @@ class Draft:
             position = options.pop(key, None)
             if position is not None and key not in gone:
                 options[key] = max(position - (position >= place), 0)
-        return replace(self, groups=self.groups[:place] + self.groups[place + 1 :], options=options)
+        draft = self._renaming(self.groups[place].name, None)
+        return replace(
+            draft, groups=self.groups[:place] + self.groups[place + 1 :], options=options
+        )
 
     def renamed(self, place: int, name: str) -> Self:
         others = self.groups[:place] + self.groups[place + 1 :]
         try:
             if name in (group.name for group in others):
                 raise InputError(f"Another group is called {quoted(name)}.")
-            return self.with_group(place, name=NAME.check(name), typed=None, problem="")
+            draft = self._renaming(self.groups[place].name, NAME.check(name))
+            return draft.with_group(place, name=NAME.check(name), typed=None, problem="")
         except InputError as error:
             return self.with_group(place, typed=name, problem=error.message)
 

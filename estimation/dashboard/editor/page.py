@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sized
 from dataclasses import replace
+from itertools import islice
 from typing import ClassVar
 
 from estimation import links
@@ -11,16 +12,18 @@ from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.pickers import pickers
 from estimation.dashboard.editor.toolbar import toolbar
 from estimation.dashboard.editor.work import Work
+from estimation.dashboard.importer import addresses
+from estimation.dashboard.importer.preview import preview, taking
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.dashboard.runtime.page import Address, File, Page, Screen
-from estimation.dashboard.runtime.routes import Route
+from estimation.dashboard.runtime.routes import COMPARE, Route
 from estimation.errors import InputError
 from estimation.scenario import Scenario
 from estimation.scenario.examples import Example
 
 
 class ScenarioPage(Page[Work]):
-    parameters = (links.PARAMETER,)
+    parameters = (links.PARAMETER, *addresses.PARAMETERS)
     examples: ClassVar[Mapping[str, Example]]
     sibling: ClassVar[Route]  # the other page that can show the same scenario
 
@@ -36,7 +39,11 @@ class ScenarioPage(Page[Work]):
     def open(self, state: Work, address: Address, handed: object = None) -> Work:
         try:
             if not isinstance(handed, Work):
+                intake = addresses.read(address, grouped=self.route is COMPARE)
+                if intake and links.PARAMETER not in address:
+                    return replace(state, intake=intake)
                 handed = Work.of(links.decode(address.get(links.PARAMETER, "")))
+                handed = replace(handed, intake=intake)
         except InputError as error:
             return state.saying(f"The link could not be opened. {error}")
         return self._in_place_of(state, replace(handed, message="", pinned=(), local={}))
@@ -49,9 +56,19 @@ class ScenarioPage(Page[Work]):
         return state.giving_way_to(other)
 
     def address(self, state: Work) -> Address:
-        return {links.PARAMETER: state.link} if state.link else {}
+        link = {links.PARAMETER: state.link} if state.link else {}
+        return link | (addresses.write(state.intake) if state.intake else {})
+
+    def files(self, state: Work) -> Iterator[File]:
+        if state.intake:
+            yield state.intake.source.file
+        # A look at another model does not cost the file, but only one is ever kept.
+        origins = (work.origin for work in (state, *reversed([*state.aside.values()])))
+        yield from islice((origin.file for origin in origins if origin), 1)
 
     def take(self, state: Work, file: File, screen: Screen[Work]) -> Work:
+        if not file.name.lower().endswith(".json") and screen.contents[file][:1] not in ("{", b"{"):
+            return taking(state, file, screen, grouped=self.route is COMPARE)
         try:
             opened = Work.of(Scenario.from_json(screen.contents[file]), private=True)
         except InputError as error:
@@ -66,9 +83,11 @@ class ScenarioPage(Page[Work]):
                     yield group.data.observed.values
 
     def tools(self, state: Work, screen: Screen[Work]) -> Child:
-        return toolbar(state, screen, self.sibling)
+        return None if state.intake else toolbar(state, screen, self.sibling)
 
     def view(self, state: Work, screen: Screen[Work]) -> Child:
+        if state.intake:
+            return preview(state, state.intake, screen)
         bench = Bench(state, screen)
         controls = self.controls(bench)
         results = widgets.or_reason(lambda: self.results(bench))

@@ -7,6 +7,7 @@ from estimation.charts.parts import group_style
 from estimation.dashboard import widgets
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.prior_draft import PriorDraft
+from estimation.dashboard.importer.preview import origin_line
 from estimation.dashboard.runtime.effects import AskForFile
 from estimation.dashboard.runtime.elements import Child, Element, element
 from estimation.distributions.base import LEVEL
@@ -70,6 +71,7 @@ def data_section(bench: Bench, *extras: Child) -> Element:
     return element(
         "section.likelihood",
         element(".spread", element("h2", "Data"), element(".row", opener, add)),
+        origin_line(work, bench.screen),
         element(".part", settings),
         _labels(bench) if draft.categories.members else None,
         widgets.labelled("Group", picker) if picker else None,

@@ -9,6 +9,7 @@ from estimation import links
 from estimation.analysis import Analysis
 from estimation.dashboard.editor.data_draft import DataDraft
 from estimation.dashboard.editor.draft import Draft
+from estimation.dashboard.importer.intake import Intake, Origin
 from estimation.distributions import Family
 from estimation.errors import InputError
 from estimation.inference.fit import Fit
@@ -30,6 +31,8 @@ class Work:
     pinned: tuple[Fit, ...] = ()
     aside: Mapping[str, "Work"] = field(default_factory=dict)  # under other models, as left
     local: Mapping[str, Any] = field(default_factory=dict)  # what tabs keep outside the scenario
+    intake: Intake | None = None  # a table whose preview is on show
+    origin: Origin | None = None  # the upload that the data are from
 
     @classmethod
     def of(cls, scenario: Scenario, *, private: bool = False) -> Self:
@@ -58,6 +61,11 @@ class Work:
     def has_own_data(self) -> bool:
         return all(each.scenario.groups != self.scenario.groups for each in _STOCK)
 
+    @property
+    def example(self) -> Scenario | None:
+        """The example whose data these are."""
+        return next((each.scenario for each in _STOCK if each.has_data_of(self.scenario)), None)
+
     def edited(self, draft: Draft) -> Self:
         try:
             work = replace(
@@ -80,7 +88,10 @@ class Work:
 
     def giving_way_to(self, other: "Work") -> "Work":
         """`other`, with this one set aside for when its model is chosen again."""
-        aside = {**self.aside, self.draft.model.name: replace(self, aside={}, message="")}
+        aside = {
+            **self.aside,
+            self.draft.model.name: replace(self, aside={}, message="", intake=None),
+        }
         aside.pop(other.draft.model.name, None)
         return replace(other, aside=aside)
 
@@ -134,4 +145,4 @@ class Work:
             others=self.draft.others,
             options=self.draft.options,
         )
-        return other.edited(carried).saying(message)
+        return replace(other.edited(carried), message=message, origin=self.origin)

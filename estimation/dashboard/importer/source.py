@@ -28,7 +28,7 @@ class Source:
     mistyped: tuple[str, str, str] | None = None  # a setting, its text, and what is wrong with it
 
     def table(self, screen: Screen[Any]) -> "tables.Table":
-        """Raises InputError. The file is parsed again only if its cells could come out otherwise."""
+        """Raises InputError. The file is parsed again only if its cells could differ."""
         if self.file not in screen.contents:
             raise InputError(f"The rows of {quoted(self.file.name)} are no longer held.")
         plain = replace(self.layout, missing=(), leave_out="", keep_all=False)
@@ -205,7 +205,7 @@ def asking(
         )
         for place, answer in enumerate(answers)
     ]
-    return widgets.notice(text, element("span.answers", buttons) if buttons else None)
+    return widgets.notice(text, element("span.row", buttons) if buttons else None)
 
 
 def ask_again(name: str) -> Element:

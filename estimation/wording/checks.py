@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+import numpy as np
+
 from estimation.formatting import counted, level_percent, plain
 from estimation.models import Model
+from estimation.numerics import Interval
 from estimation.wording.figures import Figures
 
 TITLE = "Model check"
@@ -90,6 +93,35 @@ def deciding(data: Model, rows: Sequence[NamedRow], without: Figures, level: flo
             f"with {level_percent(level)} probability"
         )
     return template.format(rows=" and ".join(_row(data, row) for row in rows), result=result)
+
+
+def alert(dispersions: Sequence[float], deciding_rows: int) -> str:
+    """A failed check in one line."""
+    if dispersions:
+        ends = dict.fromkeys(plain(each, 3) for each in (min(dispersions), max(dispersions)))
+        times = " to ".join(ends)
+        text = f"Rows vary {times} times as much as the model allows, so intervals are widened."
+    else:
+        text = "The model does not fit these rows."
+    if deciding_rows == 1:
+        return f"{text} One row decides much."
+    return f"{text} {deciding_rows} rows decide much." if deciding_rows else text
+
+
+def factor(data: Model) -> str:
+    """The dispersion in a few words, to stand beside the totals."""
+    if data.dispersion == 1:
+        return f"The rows show a dispersion of {plain(data.measured_dispersion, 3)}."
+    return f"Dispersion: the totals are divided by {plain(data.dispersion, 3)}."
+
+
+def axis_title(data: Model, shown: Interval) -> str:
+    rows = data.telling_rows
+    title = "value" if not rows or rows.sizes is None else f"value per {data.unit[0]}"
+    if rows and not rows.column("event").all():
+        title = "time of each event that was seen"
+    beyond = rows and np.ptp([*shown, rows.scaled.min(), rows.scaled.max()]) > 1.001 * np.ptp(shown)
+    return f"{title}; the end bars hold all beyond them" if beyond else title
 
 
 def verdict_without(verdict: str) -> str:

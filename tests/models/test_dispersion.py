@@ -134,7 +134,7 @@ def test_the_mle_has_the_digits_of_its_own_uncertainty():
 
 @pytest.mark.parametrize("model", MODELS.values())
 def test_a_fit_pickles_with_its_rows(model):
-    result = fit(Scenario.blank(model).groups[0].data)
+    result = fit(model.from_values([1, 0, 1], **{"sigma": 1} if model is NormalMean else {}))
     again = pickle.loads(pickle.dumps(result))
     assert again.to_dict() == result.to_dict()
     assert again.data.values.tolist() == [1, 0, 1]

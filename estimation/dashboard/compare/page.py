@@ -6,7 +6,7 @@ from estimation.charts.comparing import group_forest, overlay
 from estimation.charts.forest import categories
 from estimation.dashboard import widgets
 from estimation.dashboard.compare import questions
-from estimation.dashboard.editor import readout
+from estimation.dashboard.editor import model_check, readout
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.page import ScenarioPage
 from estimation.dashboard.editor.sidebar import data_section, interval_section, prior_section
@@ -53,11 +53,13 @@ class Compare(ScenarioPage):
             )
             if can_learn(bench.scenario.model):
                 views["pooling"] = Tab("Learn a prior", partial(questions.learn_a_prior, bench))
+        views[model_check.TAB] = model_check.tab(bench)
         decided = comparison and comparison.decided
         return [
             element(
                 "p.verdict.decided" if decided else "p.verdict", verdict, data_number="verdict"
             ),
+            model_check.alert(bench),
             element(
                 ".main.beside.short",
                 chart,

@@ -16,6 +16,7 @@ from estimation.formatting import counted
 from estimation.models import Model
 from estimation.models.base import AMOUNT, COUNT, LABEL, OUTCOME
 from estimation.tables.pasted import write_labels, write_numbers
+from estimation.wording import checks
 
 _MOST_SHOWN = 5000  # more values than this are kept, but not written out in the box
 _DERIVED = ("remainder", "dispersion")  # fields that come from single values
@@ -54,6 +55,8 @@ class DataDraft:
     def emptied(self) -> "DataDraft":
         summary = self.observed.from_dict(self.observed.to_dict())
         earlier = None if self.moved else self.totals
+        if earlier and summary.dispersion != 1:  # it came with the rows, and goes with them
+            summary = summary.with_fields(dispersion=1)
         return DataDraft(summary, earlier or self.form, "", moved=self.moved or bool(earlier))
 
     def rearranged(self, sources: Sequence[int | None], labels: Sequence[str]) -> Self:
@@ -76,6 +79,9 @@ class DataDraft:
             moved=self.moved or not whole,
             totals=self.totals and self.totals.rearranged(sources, 0),
         )
+
+    def with_dispersion(self, dispersion: float) -> Self:
+        return replace(self, observed=self.observed.with_fields(dispersion=dispersion))
 
     def read(self, settings: dict[str, Any]) -> Model:
         if self.problem:
@@ -110,7 +116,22 @@ class DataDraft:
             + _PROMPTS.get(self.observed.layouts[0]["value"], "4.1, 5.3, 4.8"),
         )
         status = self._status(path, put, paste, bool(labels))
-        return [element(".part", sliders), box, widgets.problem(self.problem), status]
+        return [
+            element(".part", sliders),
+            box,
+            widgets.problem(self.problem),
+            status,
+            self._dispersion(path, put),
+        ]
+
+    def _dispersion(self, path: str, put: Callable[[Self], object]) -> Child:
+        used, measured = self.observed.dispersion, self.observed.measured_dispersion
+        if used == measured == 1:
+            return None
+        label, other = ("Use it", measured) if used == 1 else ("Set to 1", 1)
+        change = lambda: put(self.with_dispersion(other))  # noqa: E731
+        button = widgets.button(f"{path}:dispersion", label, change, "quiet")
+        return widgets.hint([checks.factor(self.observed), " ", button])
 
     def _status(
         self, path: str, put: Callable[[Self], object], paste: Callable[[str], object], named: bool

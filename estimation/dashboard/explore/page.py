@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from estimation.charts.overview import overview
 from estimation.dashboard import widgets
-from estimation.dashboard.editor import readout
+from estimation.dashboard.editor import model_check, readout
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.page import ScenarioPage
 from estimation.dashboard.editor.sidebar import data_section, interval_section, prior_section
@@ -43,6 +43,7 @@ class Explore(ScenarioPage):
             "updating": Tab("Updating", lambda: updating(bench)),
             "prediction": Tab("Prediction", lambda: prediction(bench)),
             "sensitivity": Tab("Sensitivity", lambda: sensitivity(bench)),
+            model_check.TAB: model_check.tab(bench),
         }
         kind = fits[0].data.main_chart
         rows = len(fits) * len(readout.shown_parameters(fits))
@@ -53,9 +54,12 @@ class Explore(ScenarioPage):
         )
         aside = readout.bayes_table(fits[0]) if len(fits) == 1 else None
         below = 300 if rows == 1 else 245 + 24 * min(rows, 6)
+        alert = model_check.alert(bench)
+        below += 48 * bool(alert)
         notices = [[notice] if (notice := conflict(fit)) else [] for fit in fits]
         conflicts = shared_notes(fits, notices)[:2]
         return [
+            alert,
             element(
                 ".main"
                 + ".compact" * compact

@@ -1,0 +1,79 @@
+"""The model check on a page: a notice when it fails, and its tab."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from estimation.charts.checks import check_chart
+from estimation.dashboard import widgets
+from estimation.dashboard.editor.bench import Bench
+from estimation.dashboard.editor.data_draft import DataDraft
+from estimation.dashboard.editor.work import Work
+from estimation.dashboard.runtime.elements import Child, element
+from estimation.errors import InputError
+from estimation.inference.check import cap_for
+from estimation.wording import checks
+from estimation.wording.checks import Cap
+
+TAB = "check"
+
+
+def tab(bench: Bench) -> widgets.Tab:
+    return widgets.Tab(checks.TITLE, lambda: _view(bench))
+
+
+def alert(bench: Bench) -> Child:
+    """One line, so that a failed check is noticed while its tab is closed."""
+    fits, work = bench.analysis.groups, bench.work
+    failed = [place for place, fit in enumerate(fits) if fit.check and not fit.check.passed]
+    dispersions = [fit.data.dispersion for fit in fits if fit.data.dispersion > 1]
+    if not failed and not dispersions:
+        return None
+    deciding = [place for place, fit in enumerate(fits) if fit.check and fit.check.deciding]
+    rows = sum(len(fit.check.deciding) for fit in fits if fit.check)
+    buttons = []
+    if failed and bench.option("tab") != TAB:
+        look = lambda: work.asking(tab=TAB, group=(deciding or failed)[0])  # noqa: E731
+        buttons.append(widgets.button("check:open", "See the model check", look, "quiet"))
+    if dispersions:
+        reset = lambda: _each_group(work, lambda data: data.with_dispersion(1))  # noqa: E731
+        buttons.append(widgets.button("check:plain", "Set the factor to 1", reset, "quiet"))
+    return widgets.notice(checks.alert(dispersions, rows), " ", buttons)
+
+
+def _view(bench: Bench) -> Child:
+    analysis, work = bench.analysis, bench.work
+    fits = analysis.groups
+    if not any(fit.check for fit in fits):
+        return widgets.hint(checks.NO_ROWS)
+    place = min(bench.scenario.display.group, len(fits) - 1)
+    names = {str(index): fit.name for index, fit in enumerate(fits)}
+    picker = widgets.select(
+        "view.group", "Group", names, str(place), lambda chosen: work.asking(group=int(chosen))
+    )
+    shown: list[Child] = [element(".part", widgets.labelled("Group", picker))] * (len(fits) > 1)
+    if not (check := fits[place].check):
+        return [shown, widgets.hint(checks.NO_ROWS)]
+    shown.append(element("p.sentence", check.sentence, data_number="check"))
+    if check.histogram:
+        shown.append(widgets.chart(check_chart(check, check.histogram, bench.canvas), 220))
+    said = [checks.dispersion(check.data), check.about_deciding, checks.capped(check.data)]
+    if (rest := analysis.without_deciding_rows) and rest.comparison:
+        said.append(checks.verdict_without(rest.comparison.verdict))
+    shown.append(widgets.notes(filter(None, said)))
+    if cap := cap_for(fit.check for fit in fits):
+        offer = widgets.button("check:cap", checks.action(cap), lambda: _capped(work, cap))
+        shown.append(element(".row", offer))
+    return shown
+
+
+def _capped(work: Work, cap: Cap) -> Work:
+    try:
+        groups = iter(work.scenario.capped(*cap).groups)
+    except InputError as error:
+        return work.saying(error.message)
+    return _each_group(work, lambda data: DataDraft.of(next(groups).data, private=data.private))
+
+
+def _each_group(work: Work, change: Callable[[DataDraft], DataDraft]) -> Work:
+    groups = tuple(replace(group, data=change(group.data)) for group in work.draft.groups)
+    return work.edited(replace(work.draft, groups=groups))

@@ -1,0 +1,271 @@
+"""The numbers of a regression: MLE, MAP, posterior and predictions."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from estimation.errors import InputError, quoted
+from estimation.formatting import counted
+from estimation.inference.estimate import Estimate
+from estimation.numerics import Array
+from estimation.regression import posterior
+from estimation.regression.data import Rows, column_names, numbered, read_columns
+from estimation.regression.lattice import DRAFT, FINE
+from estimation.regression.marginals import Mixtures, Students
+from estimation.regression.penalties import Peak, Penalty, Ridge
+from estimation.regression.posterior import LeastSquares, Mixed
+
+_MOST_AT_ONCE = 256  # places on the curve, each of which may have thousands of parts
+
+
+class LinearFit:
+    """A `draft` integrates more coarsely, which is enough to draw."""
+
+    def __init__(
+        self,
+        rows: Rows,
+        degree: int,
+        penalty: Penalty | None,
+        sigma: float | None,
+        level: float,
+        draft: bool = False,
+    ) -> None:
+        self.rows, self.degree, self.penalty = rows, degree, penalty
+        self.sigma, self.level, self.draft = sigma, level, draft
+        self.summary = rows.summary(degree)
+        self.names = ("intercept", *rows.terms(degree))
+        self._units = np.concatenate([[1.0], self.summary.units])
+
+    @cached_property
+    def some_mle(self) -> Array:
+        """The MLE; where there are many, one of them."""
+        return self._in_units(self.summary.least_squares.terms @ self.summary.target)
+
+    @property
+    def mle(self) -> Array | None:
+        return self.some_mle if self.summary.unique else None
+
+    @cached_property
+    def peaks(self) -> list[Peak]:
+        return self.penalty.peaks(self.summary, self.sigma) if self.penalty else []
+
+    @cached_property
+    def map(self) -> Array | None:
+        if not self.peaks:
+            return self.mle
+        return self._in_units(self.peaks[0].standard / self.summary.spreads)
+
+    def _in_units(self, terms: Array) -> Array:
+        coefficients = self.summary.with_intercept(terms)
+        coefficients[0] += self.summary.mean
+        return coefficients / self._units + 0.0  # no −0
+
+    @property
+    def noise(self) -> float | None:
+        """σ as given; else the MAP's root mean squared error, or the usual s under a flat prior."""
+        if self.peaks:
+            return math.sqrt(self.peaks[0].variance)
+        return self.least_squares and self.least_squares.noise
+
+    @property
+    def alpha(self) -> float:
+        """The penalty λ at which scikit-learn, on standardised columns, finds this MAP."""
+        if not self.penalty:
+            return 0.0
+        return self.penalty.strength(self.peaks[0].variance, self.summary.size)
+
+    @cached_property
+    def least_squares(self) -> LeastSquares | None:
+        return posterior.least_squares(self.summary, self.sigma)
+
+    @property
+    def map_only(self) -> bool:
+        """Whether a Laplace prior has too many coefficients for its posterior to be integrated."""
+        many = len(self.names) - 1 > posterior.MOST_INTEGRATED
+        return many and not isinstance(self.penalty, Ridge | None)
+
+    @cached_property
+    def posterior(self) -> LeastSquares | Mixed | None:
+        if not self.penalty:
+            return self.least_squares if self.summary.unique else None
+        if self.map_only:
+            return None
+        normal = isinstance(self.penalty, Ridge) or not self.degree
+        under = posterior.under_normal if normal else posterior.under_laplace
+        precision = DRAFT if self.draft else FINE
+        return under(self.summary, self.penalty.width, self.sigma, self.peaks, precision)
+
+    @property
+    def log_evidence(self) -> float | None:
+        infinite = self.sigma is None and self.summary.exact and self.summary.freedom > 0
+        if infinite or not isinstance(self.posterior, Mixed):
+            return None
+        return self.posterior.log_evidence
+
+    def coefficients_under(self, belief: LeastSquares | Mixed) -> Students | Mixtures:
+        """Each coefficient's distribution, before it is put in the data's units."""
+        first = np.zeros(len(self.names))
+        first[0] = 1
+        rows = self.summary.with_intercept(belief.axes.terms)
+        return belief.marginals(rows, first * self.summary.mean, first / self.summary.size)
+
+    @cached_property
+    def parameters(self) -> list[Estimate]:
+        """The intercept, then the columns or powers."""
+        nothing, units = [None] * len(self.names), self._units
+        confidence: list[Any] = nothing
+        credible: list[list[Any]] = []
+        if self.least_squares:
+            marginals = self.coefficients_under(self.least_squares)
+            ends = marginals.equal_tailed(self.level)
+            confidence = list(map(tuple, (ends / units).T.tolist()))
+        if self.posterior:
+            if self.posterior is not self.least_squares:
+                marginals = self.coefficients_under(self.posterior)
+                ends = marginals.equal_tailed(self.level)
+            points = (np.array([marginals.mean, marginals.median, marginals.sd]) / units).tolist()
+            regions = zip(marginals.hdi(self.level, ends), units.tolist(), strict=True)
+            credible = [
+                *([None if math.isnan(value) else value for value in row] for row in points),
+                list(map(tuple, (ends / units).T.tolist())),
+                [[(low / unit, high / unit) for low, high in pieces] for pieces, unit in regions],
+            ]
+        columns = zip(
+            self.names,
+            self.summary.determined.tolist(),
+            [True, *self.summary.varies.tolist()],
+            self.some_mle.tolist(),
+            confidence,
+            nothing if self.map is None else self.map.tolist(),
+            *credible,
+            strict=True,
+        )
+        return [
+            Estimate(name, *((mle, ends) if known else (None, None)), *(rest if varies else ()))
+            for name, known, varies, mle, ends, *rest in columns
+        ]
+
+    def estimate(self, index: int = 0) -> Estimate:
+        """Every estimate of one coefficient. The intercept has the index 0."""
+        if not -len(self.names) <= index < len(self.names):
+            raise InputError(f"The index must be from 0 to {len(self.names) - 1}, not {index}.")
+        return self.parameters[index]
+
+    @property
+    def basis_mle(self) -> Array:
+        return self.summary.least_squares.basis @ self.summary.target
+
+    @property
+    def basis_map(self) -> Array:
+        return self.summary.standard.basis @ self.peaks[0].standard if self.peaks else self.basis_mle
+
+    def predict(self, x: Any) -> "Prediction":
+        """The curve at new values of x. Columns that have names are matched by them."""
+        columns, names = self.rows.columns, column_names(x)
+        if set(columns) <= set(names) and (isinstance(x, dict) or hasattr(x, "columns")):
+            keys = dict(zip(names, getattr(x, "columns", x), strict=True))
+            x = {name: x[keys[name]] for name in columns}
+        elif len(names) > 1 and columns != numbered("x", len(columns)):
+            raise InputError(f"x has no column {quoted(min(set(columns) - set(names)))}.")
+        table, _ = read_columns([x] if np.isscalar(x) else x, "x")
+        if table.shape == (len(columns), 1) and np.ndim(x) == 1:  # a single case
+            table = table.T
+        if table.shape[1] != len(columns):
+            raise InputError(f"x must have {counted(len(columns), 'column')}, as the data had.")
+        return Prediction(self, table)
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """Arrays with a value for each row of `x`. A band is a pair of them, the low and the high.
+
+    What does not exist is None. As an array, a prediction is the MAP's curve.
+    """
+
+    fit: LinearFit
+    x: Array
+
+    @cached_property
+    def _basis(self) -> Array:
+        return self.fit.summary.basis(self.x) - self.fit.summary.basis_means
+
+    @property
+    def some_mle(self) -> Array:
+        return self.fit.summary.mean + self._basis @ self.fit.basis_mle
+
+    @property
+    def mle(self) -> Array | None:
+        return None if self.fit.mle is None else self.some_mle
+
+    @property
+    def map(self) -> Array | None:
+        if self.fit.map is None:
+            return None
+        return self.fit.summary.mean + self._basis @ self.fit.basis_map
+
+    @cached_property
+    def mean(self) -> Array | None:
+        return self._measure(self.fit.posterior, 0, lambda each: each.mean)
+
+    @cached_property
+    def credible(self) -> Array | None:
+        """Where the true curve lies, equal-tailed."""
+        return self._band(self.fit.posterior, 0)
+
+    @cached_property
+    def predictive(self) -> Array | None:
+        """Where a new observation falls, equal-tailed."""
+        return self._band(self.fit.posterior, 1)
+
+    @cached_property
+    def confidence(self) -> Array | None:
+        """For the true curve, from the data alone."""
+        return None if self.fit.mle is None else self._band(self.fit.least_squares, 0)
+
+    def _band(self, belief: LeastSquares | Mixed | None, noise: int) -> Array | None:
+        return self._measure(belief, noise, lambda each: each.equal_tailed(self.fit.level))
+
+    def _measure(
+        self,
+        belief: LeastSquares | Mixed | None,
+        noise: int,
+        measure: Callable[[Students | Mixtures], Array],
+    ) -> Array | None:
+        if belief is None:
+            return None
+        summary = self.fit.summary
+        blocks = np.array_split(self._basis @ belief.axes.basis, 1 + len(self) // _MOST_AT_ONCE)
+        each = (belief.marginals(block, 0.0, noise + 1 / summary.size) for block in blocks)
+        return summary.mean + np.concatenate([measure(block) for block in each], axis=-1)
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        if self.map is None:
+            raise InputError("Many curves fit equally well. Give a prior to choose among them.")
+        return np.asarray(self.map, dtype)
+
+    def to_dict(self) -> dict[str, list[float] | None]:
+        """A column for each curve, and two for each band."""
+        columns = {"mle": self.mle, "map": self.map, "mean": self.mean}
+        for name in ("credible", "predictive", "confidence"):
+            band = getattr(self, name)
+            columns[f"{name}_low"], columns[f"{name}_high"] = (None, None) if band is None else band
+        return {
+            name: None if column is None or np.isnan(column).any() else column.tolist()
+            for name, column in columns.items()
+        }
+
+    def to_frame(self) -> Any:
+        """`to_dict` as a pandas DataFrame."""
+        import pandas as pd  # type: ignore[import-untyped]
+
+        return pd.DataFrame(self.to_dict(), range(len(self)), dtype=float)
+
+    def __repr__(self) -> str:
+        return repr(self.to_frame())

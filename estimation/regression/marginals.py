@@ -1,0 +1,149 @@
+"""The distributions of many numbers at once: of all coefficients, or of a curve at many places."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import special
+
+from estimation.numerics import Array, Interval, Numbers
+from estimation.numerics.level_sets import highest_region
+
+_ROOT_TAU = math.sqrt(math.tau)
+_SETTLED = 1e-6  # a Newton step of this many widths leaves an error of about its square
+
+
+@dataclass(frozen=True, eq=False)
+class Students:
+    """Student t distributions; normal ones if `freedom` is infinite."""
+
+    center: Array
+    scale: Array
+    freedom: float
+
+    @property
+    def median(self) -> Array:
+        return self.center
+
+    @property
+    def mean(self) -> Array:
+        return self.center if self.freedom > 1 else self.center * math.nan
+
+    @property
+    def sd(self) -> Array:
+        return self.scale * (1 / math.sqrt(1 - 2 / self.freedom) if self.freedom > 2 else math.nan)
+
+    def equal_tailed(self, level: float) -> Array:
+        """A row of low ends and a row of high ends."""
+        reach = special.stdtrit(self.freedom, (1 - level) / 2) * self.scale
+        return np.array([self.center + reach, self.center - reach])
+
+    def hdi(self, level: float, equal_tailed: Array) -> list[list[Interval]]:
+        return [[(low, high)] for low, high in equal_tailed.T.tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class Mixtures:
+    """Mixtures of normals, a row each, that share their weights.
+
+    `moments` says for each row below which order its moments exist.
+    """
+
+    weights: Array
+    means: Array
+    sds: Array
+    moments: Array
+
+    @cached_property
+    def _center(self) -> Array:
+        return self.means @ self.weights
+
+    @property
+    def mean(self) -> Array:
+        return np.where(self.moments > 1, self._center, np.nan)
+
+    @property
+    def sd(self) -> Array:
+        squares = self.sds**2 + (self.means - self._center[:, None]) ** 2
+        return np.where(self.moments > 2, np.sqrt(squares @ self.weights), np.nan)
+
+    @property
+    def median(self) -> Array:
+        return self._tail_starts(0.5, np.ones((1, 1)))[0]  # type: ignore[no-any-return]
+
+    def equal_tailed(self, level: float) -> Array:
+        return self._tail_starts((1 - level) / 2, np.array([[1.0], [-1.0]]))
+
+    def _tail_starts(self, tail: float, sides: Array) -> Array:
+        """Newton's method on the normal scores, kept within a bracket."""
+        score = special.ndtri(tail)
+        means = sides[..., None] * self.means  # mirrored, as only a lower tail keeps its digits
+        each = means + score * self.sds
+        low, high, x = each.min(axis=-1), each.max(axis=-1), each @ self.weights
+        width = 1 / ((1 / self.sds) @ self.weights)
+        for _ in range(200 if len(self.weights) > 1 else 0):
+            z = (x[..., None] - means) / self.sds
+            found = special.ndtri(special.ndtr(z) @ self.weights)
+            density = (np.exp(-z * z / 2) / self.sds) @ self.weights
+            low, high = np.where(found < score, x, low), np.where(found < score, high, x)
+            with np.errstate(all="ignore"):
+                target = x - (found - score) * np.exp(-found * found / 2) / density
+            target = np.where((low <= target) & (target <= high), target, (low + high) / 2)
+            x, moved = target, np.abs(target - x)
+            if (moved <= _SETTLED * width + 1e-15 * np.abs(x)).all():
+                break
+        return np.asarray(sides * x)
+
+    def hdi(self, level: float, equal_tailed: Array) -> list[list[Interval]]:
+        """Newton's method for ends of equal density; a search where that is not the answer."""
+        ends, right = equal_tailed, np.ones(len(self.means), bool)
+        with np.errstate(all="ignore"):
+            for _ in range(12 if len(self.weights) > 1 else 0):
+                z = (ends[..., None] - self.means) / self.sds
+                heights = np.exp(-z * z / 2) / (_ROOT_TAU * self.sds)
+                density = heights @ self.weights
+                slope = (heights * -z / self.sds) @ self.weights / density
+                excess = (special.ndtr(z[1]) - special.ndtr(z[0])) @ self.weights - level
+                tilt = np.log(density[1] / density[0])
+                steps = (tilt * density - excess * slope)[::-1]
+                steps /= slope[0] * density[1] - slope[1] * density[0]
+                ends = ends + steps
+                right = np.abs(steps).max(axis=0) < _SETTLED * (ends[1] - ends[0])
+                if right.all():
+                    break
+        # Parts whose means lie close together make a single peak.
+        plain = np.ptp(self.means, axis=1) <= self.sds.min(axis=1)
+        return [
+            [(low, high)]
+            if right[row] and (plain[row] or self._is_highest(row, low, high))
+            else self._search(row, level)
+            for row, (low, high) in enumerate(ends.T.tolist())
+        ]
+
+    def density(self, row: int, x: Array) -> Array:
+        z = (x[:, None] - self.means[row]) / self.sds[row]
+        return np.asarray(np.exp(-z * z / 2) @ (self.weights / self.sds[row]) / _ROOT_TAU)
+
+    def _tallest(self, row: int) -> Numbers:
+        """Up to 16 parts, spread over those that matter."""
+        order = np.argsort(self.means[row])
+        heights = np.sqrt(self.weights / self.sds[row])[order].cumsum()
+        return np.unique(order[np.searchsorted(heights, heights[-1] * (np.arange(16) + 0.5) / 16)])
+
+    def _is_highest(self, row: int, low: float, high: float) -> bool:
+        x = np.concatenate([np.linspace(low, high, 16)[:-1], self.means[row, self._tallest(row)]])
+        heights = self.density(row, x)
+        return bool(((heights >= heights[0]) == ((low <= x) & (x <= high))).all())
+
+    def _search(self, row: int, level: float) -> list[Interval]:
+        means, sds, parts = self.means[row], self.sds[row], self._tallest(row)
+        near = means[parts, None] + sds[parts, None] * np.linspace(-4, 4, 17)
+        x = np.union1d(near, np.linspace((means - 9 * sds).min(), (means + 9 * sds).max(), 65))
+        pieces = highest_region(
+            lambda x: np.log(self.density(row, x) + 1e-300),
+            lambda x: special.ndtr((x[:, None] - means) / sds) @ self.weights,
+            x,
+            level,
+        )
+        return pieces or []

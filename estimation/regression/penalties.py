@@ -1,0 +1,155 @@
+"""A prior as a penalty on the standard coefficients, and the MAP that it leads to."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from estimation.distributions import Family, Flat, Laplace, Normal, read_prior
+from estimation.errors import InputError
+from estimation.numerics import Array, Numbers
+from estimation.numerics.roots import solve
+from estimation.regression.summary import Summary
+
+
+class Peak(NamedTuple):
+    """A local maximum of the posterior, with the noise variance at which it is the penalty's."""
+
+    standard: Array
+    variance: float
+
+
+@dataclass(frozen=True)
+class Penalty(ABC):
+    width: float
+
+    family: ClassVar[type[Normal | Laplace]]
+    width_field: ClassVar[str]
+    power: ClassVar[int]  # of the coefficients in the penalty
+    estimator: ClassVar[str]  # scikit-learn's class
+
+    @property
+    def prior(self) -> Family:
+        return self.family(0, self.width)
+
+    def cost(self, standard: Array) -> Numbers:
+        """Minus the log prior density, less its value at zero."""
+        return (np.abs(standard / self.width) ** self.power).sum(axis=-1) / self.power
+
+    @abstractmethod
+    def strength(self, variance: float, size: int) -> float:
+        """λ, which scikit-learn calls alpha."""
+
+    @abstractmethod
+    def minimise(self, summary: Summary, variances: Array) -> Array:
+        """The MAP for each known noise variance, a row each."""
+
+    def is_unique(self, summary: Summary, peak: Peak) -> bool:
+        return True
+
+    def peaks(self, summary: Summary, sigma: float | None) -> list[Peak]:
+        """The highest first.
+
+        With the noise integrated out, the posterior is the prior times the squared error to the
+        power −n/2. It peaks where the MAP for a known variance has that mean squared error.
+        """
+
+        def at(variance: float) -> Peak:
+            return Peak(self.minimise(summary, np.array([variance]))[0], variance)
+
+        def error(standard: Array) -> Numbers:
+            return (summary.unexplained + summary.excess(standard)) / summary.size
+
+        def gap(logs: Numbers) -> Numbers:
+            return np.log(error(self.minimise(summary, np.exp(np.atleast_1d(logs))))) - logs
+
+        def depth(peak: Peak) -> float:
+            return float(summary.size / 2 * np.log(error(peak.standard)) + self.cost(peak.standard))
+
+        if sigma is not None:
+            return [at(sigma**2)]
+        low = math.log(summary.unexplained / summary.size) - 0.01
+        high = math.log(error(np.zeros(summary.basis.size))) + 0.01
+        logs = np.linspace(low, high, 2 + int(4 * (high - low)))
+        rising = gap(logs) > 0
+        rising[0], rising[-1] = True, False
+        roots = [
+            solve(lambda log: gap(log)[0], logs[place], logs[place + 1], 1e-11)
+            for place in np.flatnonzero(rising[:-1] & ~rising[1:])
+        ]
+        return sorted((at(math.exp(root)) for root in roots), key=depth)
+
+
+class Ridge(Penalty):
+    family, width_field, power, estimator = Normal, "sd", 2, "Ridge"
+
+    def strength(self, variance: float, size: int) -> float:
+        return variance / self.width**2
+
+    def minimise(self, summary: Summary, variances: Array) -> Array:
+        values, target, directions = summary.spectrum
+        shrunk = values * target / (values**2 + variances[:, None] / self.width**2)
+        return shrunk @ directions.T * summary.varies
+
+
+class Lasso(Penalty):
+    family, width_field, power, estimator = Laplace, "scale", 1, "Lasso"
+
+    def strength(self, variance: float, size: int) -> float:
+        return variance / (size * self.width)
+
+    def minimise(self, summary: Summary, variances: Array) -> Array:
+        return np.array([_lasso(summary, variance / self.width) for variance in variances])
+
+    def is_unique(self, summary: Summary, peak: Peak) -> bool:
+        """Weight can move between collinear columns that the data pull on equally hard."""
+        if summary.unique or not peak.standard.any():
+            return True
+        pull = np.abs((summary.target - summary.design @ peak.standard) @ summary.design)
+        tied = summary.design[:, pull > (1 - 1e-9) * pull.max()]
+        return bool(np.linalg.matrix_rank(tied, rtol=1e-12) == tied.shape[1])
+
+
+PENALTIES: dict[str, type[Penalty]] = {each.family.family: each for each in (Ridge, Lasso)}
+
+
+def read_penalty(given: Any) -> Penalty | None:
+    """The penalty that a prior stands for; None for a flat one."""
+    prior = Flat() if given is None else read_prior(given)
+    if isinstance(prior, Flat):
+        return None
+    if not isinstance(prior, Normal | Laplace) or prior.mean != 0:
+        raise InputError(
+            f"A regression takes Normal(0, sd), Laplace(0, scale) or a flat prior, not {prior}."
+        )
+    penalty = PENALTIES[prior.family]
+    return penalty(getattr(prior, penalty.width_field))
+
+
+def _lasso(summary: Summary, threshold: float) -> Array:
+    """The minimum of half the squared error plus `threshold` times the sum of absolute values.
+
+    Its dual is a least-distance problem, which non-negative least squares solves in a finite
+    number of steps (Lawson and Hanson, Solving Least Squares Problems, chapter 23). Coordinate
+    descent, on powers of x, can stop far from the minimum.
+    """
+    from scipy.optimize import nnls  # here, to keep `import estimation` quick
+
+    design, target = summary.design, summary.target
+    pull = target @ design
+    if threshold >= np.abs(pull).max(initial=0):
+        return np.zeros(len(pull))
+    if summary.unique and summary.varies.all():  # a light penalty changes no sign
+        root = summary.least_squares.terms * summary.spreads[:, None]
+        signs = np.sign(root @ target)
+        standard: Array = root @ (target - threshold * (signs @ root))
+        if (np.sign(standard) == signs).all():
+            return standard
+    length, root_size = math.sqrt(target @ target), math.sqrt(summary.size)
+    slack = (np.concatenate([pull, -pull]) - threshold) / length
+    system = np.vstack([np.hstack([design, -design]), slack]) / root_size
+    weights, distance = nnls(system, np.eye(len(system))[-1], maxiter=100 * len(slack))
+    positive, negative = weights.reshape(2, -1)
+    return np.asarray((positive - negative) * (length / root_size / distance**2))

@@ -13,10 +13,11 @@ class Precision(NamedTuple):
     negligible: float  # the share of the integral that a face of a box may hold
     ripple: float  # the integrand's Fourier coefficient at a period of three steps
     stride: float  # the first step, in widths of the peak
+    settled: float  # a Newton step of this many widths leaves an error of about its square
 
 
-FINE = Precision(1e-11, 0.02, 0.6)
-DRAFT = Precision(2e-4, 0.35, 1.3)  # to about a thousandth, which is enough to draw
+FINE = Precision(1e-10, 0.02, 0.6, 1e-5)
+DRAFT = Precision(2e-4, 0.35, 1.3, 0.03)  # to about a thousandth, which is enough to draw
 _MOST_NODES = 2_000_000
 
 
@@ -42,7 +43,9 @@ def cover(
             nodes, logs = _box(log_integrand, place, widths * precision.stride, precision)
             boxes.append((nodes, np.where(is_new(nodes), logs, -np.inf)))
     nodes, logs = map(np.concatenate, zip(*boxes, strict=True))
-    kept = logs > logs.max() + math.log(precision.negligible)
+    order = np.argsort(logs)
+    masses = np.exp(logs[order] - logs.max()).cumsum()
+    kept = order[masses > 5 * precision.negligible * masses[-1]]
     return nodes[kept], logs[kept]
 
 
@@ -51,7 +54,7 @@ def _box(
 ) -> tuple[Array, Array]:
     reach = int(1.5 * math.sqrt(-2 * math.log(precision.negligible)) / precision.stride)
     axes = list(place[:, None] + steps[:, None] * np.arange(-reach, reach + 1))
-    while True:
+    for rounds_left in reversed(range(60)):
         logs = log_integrand(*np.ix_(*axes))
         weights = np.exp(logs - logs.max())
         weights /= weights.sum()
@@ -60,10 +63,11 @@ def _box(
             for index, axis in enumerate(axes)
         ]
         settled = all(new is old for new, old in zip(better, axes, strict=True))
-        if settled or math.prod(map(len, better)) > _MOST_NODES:
-            nodes = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(axes))
-            return nodes, logs.ravel() + sum(math.log(np.ptp(a) / (len(a) - 1)) for a in axes)
+        if settled or not rounds_left or math.prod(map(len, better)) > _MOST_NODES:
+            break
         axes = better
+    nodes = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(axes))
+    return nodes, logs.ravel() + sum(math.log(np.ptp(axis) / (len(axis) - 1)) for axis in axes)
 
 
 def _improved(axis: Array, masses: Array, precision: Precision) -> Array:
@@ -72,9 +76,8 @@ def _improved(axis: Array, masses: Array, precision: Precision) -> Array:
     first, last = np.flatnonzero(masses > precision.negligible)[[0, -1]]
     step = (axis[-1] - axis[0]) / (size - 1)
     if first == 0 or last == size - 1:
-        start = first - (size // 2 if first == 0 else 1)
-        end = last + (size // 2 if last == size - 1 else 1)
-        return np.asarray(axis[0] + step * np.arange(start, end + 1))
+        before, after = size // 2 * (first == 0), size // 2 * (last == size - 1)
+        return np.asarray(axis[0] + step * np.arange(-before, size + after))
     if abs(masses @ np.exp(2j * math.pi / 3 * np.arange(size))) > precision.ripple:
         return np.asarray(axis[0] + step * np.arange(first - 1, last + 1.7, 0.7))
     return axis

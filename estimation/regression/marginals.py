@@ -9,9 +9,9 @@ from scipy import special
 
 from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.level_sets import highest_region
+from estimation.regression.lattice import Precision
 
 _ROOT_TAU = math.sqrt(math.tau)
-_SETTLED = 1e-6  # a Newton step of this many widths leaves an error of about its square
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +54,7 @@ class Mixtures:
     means: Array
     sds: Array
     moments: Array
+    precision: Precision
 
     @cached_property
     def _center(self) -> Array:
@@ -91,7 +92,7 @@ class Mixtures:
                 target = x - (found - score) * np.exp(-found * found / 2) / density
             target = np.where((low <= target) & (target <= high), target, (low + high) / 2)
             x, moved = target, np.abs(target - x)
-            if (moved <= _SETTLED * width + 1e-15 * np.abs(x)).all():
+            if (moved <= self.precision.settled * width + 1e-15 * np.abs(x)).all():
                 break
         return np.asarray(sides * x)
 
@@ -109,7 +110,7 @@ class Mixtures:
                 steps = (tilt * density - excess * slope)[::-1]
                 steps /= slope[0] * density[1] - slope[1] * density[0]
                 ends = ends + steps
-                right = np.abs(steps).max(axis=0) < _SETTLED * (ends[1] - ends[0])
+                right = np.abs(steps).max(axis=0) < self.precision.settled * (ends[1] - ends[0])
                 if right.all():
                     break
         # Parts whose means lie close together make a single peak.

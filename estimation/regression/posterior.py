@@ -2,7 +2,7 @@
 
 Given the noise's variance, and the prior's, the posterior is normal. A Laplace prior is a normal
 one whose variance is exponential. So every posterior here is a mixture of normals over at most
-three variances, which the trapezoid rule sums to about nine digits.
+three variances, which the trapezoid rule sums to about eight digits.
 """
 
 import math
@@ -51,6 +51,7 @@ class Mixed:
     variances: Array
     noise_moments: float  # the order below which the noise has moments
     log_evidence: float
+    precision: Precision
 
     def marginals(self, rows: Array, offset: Numbers, noisy: Numbers) -> Mixtures:
         """As for `LeastSquares`."""
@@ -58,7 +59,8 @@ class Mixed:
         variances = np.square(rows @ self.directions) @ self.variances
         sds = np.sqrt(variances + noisy[:, None] * self.noise_variances + 1e-300)
         means = np.reshape(offset, (-1, 1)) + rows @ self.means
-        return Mixtures(self.weights, means, sds, np.where(noisy, self.noise_moments, np.inf))
+        moments = np.where(noisy, self.noise_moments, np.inf)
+        return Mixtures(self.weights, means, sds, moments, self.precision)
 
 
 def least_squares(summary: Summary, sigma: float | None) -> LeastSquares | None:
@@ -81,14 +83,14 @@ def under_normal(
         return -(np.log(total) + target**2 / total).sum(axis=1) / 2
 
     starts: list[list[tuple[float, float]]] = [[] for _ in peaks]
-    (noise,), *integral = _integrate(
+    (noise,), weights, moments, evidence = _integrate(
         summary, sigma, log_density, len(values), peaks, starts, precision
     )
     shares = width**2 / (signal[:, None] + noise)
     axes = Axes(*(each @ directions for each in summary.standard))
     means = (values * target)[:, None] * shares
-    weights, *rest = integral
-    return Mixed(axes, weights, noise, means, np.eye(len(values)), shares * noise, *rest)
+    covariances = np.eye(len(values)), shares * noise
+    return Mixed(axes, weights, noise, means, *covariances, moments, evidence, precision)
 
 
 def under_laplace(
@@ -124,7 +126,7 @@ def under_laplace(
         [(math.log(width**2 * ratio) - knee, ratio**-0.5) for ratio in 1 + abs(standard) / width]
         for standard, _ in peaks
     ]
-    (noise, *nodes), weights, *rest = _integrate(
+    (noise, *nodes), weights, moments, evidence = _integrate(
         summary, sigma, log_density, 2, peaks, starts, precision
     )
     one, two = prior_variances(nodes)
@@ -137,9 +139,8 @@ def under_laplace(
     ]
     directions = np.hstack([np.eye(2), [design[:, 1], -design[:, 0]]])[:size]
     variances = noise * np.array([first, second, both, both])
-    return Mixed(
-        summary.standard, weights, noise, np.array(means[:size]), directions, variances, *rest
-    )
+    parts = weights, noise, np.array(means[:size]), directions, variances
+    return Mixed(summary.standard, *parts, moments, evidence, precision)
 
 
 def _integrate(

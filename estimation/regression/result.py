@@ -11,7 +11,7 @@ from estimation.regression.data import Rows
 from estimation.regression.fit import LinearFit
 from estimation.regression.penalties import read_penalty
 from estimation.regression.residuals import Finding, findings
-from estimation.wording import regression as wording
+from estimation.regression import wording
 from estimation.wording.sheet import Sheet, Tabular
 
 SIGMA = positive("σ", "The standard deviation of the noise, in the units of y.")

@@ -1,17 +1,13 @@
 """A regression in words and tables."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from estimation.errors import quoted
 from estimation.formatting import counted, level_percent, plain
 from estimation.wording.sheet import Sheet
 
-if TYPE_CHECKING:
-    from estimation.regression.fit import LinearFit
-    from estimation.regression.residuals import Finding
+from estimation.regression.fit import LinearFit
+from estimation.regression.residuals import Finding
 
 _CONTRADICTIONS = {
     "bend": "The residuals follow a curve, so the model misses a bend in the data. "
@@ -42,7 +38,7 @@ def coefficients_sheet(fit: LinearFit, notes: Sequence[str] = ()) -> Sheet:
     rows = [
         [
             each.name,
-            each.show(each.mle),
+            each.show_mle(),
             each.show_interval(each.confidence),
             "0" if each.map == 0 else each.show(each.map),
             each.show(each.mean),

@@ -1,0 +1,144 @@
+"""The standard coefficients: side by side, as the prior tightens, and two at a time."""
+
+import math
+
+import numpy as np
+
+from estimation.charts import parts
+from estimation.charts.frames import Frames, padded
+from estimation.charts.intervals import interval_traces
+from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, RULE, Figure, Style, Trace
+from estimation.charts.regression.curve import MARGIN, span_of
+from estimation.formatting import level_percent, plain
+from estimation.numerics import Array
+from estimation.regression.contours import Contours, contours
+from estimation.regression.fit import LinearFit
+
+_STANDARD = "coefficient × its column's standard deviation"
+_MOST_NAMED = 12
+
+
+def coefficients_chart(fit: LinearFit, frames: Frames) -> Figure:
+    """On the scale that the prior is on, where coefficients of different units can be compared."""
+    summary = fit.summary
+    factors = np.where(summary.varies, summary.spreads * summary.units, 0).tolist()
+    placed = []
+    for place, (each, factor) in enumerate(zip(fit.parameters[1:], factors, strict=True)):
+        for style, shift, value, pieces in (
+            (LIKELIHOOD, -0.17, each.mle, [each.confidence] if each.confidence else []),
+            (POSTERIOR, 0.17, each.map, each.hdi or []),
+        ):
+            scaled = [(low * factor, high * factor) for low, high in pieces]
+            placed.append((style, place + shift, value and value * factor, scaled))
+    spans = [[*pieces, (value or 0, value or 0)] for _, _, value, pieces in placed]
+    needed, context = ([span for row in spans[kind::2] for span in row] for kind in (1, 0))
+    needed += context * (not any(low or high for low, high in needed))
+    frame = frames.around("coefficients", [(0, 0), *needed], context, (-math.inf, math.inf))
+    names, level = [parts.literal(name, 18) for name in fit.names[1:]], level_percent(fit.level)
+    return parts.figure(
+        [
+            parts.line([0, 0], [-0.5, len(names) - 0.5], RULE),
+            *interval_traces(placed, frame, 3 if len(names) <= _MOST_NAMED else 1.6),
+            parts.dots([None], [None], LIKELIHOOD, f"MLE, {level} confidence"),
+            parts.dots([None], [None], POSTERIOR, f"MAP, {level} HDI" if fit.posterior else "MAP"),
+        ],
+        "Each coefficient's MLE with its confidence interval, and MAP with its credible interval.",
+        xaxis=parts.axis(frame, _STANDARD),
+        yaxis=parts.axis(
+            (max(len(names), 1) - 0.5, -0.5),
+            tickvals=list(range(len(names))),
+            ticktext=names,
+            showgrid=False,
+            ticklabelstandoff=8,
+        ),
+        margin=MARGIN | {"l": 24 + 7 * max(map(len, names), default=0)},
+    )
+
+
+def paths_chart(fit: LinearFit, widths: Array, paths: Array, width: float) -> Figure:
+    """`paths` has the standard coefficients at each of `widths`; the fit's own is `width`."""
+    span = math.log10(min(widths[0], width)), math.log10(max(widths[-1], width))
+    now = fit.peaks[0].standard
+    # Coefficients grow by orders of magnitude, so the axis is linear near 0 and then logarithmic.
+    unit = 10.0 ** math.floor(math.log10(math.sqrt(fit.summary.total / len(fit.rows)) or 1))
+    heights, current = np.arcsinh(paths / unit), np.arcsinh(now / unit)
+    up = padded((heights.min(initial=-1), heights.max(initial=1)), 0.08)
+    ticks = unit * np.outer([-1, 1], 10.0 ** np.arange(10)).ravel()
+    styles = [parts.group_style(place)._replace(width=2) for place in range(len(now))]
+    named = len(now) <= _MOST_NAMED
+    return parts.figure(
+        [
+            parts.line([width, width], up, PRIOR, "Your prior"),
+            *(
+                parts.line(widths, path, _dashed(style, place), parts.literal(name, 14) * named)
+                for place, (path, style, name) in enumerate(
+                    zip(heights.T, styles, fit.names[1:], strict=True)
+                )
+            ),
+            parts.dots(np.full(len(now), width), current, POSTERIOR, size=7),
+        ],
+        "As the prior tightens, every coefficient of the MAP moves from the MLE toward zero.",
+        xaxis=parts.axis(span[::-1], "the prior's width · tighter →", type="log", dtick=1),
+        yaxis=parts.axis(
+            up,
+            "standardised coefficient",
+            tickvals=[0, *np.arcsinh(ticks / unit).tolist()],
+            ticktext=["0", *map(plain, ticks)],
+        ),
+        margin=MARGIN,
+    )
+
+
+def _dashed(style: Style, place: int) -> Style:
+    """The colours repeat after six."""
+    return style._replace(dash=("solid", "dashdot")[place // 6 % 2])
+
+
+def contours_chart(fit: LinearFit, pair: tuple[int, int], frames: Frames) -> Figure:
+    """`pair` counts the terms from 0."""
+    found = contours(fit, pair)
+    peaks = [each[:, None] for each in (found.map, found.mle) if each is not None]
+    bounded = found.likelihood * (found.mle is not None)
+    needed = np.hstack([np.zeros((2, 1)), *peaks, *found.posterior])
+    wanted = np.hstack([needed, *bounded[:1]])
+    if found.posterior and np.ptp(needed, axis=1).max() > 40 * _size(found):
+        needed = wanted = np.hstack([np.zeros((2, 1)), *found.posterior, *found.prior[:1]])
+    across, up = (
+        frames.hold(f"{name} {pair}", padded(span_of(wide), 0.25), padded(span_of(tight), 0.03))
+        for name, wide, tight in zip("xy", wanted, needed, strict=True)
+    )
+
+    def rings(curves: list[Array], style: Style, name: str, opacity: float) -> list[Trace]:
+        if not curves:
+            return []
+        fills = [parts.area(*curve, style.colour, opacity=opacity) for curve in curves]
+        return [*fills, parts.line(*parts.joined(map(tuple, curves)), style, name)]
+
+    traces = [
+        parts.line(*parts.segments([(*across, 0, 0), (0, 0, *up)]), RULE),
+        *rings(found.prior, PRIOR, "Prior", 0.07),
+        *rings(found.likelihood, LIKELIHOOD, "Likelihood", 0.07),
+        *(
+            parts.line(*curve, RULE._replace(colour=style.colour))
+            for curve, style in zip(found.touching, (LIKELIHOOD, PRIOR), strict=False)
+        ),
+        *rings(found.posterior, POSTERIOR._replace(width=2), "Posterior", 0.14),
+    ]
+    for peak, style, name in ((found.mle, LIKELIHOOD, "MLE"), (found.map, POSTERIOR, "MAP")):
+        if peak is not None:
+            seen = across[0] <= peak[0] <= across[1] and up[0] <= peak[1] <= up[1]
+            label = name if seen else f"{name}, far off at ({plain(peak[0], 3)}, {plain(peak[1], 3)})"
+            traces.append(parts.dots(peak[:1], peak[1:], style, label, size=13))
+    titles = [f"{parts.literal(fit.names[1 + index])}, standardised" for index in pair]
+    return parts.figure(
+        traces,
+        "The posterior lies between the prior, around zero, and the likelihood, around the MLE.",
+        xaxis=parts.axis(across, titles[0], showgrid=False),
+        yaxis=parts.axis(up, titles[1], showgrid=False),
+        margin=MARGIN,
+    )
+
+
+def _size(found: Contours) -> float:
+    """How far the posterior reaches from zero."""
+    return float(np.abs(found.posterior[-1]).max())

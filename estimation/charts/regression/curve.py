@@ -1,0 +1,115 @@
+"""The points with the fitted curves and their bands, and the residuals."""
+
+import numpy as np
+
+from estimation.charts import parts
+from estimation.charts.frames import Frames, hull, padded
+from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, RULE, Figure, Trace
+from estimation.formatting import level_percent
+from estimation.numerics import Array, Interval
+from estimation.regression import wording
+from estimation.regression.data import Rows
+from estimation.regression.fit import LinearFit, Prediction
+
+MOST_POINTS = 600
+POINTS = PRIOR._replace(symbol="circle")
+MARGIN = {"l": 60, "r": 16, "t": 8, "b": 44}
+
+
+def curve_chart(
+    fit: LinearFit, frames: Frames, column: int = 0, whole: Rows | None = None
+) -> Figure:
+    """Against one column. Any others are at their means, and the points are adjusted to match.
+
+    The axes make room for the `whole` data, so that they keep still as more of it is used.
+    """
+    rows, shown = fit.rows, shown_rows(fit.rows)
+    x, y = rows.x[shown], rows.y[shown]
+    title = rows.response
+    if len(rows.columns) > 1:
+        y = y - _best(Prediction(fit, x)) + _best(_along(fit, column, x[:, column]))
+        title = f"{parts.shortened(title, 18)}, other columns at their means"
+    whole = whole or rows
+    spans = span_of(whole.x[shown_rows(whole), column]), span_of(x[:, column])
+    across = frames.hold(f"x {column}", padded(hull(spans), 0.05), hull(spans))
+    heights = hull([span_of(y), span_of(whole.y[shown_rows(whole)])])
+    up = frames.hold("y", padded(heights, 0.3), padded(heights, 0.02))
+
+    def within(values: Array) -> Array:
+        return np.clip(values, *padded(up, 20))
+
+    # A band is narrowest at the points, which an even grid would step over.
+    grid = np.linspace(*across, 33 if fit.degree <= 2 else 141)
+    grid = np.union1d(grid, x[: 20 * (fit.degree > 2), column])
+    curve, level = _along(fit, column, grid), level_percent(fit.level)
+    traces = [
+        parts.area(
+            np.append(grid, grid[::-1]),
+            within(np.append(band[0], band[1][::-1])),
+            POSTERIOR.colour,
+            name,
+            opacity=opacity,
+        )
+        for band, name, opacity in (
+            (curve.predictive, f"{level} of new points", 0.1),
+            (curve.credible, f"{level} credible", 0.22),
+        )
+        if band is not None
+    ]
+    if curve.map is not None:
+        traces.append(parts.line(grid, within(curve.map), POSTERIOR, "MAP"))
+    name = "One of many MLEs" if fit.mle is None else "MLE (least squares)"
+    traces.append(parts.line(grid, within(curve.some_mle), LIKELIHOOD, name))
+    return parts.figure(
+        [*traces, _points(x[:, column], y, len(rows))],
+        wording.sentence(fit),
+        xaxis=parts.axis(across, parts.literal(rows.columns[column], 60)),
+        yaxis=parts.axis(up, parts.literal(title, 60)),
+        margin=MARGIN,
+    )
+
+
+def residuals_chart(fit: LinearFit, frames: Frames) -> Figure:
+    rows, shown = fit.rows, shown_rows(fit.rows)
+    fitted = _best(Prediction(fit, rows.x[shown]))
+    residuals, single = rows.y[shown] - fitted, len(rows.columns) == 1
+    x = rows.x[shown, 0] if single else fitted
+    noise = 2 * float(fit.noise or 0)
+    reach = frames.top("residuals", max(np.abs(residuals).max(), noise), 1.2)
+    across = frames.hold("x", padded(span_of(x), 0.05), span_of(x))
+    band = np.repeat(across, 2), noise * np.array([-1, 1, 1, -1])
+    return parts.figure(
+        [
+            parts.area(*band, POSTERIOR.colour, "Within 2σ" * (noise > 0), opacity=0.1),
+            parts.line(across, [0, 0], RULE._replace(colour=POSTERIOR.colour)),
+            _points(x, residuals, len(rows)),
+        ],
+        "How far each point lies above or below the MAP's curve.",
+        xaxis=parts.axis(across, parts.literal(rows.columns[0], 60) if single else "fitted value"),
+        yaxis=parts.axis((-reach, reach), "residual"),
+        margin=MARGIN,
+    )
+
+
+def shown_rows(rows: Rows) -> slice:
+    return slice(None, None, 1 + (len(rows) - 1) // MOST_POINTS)
+
+
+def _points(x: Array, y: Array, total: int) -> Trace:
+    name = "Data" if len(x) == total else f"{len(x)} of {total:,} rows"
+    return parts.dots(x, y, POINTS, name, size=11 if len(x) <= 30 else 8 if len(x) <= 120 else 5)
+
+
+def _along(fit: LinearFit, column: int, values: Array) -> Prediction:
+    several = len(fit.rows.columns) > 1
+    x = np.tile(fit.summary.term_means if several else 0.0, (len(values), 1))
+    x[:, column] = values
+    return Prediction(fit, x)
+
+
+def _best(prediction: Prediction) -> Array:
+    return prediction.some_mle if prediction.map is None else prediction.map
+
+
+def span_of(values: Array) -> Interval:
+    return float(values.min()), float(values.max())

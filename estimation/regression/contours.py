@@ -37,7 +37,7 @@ def contours(fit: LinearFit, pair: tuple[int, int]) -> Contours:
     spreads = np.where(summary.varies, summary.spreads, 0)[:, None]
     root = (summary.least_squares.terms * spreads)[chosen]
     center, noise = root @ summary.target, fit.noise or 0.0
-    mle = center if summary.determined[1:][chosen].all() else None
+    mle = center if all(summary.determined[1 + index] for index in pair) else None
     shape = _shape(root * noise) if mle is not None else _ridge(fit, chosen, root * noise, center)
     likelihood = [] if shape is None or not noise else _ellipses(center, shape)
     if not fit.penalty:

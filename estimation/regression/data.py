@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, Self, TypeVar, cast
 
 import numpy as np
@@ -108,7 +109,7 @@ class Rows:
         return cast(Rows, self._memory["first"])
 
     def refuse_constant(self, degree: int) -> None:
-        for name, varies in zip(self.columns, self.summary(degree).varies, strict=False):
+        for name, varies in zip(self.columns, self.summary(degree).varies.tolist(), strict=False):
             if not varies:
                 raise InputError(
                     f"{quoted(name)} is constant, so its effect cannot be told from the "
@@ -138,12 +139,14 @@ def read_columns(given: Any, label: str) -> tuple[Array, tuple[str, ...]]:
         raise InputError(f"Two columns of {label} have the same name.")
     if cells.dtype.kind not in "fiub":
         cells = np.column_stack([_numbers(*each) for each in zip(cells.T, names, strict=True)])
-    table = cells.astype(float)
-    if table.size and not -LARGEST <= table.min() <= table.max() <= LARGEST:
+    table = cells.astype(float, order="F")
+    # The sum of squares is the quickest test that nearly every table passes.
+    if not (np.vdot(table.T, table.T) <= LARGEST**2 or np.abs(table).max() <= LARGEST):
         raise _unusable(table, names)
     return table, names
 
 
+@cache
 def numbered(label: str, width: int) -> tuple[str, ...]:
     """Names for columns that came without."""
     return (label,) if width == 1 else tuple([f"{label}{n + 1}" for n in range(width)])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,7 @@ from estimation.inference.estimate import Estimate
 from estimation.numerics import Array
 from estimation.regression import posterior
 from estimation.regression.data import Rows, column_names, numbered, read_columns
-from estimation.regression.lattice import DRAFT, FINE
+from estimation.regression.lattice import DRAFT, FINE, SPARSE
 from estimation.regression.marginals import Mixtures, Students
 from estimation.regression.penalties import Peak, Penalty, Ridge
 from estimation.regression.posterior import LeastSquares, Mixed
@@ -96,7 +96,8 @@ class LinearFit:
             return None
         normal = isinstance(self.penalty, Ridge) or not self.degree
         under = posterior.under_normal if normal else posterior.under_laplace
-        precision = DRAFT if self.draft else FINE
+        wide = not normal and self.degree * len(self.rows.columns) > 1 and self.sigma is None
+        precision = DRAFT if self.draft else SPARSE if wide else FINE
         return under(self.summary, self.penalty.width, self.sigma, self.peaks, precision)
 
     @property
@@ -106,47 +107,34 @@ class LinearFit:
             return None
         return self.posterior.log_evidence
 
-    def coefficients_under(self, belief: LeastSquares | Mixed) -> Students | Mixtures:
-        """Each coefficient's distribution, before it is put in the data's units."""
+    def _describe(self, belief: LeastSquares | Mixed) -> list[list[Any]]:
+        """A list each of the coefficients' means, medians, SDs, equal-tailed intervals and HDIs."""
         first = np.zeros(len(self.names))
         first[0] = 1
         rows = self.summary.with_intercept(belief.axes.terms)
-        return belief.marginals(rows, first * self.summary.mean, first / self.summary.size)
+        marginals = belief.marginals(rows, first * self.summary.mean, first / self.summary.size)
+        return marginals.describe(self.level, self._units)
 
     @cached_property
     def parameters(self) -> list[Estimate]:
         """The intercept, then the columns or powers."""
-        nothing, units = [None] * len(self.names), self._units
-        confidence: list[Any] = nothing
-        credible: list[list[Any]] = []
-        if self.least_squares:
-            marginals = self.coefficients_under(self.least_squares)
-            ends = marginals.equal_tailed(self.level)
-            confidence = list(map(tuple, (ends / units).T.tolist()))
+        nothing: list[Any] = [None] * len(self.names)
+        alone = self._describe(self.least_squares) if self.least_squares else [nothing] * 5
+        credible = [nothing] * 5
         if self.posterior:
-            if self.posterior is not self.least_squares:
-                marginals = self.coefficients_under(self.posterior)
-                ends = marginals.equal_tailed(self.level)
-            points = (np.array([marginals.mean, marginals.median, marginals.sd]) / units).tolist()
-            regions = zip(marginals.hdi(self.level, ends), units.tolist(), strict=True)
-            credible = [
-                *([None if math.isnan(value) else value for value in row] for row in points),
-                list(map(tuple, (ends / units).T.tolist())),
-                [[(low / unit, high / unit) for low, high in pieces] for pieces, unit in regions],
-            ]
-        columns = zip(
-            self.names,
-            self.summary.determined.tolist(),
-            [True, *self.summary.varies.tolist()],
-            self.some_mle.tolist(),
-            confidence,
-            nothing if self.map is None else self.map.tolist(),
-            *credible,
-            strict=True,
+            credible = self._describe(self.posterior) if self.penalty else alone
+        peaks = nothing if self.map is None else self.map.tolist()
+        estimates = list(
+            map(Estimate, self.names, self.some_mle.tolist(), alone[3], peaks, *credible)
         )
+        if self.summary.unique:
+            return estimates
+        states = zip(estimates, self.summary.determined, [True, *self.summary.varies], strict=True)
         return [
-            Estimate(name, *((mle, ends) if known else (None, None)), *(rest if varies else ()))
-            for name, known, varies, mle, ends, *rest in columns
+            (each if known else replace(each, mle=None, confidence=None))
+            if varies
+            else Estimate(each.name, None, None)
+            for each, known, varies in states
         ]
 
     def estimate(self, index: int = 0) -> Estimate:

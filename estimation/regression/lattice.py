@@ -17,6 +17,7 @@ class Precision(NamedTuple):
 
 
 FINE = Precision(1e-10, 0.02, 0.6, 1e-5)
+SPARSE = Precision(1e-8, 0.06, 0.8, 1e-4)  # to about six digits, where three dimensions are dear
 DRAFT = Precision(2e-4, 0.35, 1.3, 0.03)  # to about a thousandth, which is enough to draw
 _MOST_NODES = 2_000_000
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -23,24 +24,22 @@ class Students:
     freedom: float
 
     @property
-    def median(self) -> Array:
-        return self.center
-
-    @property
     def mean(self) -> Array:
         return self.center if self.freedom > 1 else self.center * math.nan
-
-    @property
-    def sd(self) -> Array:
-        return self.scale * (1 / math.sqrt(1 - 2 / self.freedom) if self.freedom > 2 else math.nan)
 
     def equal_tailed(self, level: float) -> Array:
         """A row of low ends and a row of high ends."""
         reach = special.stdtrit(self.freedom, (1 - level) / 2) * self.scale
         return np.array([self.center + reach, self.center - reach])
 
-    def hdi(self, level: float, equal_tailed: Array) -> list[list[Interval]]:
-        return [[(low, high)] for low, high in equal_tailed.T.tolist()]
+    def describe(self, level: float, units: Array) -> list[list[Any]]:
+        """Means, medians, SDs, equal-tailed intervals and HDIs, each divided by its unit."""
+        centers, nothing = (self.center / units).tolist(), [None] * len(units)
+        ends = list(zip(*(self.equal_tailed(level) / units).tolist(), strict=True))
+        sds = nothing
+        if self.freedom > 2:
+            sds = (self.scale / units / math.sqrt(1 - 2 / self.freedom)).tolist()
+        return [centers if self.freedom > 1 else nothing, centers, sds, ends, [[e] for e in ends]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,14 +63,18 @@ class Mixtures:
     def mean(self) -> Array:
         return np.where(self.moments > 1, self._center, np.nan)
 
-    @property
-    def sd(self) -> Array:
+    def describe(self, level: float, units: Array) -> list[list[Any]]:
+        """As for `Students`."""
         squares = self.sds**2 + (self.means - self._center[:, None]) ** 2
-        return np.where(self.moments > 2, np.sqrt(squares @ self.weights), np.nan)
-
-    @property
-    def median(self) -> Array:
-        return self._tail_starts(0.5, np.ones((1, 1)))[0]  # type: ignore[no-any-return]
+        sds = np.where(self.moments > 2, np.sqrt(squares @ self.weights), np.nan)
+        points = np.array([self.mean, self._tail_starts(0.5, np.ones((1, 1)))[0], sds]) / units
+        ends = self.equal_tailed(level)
+        regions = zip(self._hdi(level, ends), units.tolist(), strict=True)
+        return [
+            *([None if math.isnan(value) else value for value in row] for row in points.tolist()),
+            list(zip(*(ends / units).tolist(), strict=True)),
+            [[(low / unit, high / unit) for low, high in pieces] for pieces, unit in regions],
+        ]
 
     def equal_tailed(self, level: float) -> Array:
         return self._tail_starts((1 - level) / 2, np.array([[1.0], [-1.0]]))
@@ -96,7 +99,7 @@ class Mixtures:
                 break
         return np.asarray(sides * x)
 
-    def hdi(self, level: float, equal_tailed: Array) -> list[list[Interval]]:
+    def _hdi(self, level: float, equal_tailed: Array) -> list[list[Interval]]:
         """Newton's method for ends of equal density; a search where that is not the answer."""
         ends, right = equal_tailed, np.ones(len(self.means), bool)
         with np.errstate(all="ignore"):

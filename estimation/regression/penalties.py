@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from estimation.distributions import Family, Flat, Laplace, Normal, read_prior
-from estimation.errors import InputError
+from estimation.errors import InputError, inside
 from estimation.numerics import Array, Numbers
 from estimation.numerics.roots import solve
 from estimation.regression.summary import Summary
@@ -117,12 +117,16 @@ PENALTIES: dict[str, type[Penalty]] = {each.family.family: each for each in (Rid
 
 def read_penalty(given: Any) -> Penalty | None:
     """The penalty that a prior stands for; None for a flat one."""
-    prior = Flat() if given is None else read_prior(given)
+    if given is None:
+        return None
+    with inside("prior"):
+        prior = read_prior(given)
     if isinstance(prior, Flat):
         return None
     if not isinstance(prior, Normal | Laplace) or prior.mean != 0:
         raise InputError(
-            f"A regression takes Normal(0, sd), Laplace(0, scale) or a flat prior, not {prior}."
+            f"A regression takes Normal(0, sd), Laplace(0, scale) or a flat prior, not {prior}.",
+            "prior",
         )
     penalty = PENALTIES[prior.family]
     return penalty(getattr(prior, penalty.width_field))

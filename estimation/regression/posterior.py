@@ -2,7 +2,7 @@
 
 Given the noise's variance, and the prior's, the posterior is normal. A Laplace prior is a normal
 one whose variance is exponential. So every posterior here is a mixture of normals over at most
-three variances, which the trapezoid rule sums to about eight digits.
+three variances, which the trapezoid rule sums to six digits or more.
 """
 
 import math
@@ -35,7 +35,7 @@ class LeastSquares:
 
     def marginals(self, rows: Array, offset: Numbers, noisy: Numbers) -> Students:
         """Of `offset` + `rows` @ coordinates + a noise with `noisy` times the noise's variance."""
-        scale = self.noise * np.sqrt(np.square(rows).sum(axis=1) + noisy)
+        scale = self.noise * np.sqrt(np.vecdot(rows, rows) + noisy)
         return Students(offset + rows @ self.summary.target, scale, self.freedom)
 
 

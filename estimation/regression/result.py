@@ -5,7 +5,6 @@ from typing import Any
 
 from estimation.distributions import Family, Flat
 from estimation.distributions.base import LEVEL
-from estimation.errors import inside
 from estimation.fields import positive
 from estimation.regression.data import Rows
 from estimation.regression.fit import LinearFit
@@ -117,7 +116,5 @@ def regress(
     rows = Rows.read(x, y)
     degree = rows.check_degree(degree)
     rows.refuse_constant(degree)
-    with inside("prior"):
-        penalty = read_penalty(prior)
     sigma = None if sigma is None else SIGMA.check(sigma)
-    return Regression(rows, degree, penalty, sigma, LEVEL.check(level))
+    return Regression(rows, degree, read_penalty(prior), sigma, LEVEL.check(level))

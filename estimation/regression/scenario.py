@@ -17,6 +17,18 @@ MODEL = "linear"
 _KEYS = ("version", "model", "level", "degree", "prior", "sigma", "rows", "pair", "x", "y")
 
 
+class _Heading(msgspec.Struct):
+    model: str = ""
+
+
+def is_regression(text: str | bytes) -> bool:
+    """Whether a saved file is a regression's, whatever else may be wrong with it."""
+    try:
+        return msgspec.json.decode(text, type=_Heading).model == MODEL
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        return False
+
+
 @dataclass(frozen=True)
 class RegressionScenario:
     """Only the first `rows` of the data are used, if that is given. `pair` is for the contours."""
@@ -32,8 +44,7 @@ class RegressionScenario:
     def __post_init__(self) -> None:
         with inside("degree"):
             self.__dict__["degree"] = self.data.check_degree(self.degree)
-        with inside("prior"):
-            read_penalty(self.prior)
+        read_penalty(self.prior)
         with inside("level"):
             LEVEL.check(self.level)
         if self.sigma is not None:

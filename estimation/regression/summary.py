@@ -7,7 +7,7 @@ can be trusted with. Those of the *terms*, the user's columns or powers, are rep
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -64,17 +64,22 @@ class Basis:
             triangle = dgeqrf(block, overwrite_a=True)[0][:width].copy()
         return triangle
 
-    def terms(self) -> tuple[Array, Array]:
-        """Each term as a column of weights on 1 and the basis, and the unit that it is in."""
+    def terms(self) -> tuple[Array, Array, Array]:
+        """Each term as a constant and a column of weights on the basis, and the unit it is in."""
         if self.degree == 1:
-            return np.concatenate([self.center[None], np.eye(self.size)]), np.ones(self.size)
+            return self.center, *_unchanged(self.size)
         unit = abs(self.center[0]) + self.reach
         weights = np.zeros((self.size + 1, self.size))
         power = np.ones(1)
         for column in range(self.size):
             power = chebyshev.chebmul(power, [self.center[0] / unit, self.reach / unit])
             weights[: len(power), column] = power
-        return weights, unit ** np.arange(1.0, self.size + 1)
+        return weights[0], weights[1:], unit ** np.arange(1.0, self.size + 1)
+
+
+@cache
+def _unchanged(size: int) -> tuple[Array, Array]:
+    return np.eye(size), np.ones(size)
 
 
 class Axes(NamedTuple):
@@ -109,21 +114,22 @@ class Summary:
         self.residual = float(triangle[-1, -1]) ** 2
         self.total = self.residual + float(self.target @ self.target)
 
-        weights, self.units = basis.terms()
-        self._weights = weights[1:]
-        self.term_means = weights[0] + self.basis_means @ self._weights
-        spreads = np.hypot.reduce(self.factor @ self._weights, axis=0) / math.sqrt(size)
-        self.varies = spreads > 4 * _EPSILON * np.abs(self.term_means)
-        self.spreads = np.where(self.varies, spreads, np.inf)
+        constants, self._weights, self.units = basis.terms()
+        self.term_means = constants + self.basis_means.dot(self._weights)
+        terms = self.factor.dot(self._weights)
+        self._spreads = np.sqrt(np.vecdot(terms, terms, axis=0) / size)
+        blur = 4 * _EPSILON * abs(self.term_means)
+        self.varies = self._spreads > blur
 
         # How far rounding, of the data and of the arithmetic, can have moved each column.
-        rounding = 4 * np.abs(self.term_means) + 50 * spreads if basis.degree == 1 else 50
-        self._rounding = np.where(rounding, rounding, np.ones(basis.size)) * (
-            _EPSILON * math.sqrt(size * basis.size)
-        )
+        if basis.degree == 1:
+            rounding = blur + 50 * _EPSILON * self._spreads + ~self.varies
+        else:
+            rounding = np.full(basis.size, 50 * _EPSILON)
+        self._rounding = rounding * math.sqrt(size * basis.size)
         inverse, singular = dtrtri(self.factor) if basis.size else (self.factor, 0)
         self.blind = np.empty((basis.size, 0))
-        if singular or not np.abs(inverse).max(axis=1, initial=0) @ self._rounding < 0.1:
+        if singular or not sum(self._rounding.dot(abs(inverse)).tolist()) < 1:
             inverse = self._drop_blind_directions()
         self.least_squares = Axes(inverse, self.as_terms(inverse))
         self.freedom = size - 1 - len(self.target)
@@ -144,26 +150,31 @@ class Summary:
             return coefficients
         return np.linalg.solve(self._weights, coefficients).astype(float)
 
+    @cached_property
+    def spreads(self) -> Array:
+        """Each term's standard deviation; infinite for a constant one, to hold it at zero."""
+        return np.where(self.varies, self._spreads, np.inf)
+
     @property
     def unique(self) -> bool:
         """Whether one curve alone has the least squared error."""
         return not self.blind.size
 
-    @cached_property
-    def determined(self) -> Numbers:
+    @property
+    def determined(self) -> list[bool]:
         """For the intercept and each term, whether all least-squares fits agree on it."""
         if self.unique:
-            return np.ones(self.basis.size + 1, bool)
+            return [True] * (self.basis.size + 1)
         steps = self.as_terms(np.diag(1 / self._rounding))
         whole, blind = (
             np.abs(self.with_intercept(each)).max(axis=1)
             for each in (steps, self.as_terms(self.blind))
         )
-        return blind <= 1e-10 * whole
+        return list(blind <= 1e-10 * whole)
 
     def with_intercept(self, terms: Array) -> Array:
         """Changes to the terms' coefficients, below the change that they make to the intercept."""
-        return np.concatenate([(-self.term_means @ terms)[None], terms])
+        return np.concatenate([-self.term_means[None].dot(terms), terms])
 
     @cached_property
     def standard(self) -> Axes:

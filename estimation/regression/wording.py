@@ -172,3 +172,17 @@ def sentence(fit: LinearFit) -> str:
 
 def _listed(names: Sequence[str]) -> str:
     return ", ".join(map(quoted, names[:6])) + ", …" * (len(names) > 6)
+
+
+def method(fit: LinearFit) -> str:
+    noise = (
+        "The noise is normal, with a known standard deviation."
+        if fit.sigma is not None
+        else "The noise is normal, and its variance is integrated out under the prior 1/σ²."
+    )
+    return (
+        "The MLE is least squares, found by QR decomposition. The MAP maximises the likelihood "
+        "times the prior, which is on the coefficients of the columns or powers scaled to unit "
+        f"standard deviation; the intercept's is flat. {noise} Nothing is sampled. Intervals and "
+        f"bands are at {level_percent(fit.level)}, and the confidence intervals use the data alone."
+    )

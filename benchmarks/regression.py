@@ -43,6 +43,8 @@ def measure():
 
     for family, size in itertools.product((Normal, Laplace), (20, 10**6)):
         data = Rows.read(x[:size], y[:size])
-        scenarios = [(RegressionScenario(data, 1, family(0, w)),) for w in np.geomspace(0.1, 10, 50)]
+        scenarios = [
+            (RegressionScenario(data, 1, family(0, w)),) for w in np.geomspace(0.1, 10, 50)
+        ]
         [taken] = side_by_side([lambda scenario: all_intervals(scenario.run())], scenarios)
         yield f"Moving a {family.title} prior, {size:,} × 10", f"{taken * 1e3:.2f} ms"

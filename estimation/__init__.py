@@ -38,6 +38,7 @@ from estimation.models import (
     NormalMeanVariance,
     Poisson,
 )
+from estimation.regression.result import Regression, regress
 from estimation.scenario import Scenario
 
 if TYPE_CHECKING:
@@ -67,6 +68,7 @@ __all__ = [
     "NormalMeanVariance",
     "Perks",
     "Poisson",
+    "Regression",
     "Scenario",
     "StudentT",
     "Uniform",
@@ -83,6 +85,7 @@ __all__ = [
     "predict",
     "prior_between",
     "prior_worth",
+    "regress",
     "robust",
     "simulate",
     "sweep",
@@ -91,10 +94,11 @@ __all__ = [
 ]
 
 
-def plot(result: Fit | Analysis) -> "Figure":
+def plot(result: Fit | Analysis | Regression) -> "Figure":
     """Prior, likelihood and posterior with their estimates and intervals, as a Plotly figure.
 
-    `result` comes from `fit` or `analyze`.
+    `result` comes from `fit` or `analyze`. One from `regress` gives its curves and bands, or with
+    several columns its coefficients.
 
     >>> figure = plot(fit(Binomial(7, 10), Beta(2, 2)))
     >>> "Posterior" in [trace.name for trace in figure.data]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from estimation import links
-from estimation.cli_tables import account_of, opened, read_conditions
+from estimation.cli_tables import account_of, layout_of, opened, read_conditions
 from estimation.distributions.notation import read_prior_call
 from estimation.errors import InputError, inside
 from estimation.file_limits import COMMAND_LIMIT
@@ -44,8 +44,9 @@ def _from_table(
     if others:
         raise InputError("A regression has one --value, to predict. Name the others with --x.")
     columns, where = given.pop("x", None), read_conditions(given)
-    with opened(file, given) as table:
-        _refuse(given)
+    layout = layout_of(given)
+    _refuse(given)
+    with opened(file, layout) as table:
         rows, reading = read_rows(segment(table, where), response, columns)
     return RegressionScenario(rows, **settings), account_of(reading)
 

@@ -2,7 +2,8 @@
 
 import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -66,41 +67,55 @@ def table_options(command: Any) -> Any:
 def scenario_from_table(file: Path, given: dict[str, Any]) -> tuple[Scenario, dict[str, Any]]:
     """The scenario, and an account of how the table was read."""
     model = MODELS[given.pop("model")]
-    if given.get("separator") in ("tab", "\\t"):
-        given["separator"] = "\t"
-    layout = tables.Layout(**_taken(given, tables.Layout))
+    layout = layout_of(given)
     selection = _selection(given)
     for name in given.keys() - set(model.settings):
         raise InputError(f"--{name} does not apply to the {model.name} model.")
     for name in _SETTINGS.keys() & set(model.settings) - given.keys():
         raise InputError(f"The {model.name} model needs --{name}. {_SETTINGS[name].help}")
+    with opened(file, layout) as table:
+        reading = tables.summarise(table, model, selection, **given)
+    scenario = Scenario(reading.groups, default_prior(reading.groups), source=reading.source)
+    return scenario, account_of(reading)
+
+
+def layout_of(given: dict[str, Any]) -> tables.Layout:
+    if given.get("separator") in ("tab", "\\t"):
+        given["separator"] = "\t"
+    return tables.Layout(**_taken(given, tables.Layout))
+
+
+@contextmanager
+def opened(file: Path, layout: tables.Layout) -> Iterator["tables.Table"]:
+    """The table. A question about it, in the block too, names the options that answer it."""
     try:
-        table = tables.read_table(
+        yield tables.read_table(
             file, file.name, layout, limit=COMMAND_LIMIT, progress=_show_progress
         )
-        reading = tables.summarise(table, model, selection, **given)
     except tables.Question as question:
         raise InputError(_with_options(question.message, question.answers)) from None
     finally:
         _show_progress(1, "")
+
+
+def account_of(reading: "tables.Reading") -> dict[str, Any]:
     notes = [_with_options(note, reading.answers.get(note, ())) for note in reading.notes]
-    account = {
-        "used": reading.used,
-        "left_out": reading.left_out,
-        "notes": [reading.sentence, *notes],
-    }
-    return Scenario(reading.groups, default_prior(reading.groups), source=reading.source), account
+    return {"used": reading.used, "left_out": reading.left_out, "notes": [reading.sentence, *notes]}
 
 
 def _selection(given: dict[str, Any]) -> "tables.Selection":
     if given.pop("blank_is_missing", False) and given.setdefault("blank_is_zero", False):
         raise InputError("Give --blank-is-zero or --blank-is-missing, not both.")
+    columns = {role: given.pop(role) for role in ("value", *_COLUMNS) if role in given}
+    where = read_conditions(given)
+    return tables.Selection(columns, where=where, **_taken(given, tables.Selection))
+
+
+def read_conditions(given: dict[str, Any]) -> list[tuple[str, str]]:
     conditions = [condition.partition("=") for condition in given.pop("where", ())]
     if not all(sign for _, sign, _ in conditions):
         raise InputError("--where takes a column and a value, as in --where device=phone.")
-    columns = {role: given.pop(role) for role in ("value", *_COLUMNS) if role in given}
-    where = [(column.strip(), value) for column, _, value in conditions]
-    return tables.Selection(columns, where=where, **_taken(given, tables.Selection))
+    return [(column.strip(), value) for column, _, value in conditions]
 
 
 def _taken(given: dict[str, Any], settings: Any) -> dict[str, Any]:

@@ -60,6 +60,10 @@ class Rows:
     def __hash__(self) -> int:
         return hash((self.columns, len(self), self.y[:64].tobytes()))
 
+    def to_dict(self) -> dict[str, dict[str, list[float]]]:
+        x = dict(zip(self.columns, self.x.T.tolist(), strict=True))
+        return {"x": x, "y": {self.response: self.y.tolist()}}
+
     def terms(self, degree: int) -> tuple[str, ...]:
         """What each coefficient but the intercept multiplies."""
         if degree == 1:

@@ -149,7 +149,9 @@ class LinearFit:
 
     @property
     def basis_map(self) -> Array:
-        return self.summary.standard.basis @ self.peaks[0].standard if self.peaks else self.basis_mle
+        return (
+            self.summary.standard.basis @ self.peaks[0].standard if self.peaks else self.basis_mle
+        )
 
     def predict(self, x: Any) -> "Prediction":
         """The curve at new values of x. Columns that have names are matched by them."""

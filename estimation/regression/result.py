@@ -6,11 +6,11 @@ from typing import Any
 from estimation.distributions import Family, Flat
 from estimation.distributions.base import LEVEL
 from estimation.fields import positive
+from estimation.regression import wording
 from estimation.regression.data import Rows
 from estimation.regression.fit import LinearFit
 from estimation.regression.penalties import read_penalty
 from estimation.regression.residuals import Finding, findings
-from estimation.regression import wording
 from estimation.wording.sheet import Sheet, Tabular
 
 SIGMA = positive("σ", "The standard deviation of the noise, in the units of y.")

@@ -109,8 +109,7 @@ class RegressionScenario:
             "prior": self.prior.to_dict(),
             **{key: value for key, value in optional.items() if value is not None},
             **({"pair": list(self.pair)} if self.pair != (1, 2) else {}),
-            "x": dict(zip(self.data.columns, self.data.x.T.tolist(), strict=True)),
-            "y": {self.data.response: self.data.y.tolist()},
+            **self.data.to_dict(),
         }
 
     def to_json(self) -> str:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from estimation.errors import quoted
 from estimation.formatting import counted, level_percent, plain
-from estimation.wording.sheet import Sheet
-
 from estimation.regression.fit import LinearFit
 from estimation.regression.residuals import Finding
+from estimation.wording.sheet import Sheet
 
 _CONTRADICTIONS = {
     "bend": "The residuals follow a curve, so the model misses a bend in the data. "

@@ -3,6 +3,8 @@
 import html
 from string import Template
 
+from plotly.graph_objects import Figure
+
 from estimation.analysis import Analysis
 from estimation.charts.standalone import as_plotly
 from estimation.distributions import Discrete
@@ -10,7 +12,7 @@ from estimation.fields import Number, fields_of
 from estimation.formatting import level_percent, plain
 from estimation.sharing.code import python_code
 from estimation.wording.sentences import sentence
-from estimation.wording.sheet import Sheet
+from estimation.wording.sheet import Sheet, Tabular
 
 _PAGE = Template("""<!doctype html>
 <html lang="en">
@@ -56,6 +58,27 @@ def report(analysis: Analysis, url: str | None) -> str:
     ]
     rows = [[fit.name, str(fit.data), str(fit.stated_prior)] for fit in fits]
     inputs = Sheet(scenario.model.title, ["Group", "Data", "Prior"], rows, settings)
+    return report_page(
+        summary=summary,
+        figure=as_plotly(analysis),
+        inputs=inputs,
+        results=analysis,
+        method=_method(analysis),
+        url=url,
+        code=python_code(scenario, values=False),
+    )
+
+
+def report_page(
+    *,
+    summary: str,
+    figure: Figure,
+    inputs: Sheet,
+    results: Tabular,
+    method: str,
+    url: str | None,
+    code: str,
+) -> str:
     link = (
         f'<a href="{html.escape(url)}">Open this scenario in Priorlab</a>, or run:'
         if url
@@ -63,14 +86,12 @@ def report(analysis: Analysis, url: str | None) -> str:
     )
     return _PAGE.substitute(
         summary=html.escape(summary),
-        figure=as_plotly(analysis).to_html(
-            full_html=False, div_id="figure", config={"displayModeBar": False}
-        ),
+        figure=figure.to_html(full_html=False, div_id="figure", config={"displayModeBar": False}),
         inputs=inputs.to_html(),
-        results=analysis._repr_html_(),
-        method=html.escape(_method(analysis)),
+        results=results._repr_html_(),
+        method=html.escape(method),
         link=link,
-        code=html.escape(python_code(scenario, values=False)),
+        code=html.escape(code),
     )
 
 

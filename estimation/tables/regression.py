@@ -32,7 +32,9 @@ def propose(table: Table, response: str | None = None) -> tuple[str, tuple[str, 
     """The column to predict, by default the last of numbers, and those to predict it from."""
     usable = [each for each in table.profiles if not unsuitable(each)]
     if len(usable) < 2 and not (usable and response):
-        others = [f"{quoted(each.name)} {why}" for each in table.profiles if (why := unsuitable(each))]
+        others = [
+            f"{quoted(each.name)} {why}" for each in table.profiles if (why := unsuitable(each))
+        ]
         reasons = f" {'; '.join(others[:5])}." if others else ""
         raise InputError(f"A regression needs two columns of numbers that vary.{reasons}")
     if response is None:
@@ -76,7 +78,9 @@ def read_rows(
     reading = Reading((), int(complete.sum()), left_out, tuple(account.notes), account.answers)
     if reading.used < FEWEST_ROWS:
         raise InputError(f"A regression needs at least {FEWEST_ROWS} rows. {reading.sentence}")
-    *x, y = ((name[:_LONGEST_NAME], each[complete]) for name, each in zip(names, numbers, strict=True))
+    *x, y = (
+        (name[:_LONGEST_NAME], each[complete]) for name, each in zip(names, numbers, strict=True)
+    )
     rows = Rows.read(dict(x), dict([y]))
     rows.refuse_constant(1)
     return rows, reading

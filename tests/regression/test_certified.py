@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from statsmodels.api import OLS, add_constant
 from statsmodels.datasets import longley
 
-from estimation.regression.result import regress
+from estimation import regress
 
 NIST = Path(__file__).parent.parent / "data" / "nist"
 FILIP = [

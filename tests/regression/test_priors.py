@@ -9,10 +9,9 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from estimation import Laplace, Normal
+from estimation import Laplace, Normal, regress
 from estimation.regression import selection
 from estimation.regression.contours import contours
-from estimation.regression.result import regress
 
 
 def sample(size, width, seed=0, noise=1.0):
@@ -104,7 +103,9 @@ def test_the_evidence_with_known_noise_and_more_columns_than_rows():
     evidence, _, spread = given_noise(x, y, 0.7, 4)
     line = regress(x, y, prior=Normal(0, 0.7), sigma=2)
     assert line.log_evidence == pytest.approx(np.log(evidence))
-    assert_allclose([each.sd for each in line.parameters[1:]], np.sqrt(spread.diagonal()) / x.std(0))
+    assert_allclose(
+        [each.sd for each in line.parameters[1:]], np.sqrt(spread.diagonal()) / x.std(0)
+    )
 
 
 def log_likelihood(errors, size, sigma):
@@ -133,7 +134,9 @@ def test_a_laplace_prior_on_one_coefficient(size, scale, sigma):
         return integrate.quad(function, low, high, points=marks or None, limit=200)[0]
 
     assert integral(density) == pytest.approx(1, rel=1e-6)
-    assert integral(lambda slope: slope * density(slope)) == pytest.approx(estimate.mean * unit, 1e-5)
+    assert integral(lambda slope: slope * density(slope)) == pytest.approx(
+        estimate.mean * unit, 1e-5
+    )
     assert integral(density, high=estimate.equal_tailed[0] * unit) == pytest.approx(0.025, 1e-4)
     ends = np.array(estimate.hdi) * unit
     assert sum(integral(density, *piece) for piece in ends) == pytest.approx(0.95, 1e-5)
@@ -178,7 +181,9 @@ def test_results_do_not_depend_on_units(prior, degree):
     factors = 1e5 / np.append(1, units if degree == 1 else units ** [1, 2])
     assert_allclose(other.map, one.map * factors, rtol=1e-8)
     for index, factor in enumerate(factors):
-        assert_allclose(other.estimate(index).hdi, np.multiply(one.estimate(index).hdi, factor), 1e-6)
+        assert_allclose(
+            other.estimate(index).hdi, np.multiply(one.estimate(index).hdi, factor), 1e-6
+        )
 
 
 def test_held_out_error_matches_scikit_learn():

@@ -111,7 +111,7 @@ def contours_chart(fit: LinearFit, pair: tuple[int, int], frames: Frames) -> Fig
     def rings(curves: list[Array], style: Style, name: str, opacity: float) -> list[Trace]:
         if not curves:
             return []
-        fills = [parts.area(*curve, style.colour, opacity=opacity) for curve in curves]
+        fills = [parts.area(x, y, style.colour, opacity=opacity) for x, y in curves]
         return [*fills, parts.line(*parts.joined(map(tuple, curves)), style, name)]
 
     traces = [
@@ -119,15 +119,17 @@ def contours_chart(fit: LinearFit, pair: tuple[int, int], frames: Frames) -> Fig
         *rings(found.prior, PRIOR, "Prior", 0.07),
         *rings(found.likelihood, LIKELIHOOD, "Likelihood", 0.07),
         *(
-            parts.line(*curve, RULE._replace(colour=style.colour))
-            for curve, style in zip(found.touching, (LIKELIHOOD, PRIOR), strict=False)
+            parts.line(x, y, RULE._replace(colour=style.colour))
+            for (x, y), style in zip(found.touching, (LIKELIHOOD, PRIOR), strict=False)
         ),
         *rings(found.posterior, POSTERIOR._replace(width=2), "Posterior", 0.14),
     ]
     for peak, style, name in ((found.mle, LIKELIHOOD, "MLE"), (found.map, POSTERIOR, "MAP")):
         if peak is not None:
             seen = across[0] <= peak[0] <= across[1] and up[0] <= peak[1] <= up[1]
-            label = name if seen else f"{name}, far off at ({plain(peak[0], 3)}, {plain(peak[1], 3)})"
+            label = (
+                name if seen else f"{name}, far off at ({plain(peak[0], 3)}, {plain(peak[1], 3)})"
+            )
             traces.append(parts.dots(peak[:1], peak[1:], style, label, size=13))
     titles = [f"{parts.literal(fit.names[1 + index])}, standardised" for index in pair]
     return parts.figure(

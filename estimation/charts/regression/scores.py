@@ -1,6 +1,7 @@
 """Errors and the evidence, against the degree or the prior's width."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -35,7 +36,7 @@ def scores_chart(scores: Scores, current: float, title: str, *, logarithmic: boo
     ]
     ends = min(x[0], current), max(x[-1], current)
     span = padded((math.log10(ends[0]), math.log10(ends[1])) if logarithmic else ends, 0.02)
-    across = {"type": "log" if logarithmic else "linear", "dtick": 1}
+    across: dict[str, Any] = {"type": "log" if logarithmic else "linear", "dtick": 1}
     layout = {"xaxis": parts.axis(span, title, **across), "yaxis": parts.axis(errors, "RMS error")}
     if known:
         traces.append(parts.line([current, current], depths, PRIOR, "", 2))

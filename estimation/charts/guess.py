@@ -33,7 +33,4 @@ def guess_chart(fit: Fit, index: int, guess: float | None) -> Figure:
 
 
 def guess_mark(guess: float, top: float) -> list[Trace]:
-    return [
-        parts.line([guess, guess], [0, 0.75 * top], OTHER, "Your guess"),
-        parts.dots([guess], [0], OTHER, size=14),
-    ]
+    return [parts.line([guess, guess], [0, top], OTHER._replace(width=3), "Your guess")]

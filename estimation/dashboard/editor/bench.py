@@ -45,7 +45,8 @@ class Bench:
     @cached_property
     def context(self) -> Context:
         span = plausible_range(self.settled.groups[0].data)
-        return Context(span, self.work.problem, self.screen.dragged)
+        names = self.scenario.exercise.names_for(self.scenario.model)
+        return Context(span, self.work.problem, self.screen.dragged, names)
 
     def option(self, key: str, default: Any = None) -> Any:
         scenario = self.scenario

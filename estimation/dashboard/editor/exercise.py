@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from estimation.charts.guess import guess_chart
+from estimation.charts.guess import guess_chart, guess_mark
+from estimation.charts.parts import Figure
 from estimation.dashboard import widgets
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.work import Work
@@ -118,6 +119,15 @@ def ask_for_guess(bench: Bench) -> Child:
             widgets.labelled("Or type it", box("guess", "Your guess", text, write), problem),
         ),
     ]
+
+
+def with_guess(figure: Figure, work: Work) -> Figure:
+    """The student's guess, marked on curves whose axis is the one that it was made on."""
+    guess = work.local.get("guess")
+    if guess is None or work.scenario.model.main_chart != "curves":
+        return figure
+    marks = guess_mark(guess, figure["layout"]["yaxis"]["range"][1])
+    return figure | {"data": [*figure["data"], *marks]}
 
 
 def about_guess(work: Work) -> Child:

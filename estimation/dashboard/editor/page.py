@@ -9,6 +9,13 @@ from typing import ClassVar
 from estimation import links
 from estimation.dashboard import widgets
 from estimation.dashboard.editor.bench import Bench
+from estimation.dashboard.editor.exercise import (
+    about_guess,
+    ask_for_guess,
+    awaits_guess,
+    exercise_section,
+)
+from estimation.dashboard.editor.heading import heading
 from estimation.dashboard.editor.pickers import pickers
 from estimation.dashboard.editor.toolbar import toolbar
 from estimation.dashboard.editor.work import Work
@@ -17,6 +24,7 @@ from estimation.dashboard.importer.preview import preview, taking
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.dashboard.runtime.page import Address, File, Page, Screen
 from estimation.dashboard.runtime.routes import COMPARE, Route
+from estimation.dashboard.widgets.qr_code import qr_code
 from estimation.errors import InputError
 from estimation.scenario import Scenario
 from estimation.scenario.examples import Example
@@ -90,16 +98,26 @@ class ScenarioPage(Page[Work]):
             return preview(state, state.intake, screen)
         bench = Bench(state, screen)
         controls = self.controls(bench)
-        results = widgets.or_reason(lambda: self.results(bench))
-        choices, story = pickers(state, self.examples)
+        # A guess counts once the pointer is let go.
+        secret = awaits_guess(state) or (screen.dragging and awaits_guess(screen.settled))
+        results = widgets.or_reason(lambda: (ask_for_guess if secret else self.results)(bench))
         unplaced = (bench.context.error and bench.context.error.message) or "Mend the marked field."
         too_large = "This scenario is too large for a link (8 KB). Save it to keep it."
         return element(
             ".bench",
-            # The story comes last, so that no slider moves from under the hand when it goes.
-            element(".controls", choices, controls, story, role="group", aria_label="Controls"),
+            element(
+                ".controls",
+                pickers(state, self.examples),
+                controls,
+                exercise_section(state),
+                qr_code(self.address(screen.settled), screen),
+                role="group",
+                aria_label="Controls",
+            ),
             element(
                 "section.results.outdated" if state.problem else "section.results",
+                heading(state, secret=secret),
+                None if secret else about_guess(state),
                 widgets.message(state.message, lambda: state.saying("")),
                 None if screen.settled.link else widgets.notice(too_large),
                 widgets.notice(f"{unplaced} This is the last valid result.")

@@ -10,8 +10,7 @@ from estimation.scenario import Scenario
 from estimation.scenario.examples import Example
 
 
-def pickers(work: Work, examples: Mapping[str, Example]) -> tuple[Element, Element | None]:
-    """The two choices, and the example's story while it still describes the scenario."""
+def pickers(work: Work, examples: Mapping[str, Example]) -> Element:
     scenario = work.scenario
     current = next((key for key, each in examples.items() if each.has_data_of(scenario)), "")
     titles = {key: example.title for key, example in examples.items()}
@@ -31,5 +30,4 @@ def pickers(work: Work, examples: Mapping[str, Example]) -> tuple[Element, Eleme
     example = widgets.select("example", "Example", titles, chosen, choose_example)
     model = widgets.select("model", "Model", models, scenario.model.name, choose_model)
     choices = widgets.labelled("Example", example), widgets.labelled("Model", model)
-    story = element("section.pickers", widgets.hint(examples[current].story)) if current else None
-    return element("section.pickers", choices), story
+    return element("section.pickers", choices)

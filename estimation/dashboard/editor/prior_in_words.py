@@ -12,7 +12,7 @@ from estimation.dashboard.runtime.elements import Child
 from estimation.dashboard.widgets.entries import Context, Entries, Entry
 from estimation.distributions import Family
 from estimation.errors import InputError
-from estimation.fields import Number, Several, location
+from estimation.fields import Number, Percentage, Several, location
 from estimation.formatting import counted, level_percent, plain
 from estimation.inference.priors import elicitation
 from estimation.inference.update import effective_prior
@@ -23,7 +23,7 @@ _WAYS = {"fields": "Numbers", "average": "Average", "range": "Range"}
 _SHARE = Number("Share", "Relative to the others.", low=0)
 _SHARES = Several("Shares", entry=_SHARE, fewest=2, most=1000)
 _FIELDS = {
-    "sure": elicitation.SURE,
+    "sure": Percentage(**vars(elicitation.SURE)),
     "from": location("From"),
     "to": location("To"),
     "average": location("Average"),

@@ -11,11 +11,12 @@ from estimation.dashboard.importer.preview import origin_line
 from estimation.dashboard.runtime.effects import AskForFile
 from estimation.dashboard.runtime.elements import Child, Element, element
 from estimation.distributions.base import LEVEL
+from estimation.fields import Percentage
 from estimation.scenario import MAX_GROUPS
 from estimation.wording.sentences import INTERVAL_NAMES
 
 _MOST_OPEN = 3  # with more groups, one is edited at a time
-_LEVEL = replace(LEVEL, span=(0.5, 0.999))
+_LEVEL = Percentage(**vars(LEVEL) | {"span": (0.5, 0.999)})
 
 
 def prior_section(bench: Bench, *extras: Child) -> Element:

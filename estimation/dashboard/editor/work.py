@@ -15,9 +15,7 @@ from estimation.errors import InputError
 from estimation.inference.fit import Fit
 from estimation.models import Model
 from estimation.scenario import Scenario
-from estimation.scenario.examples import COMPARISONS, EXAMPLES
-
-_STOCK = (*EXAMPLES.values(), *COMPARISONS.values())
+from estimation.scenario.examples import example_behind
 
 
 @dataclass(frozen=True)
@@ -37,9 +35,8 @@ class Work:
     @classmethod
     def of(cls, scenario: Scenario, *, private: bool = False) -> Self:
         """Raises InputError if the scenario cannot be analysed."""
-        stock = any(
-            each.scenario.prior == scenario.prior and each.has_data_of(scenario) for each in _STOCK
-        )
+        example = example_behind(scenario)
+        stock = example and example.scenario.prior == scenario.prior
         draft = Draft.of(scenario, private=private)
         work = cls(draft, scenario, private, borrowed=scenario.prior if stock else None)
         work.analysis  # noqa: B018
@@ -59,12 +56,12 @@ class Work:
 
     @property
     def has_own_data(self) -> bool:
-        return all(each.scenario.groups != self.scenario.groups for each in _STOCK)
+        return self.example is None
 
     @property
     def example(self) -> Scenario | None:
         """The example whose data these are."""
-        return next((each.scenario for each in _STOCK if each.has_data_of(self.scenario)), None)
+        return example.scenario if (example := example_behind(self.scenario)) else None
 
     def edited(self, draft: Draft) -> Self:
         try:

@@ -6,6 +6,7 @@ from estimation.charts.overview import overview
 from estimation.dashboard import widgets
 from estimation.dashboard.editor import model_check, readout
 from estimation.dashboard.editor.bench import Bench
+from estimation.dashboard.editor.exercise import with_guess
 from estimation.dashboard.editor.page import ScenarioPage
 from estimation.dashboard.editor.sidebar import data_section, interval_section, prior_section
 from estimation.dashboard.explore.derivation import step_by_step
@@ -50,7 +51,8 @@ class Explore(ScenarioPage):
         compact = kind == "curves" and bench.option("tab") in views
         canvas = replace(bench.canvas, compact=compact)
         chart = widgets.chart(
-            overview(fits, canvas), {"categories": 50 + 20 * rows, "joint": 360}.get(kind)
+            with_guess(overview(fits, canvas), bench.work),
+            {"categories": 50 + 20 * rows, "joint": 360}.get(kind),
         )
         aside = readout.bayes_table(fits[0]) if len(fits) == 1 else None
         below = 300 if rows == 1 else 245 + 24 * min(rows, 6)

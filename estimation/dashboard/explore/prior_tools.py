@@ -7,6 +7,7 @@ import numpy as np
 
 from estimation.dashboard import widgets
 from estimation.dashboard.editor.data_draft import DataDraft
+from estimation.dashboard.editor.exercise import awaits_guess
 from estimation.dashboard.editor.prior_draft import PriorDraft
 from estimation.dashboard.editor.work import Work
 from estimation.dashboard.runtime.elements import Element, element
@@ -39,7 +40,7 @@ def prior_tools(work: Work) -> Element:
         lambda: _moved_on(work),
         "quiet",
         title="Make the posterior the next prior, and clear the data",
-        disabled=bool(work.problem) or not ready,
+        disabled=bool(work.problem) or not ready or awaits_guess(work),
     )
     said = (
         f"Worth {counted(float(f'{amount:.3g}'), *fits[0].data.unit)}." if amount < math.inf else ""

@@ -1,7 +1,8 @@
 """Numbers while they are being edited: what was typed stays, even when it cannot be used."""
 
+import dataclasses
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self, TypeVar
@@ -25,6 +26,7 @@ class Context:
     span: Interval = (0, 1)  # the values of the parameter that are worth sliding over
     error: InputError | None = None
     dragged: str = ""
+    names: Mapping[str, str] = dataclasses.field(default_factory=dict)  # a teacher's, by field
 
     def claim(self, path: str) -> str:
         """The error's message, for the first control to ask that is at or above its place."""

@@ -66,7 +66,9 @@ class Form:
                 controls.append(control(labels))
             else:
                 optional = defaults_of(self.owner).get(name, 0) is None
-                controls.append(control(optional=optional, **capped.get(name, {})))
+                label = context.names.get(name, "")
+                label = label[:1].upper() + label[1:]
+                controls.append(control(label=label, optional=optional, **capped.get(name, {})))
         return controls
 
     def _capped(self, path: str, context: Context) -> dict[str, dict[str, Any]]:

@@ -122,12 +122,12 @@ def rule(*cuts):
 
 def cubature(model):
     """Points that cover a model's parameters, and the volume that each stands for."""
-    if model.kind == "number":
+    if model.has_one_parameter:
         far = 1.5 * 4.0 ** np.arange(12)
         cuts = np.array([*-far[::-1], 0, 0.01, 0.1, 0.25, 0.5, 1, *far])
         x, weights = rule(*cuts[(cuts >= model.support[0]) & (cuts <= model.support[1])])
         return (x,), weights
-    if model.kind == "simplex":
+    if model.has_categories:
         x, weights = rule(0, 1)
         return np.broadcast_arrays(x[:, None], np.outer(1 - x, x)), np.outer(
             weights * (1 - x), weights
@@ -228,7 +228,9 @@ def test_no_data_leaves_the_prior(row, prior):
 
 
 @pytest.mark.parametrize(
-    "row", [row for row in MODEL_ROWS if row.model.kind == "number"], ids=lambda row: row.model.name
+    "row",
+    [row for row in MODEL_ROWS if row.model.has_one_parameter],
+    ids=lambda row: row.model.name,
 )
 def test_a_forecast_s_cdf_adds_up_its_density(row):
     forecast = predict(fit(row.data()), 5).posterior

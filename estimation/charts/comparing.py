@@ -97,7 +97,10 @@ def contrast_chart(
 def shrinkage(fits: Sequence[Fit], canvas: Canvas) -> Figure:
     """A line from each group's MLE to its MAP."""
     moved = [fit for fit in fits if fit.mle is not None and fit.map is not None]
-    starts, ends = [fit.mle for fit in moved], [fit.map for fit in moved]
+    starts, ends = (
+        [fit.data.estimates[0] or 0.0 for fit in moved],
+        [fit.peak() or 0.0 for fit in moved],
+    )
     frame = canvas.frames.around(
         "shrinkage", [(x, x) for x in starts + ends], [], fits[0].data.limits()
     )

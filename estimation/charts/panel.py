@@ -90,11 +90,14 @@ def parameter_panel(
         f"y{index}", drawing.peak, 1.1 if not detailed else 1.3 if panel == 1 else 1.5
     )
     traces = drawing.traces(top)
-    if detailed and isinstance(prior := fits[0].prior, Improper):
+    if detailed and isinstance(improper := fits[0].prior, Improper):
         traces.insert(
             0,
             _improper(
-                prior.power if index == len(fits[0].data.parameters) - 1 else 0, frame, top, panel
+                improper.power if index == len(fits[0].data.parameters) - 1 else 0,
+                frame,
+                top,
+                panel,
             ),
         )
     return Panel(traces + _markers(detailed, index, frame, top, panel), frame, top)

@@ -59,7 +59,9 @@ class Check(Tabular):
     @property
     def about_deciding(self) -> str | None:
         """A sentence that names the deciding rows, and gives the result without them."""
-        return self.without and checks.deciding(self.data, self.deciding, self.without, self.level)
+        if not self.without:
+            return None
+        return checks.deciding(self.data, self.deciding, self.without, self.level)
 
     @property
     def notes(self) -> list[str]:

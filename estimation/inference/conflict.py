@@ -94,7 +94,7 @@ def _tail(fit: Fit, index: int) -> float:
     at_most = forecast.cdf(seen)
     at_least = 1 - (forecast.cdf(seen - 1) if forecast.model.statistic_kind == "count" else at_most)
     # A wait that has not ended can only be surprisingly long.
-    return min(at_most, at_least) if forecast.model.statistic.observations else at_least
+    return float(min(at_most, at_least) if forecast.model.statistic.observations else at_least)
 
 
 def _as_likely_as_any(fit: Fit, index: int) -> bool:

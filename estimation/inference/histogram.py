@@ -26,7 +26,7 @@ def histogram(data: Model, rows: Rows, belief: Belief) -> Histogram:
     edges = _edges(rows)
     inner = edges[1:-1]
     places = np.searchsorted(inner, rows.scaled)
-    observed = np.bincount(places, rows.times * rows.column("event"), len(edges) - 1)
+    observed = np.bincount(places, rows.times * rows.column("event"), len(edges) - 1).astype(float)
     if not rows.column("event").all():
         # A wait that was cut short could have ended only in the time that it was watched.
         watched = [rows.total(np.minimum(rows.value, edge)) for edge in (0, *inner, math.inf)]
@@ -47,10 +47,11 @@ def _edges(rows: Rows) -> Array:
     # Counts and rounded measurements lie on a grid, and bins that ignore it come out as a comb.
     distinct = np.unique(values[:: len(values) // 5000 + 1])
     step = float(np.diff(distinct).min()) if len(distinct) > 1 else width
-    if not np.allclose(steps := np.diff(distinct) / step, np.rint(steps), rtol=0, atol=1e-3):
-        return np.arange(math.ceil((high - low) / width * (1 - 1e-9)) + 1) * width + low
+    steps = np.diff(distinct) / step
+    if high > low and not np.allclose(steps, np.rint(steps), rtol=0, atol=1e-3):
+        return np.linspace(low, high, math.ceil((high - low) / width * (1 - 1e-9)) + 1, dtype=float)
     width = step * math.ceil(width / step)
-    return np.arange((high - low + step / 2) // width + 2) * width + (low - step / 2)
+    return np.asarray(np.arange((high - low + step / 2) // width + 2) * width + (low - step / 2))
 
 
 def _sizes(rows: Rows) -> tuple[Array, Array]:

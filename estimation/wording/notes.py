@@ -109,7 +109,7 @@ def _about_edge(mode: float, posterior: Continuous) -> Iterator[str]:
 
 def _little_lies_near(pole: float, posterior: Continuous) -> bool:
     reach = abs(posterior.median - pole) / 2 + 1e-15 * pole + 1e-99
-    return posterior.probability(pole - reach, pole + reach) < 0.01
+    return bool(posterior.probability(pole - reach, pole + reach) < 0.01)
 
 
 def _about_spread(estimate: Figures, subject: str, discrete: bool) -> Iterator[str]:

@@ -10,7 +10,6 @@ from estimation.dashboard.runtime.elements import Child, Element, element
 from estimation.distributions import Discrete
 from estimation.formatting import exponential, level_percent, plain
 from estimation.inference.fit import Fit
-from estimation.models import OneParameter
 from estimation.wording.notes import explain
 from estimation.wording.sheet import estimate_cells, estimate_header, shared_notes
 
@@ -101,11 +100,10 @@ def remarks(fits: Sequence[Fit]) -> Element:
 
 def bayes_table(fit: Fit) -> Child:
     """Prior × likelihood = posterior, value by value, under a discrete prior."""
-    prior, posterior, data = fit.prior, fit.posterior, fit.data
-    if not isinstance(prior, Discrete):
+    prior, posterior = fit.prior, fit.posterior
+    if not isinstance(prior, Discrete) or not isinstance(posterior, Discrete):
         return None
-    if not isinstance(posterior, Discrete) or not isinstance(data, OneParameter):
-        return None
+    data = fit.data.about()
     shown = np.sort(np.argsort(-posterior.probabilities, kind="stable")[:_MOST_VALUES])
     values = np.array(prior.values)[shown]
     logs = data.log_likelihood(values)

@@ -12,7 +12,7 @@ from scipy import special
 
 from estimation.distributions import Beta, Family, Gamma
 from estimation.errors import InputError
-from estimation.models import MODELS, Model, OneParameter
+from estimation.models import MODELS, Model
 from estimation.numerics import Array, Numbers
 from estimation.numerics.roots import solve
 from estimation.numerics.special import log_rising
@@ -105,9 +105,7 @@ def learn_prior(groups: Sequence[Model]) -> Family:
     if groups and not can_learn(type(groups[0])):
         able = ", ".join(name for name, model in MODELS.items() if can_learn(model))
         raise InputError(f"A prior can be learned for these models only: {able}.")
-    likelihoods = [
-        each.likelihood for each in groups if isinstance(each, OneParameter) and each.size
-    ]
+    likelihoods = [likelihood for each in groups if (likelihood := each.scaled_likelihood)]
     if len(likelihoods) < 2:
         raise InputError("Learning a prior needs at least two groups with data.")
     pool = _POOLS[groups[0].conjugate](likelihoods)

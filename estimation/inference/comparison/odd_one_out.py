@@ -1,6 +1,5 @@
 """Exactly one of these groups is special: which?"""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +9,7 @@ from estimation.distributions import Continuous
 from estimation.errors import InputError
 from estimation.fields import LARGEST, Number
 from estimation.inference.fit import Fit
-from estimation.models import Model, OneParameter
+from estimation.models import Model
 
 
 def odd_one_out(fits: Sequence[Fit], ordinary: float, special: float) -> list[float]:
@@ -34,14 +33,14 @@ def odd_one_out(fits: Sequence[Fit], ordinary: float, special: float) -> list[fl
 
 
 def check_value(data: Model, name: str, value: float) -> float:
-    low, high = data.support if isinstance(data, OneParameter) else (-math.inf, math.inf)
+    low, high = data.limits()
     return Number(f"The {name} value", low=max(low, -LARGEST), high=min(high, LARGEST)).check(value)
 
 
 def _log_likelihood(fit: Fit, values: list[float]) -> list[float]:
     """Up to a constant, and averaged over any other parameter."""
-    if isinstance(fit.data, OneParameter):
-        return list(fit.data.likelihood.logpdf(values)) if fit.data.size else [0, 0]
+    if fit.data.has_one_parameter:
+        return list(fit.data.about().likelihood.logpdf(values)) if fit.data.size else [0, 0]
     after, before = fit.marginal(), fit.prior_marginal()
     if not isinstance(after, Continuous):
         raise InputError(f"{fit.name} has no posterior yet.")

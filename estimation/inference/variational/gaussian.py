@@ -34,8 +34,7 @@ class GaussianApproximation(Approximation[Normal]):
 
     @property
     def _posterior(self) -> Continuous:
-        posterior: Continuous = self.result.posterior
-        return posterior
+        return cast(Continuous, self.result.posterior)
 
     @cached_property
     def scale(self) -> Scale:

@@ -79,7 +79,7 @@ class MeanFieldApproximation(Approximation[Factors]):
         joint = -data.n * (HALF_LOG_TAU + q.log_variance / 2) - squares * q.precision / 2
         if isinstance(prior, Improper):
             return joint + prior.power * q.log_variance + _entropy(q)
-        return joint - _divergence(q, prior)
+        return joint - _divergence(q, cast(NormalInverseGamma, prior))
 
     def _kl(self, q: Factors) -> float:
         return _divergence(q, self._posterior)
@@ -87,7 +87,7 @@ class MeanFieldApproximation(Approximation[Factors]):
     def _log_area(self) -> float:
         mean, variance = self._posterior.mode
         joint = self._data.log_likelihood(mean, variance)
-        joint += self.result.prior.power * math.log(variance)
+        joint += cast(Improper, self.result.prior).power * math.log(variance)
         return float(joint - self._posterior.logpdf(mean, variance))
 
 

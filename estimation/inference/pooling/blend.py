@@ -28,6 +28,7 @@ class Blend(Continuous):
 
     def __init__(self, kind: Kind, a: Array, b: Array, weights: Array, table: Table) -> None:
         self._kind, self._a, self._b, self._weights, self.table = kind, a, b, weights, table
+        self._regions: dict[float, list[Interval] | None] = {}
 
     def __str__(self) -> str:
         return "a blend over the shared population"
@@ -135,16 +136,13 @@ class Blend(Continuous):
         return float(self._a.min()) if low else 1.0, float(self._b.min()) if high else 1.0
 
     def landmarks(self) -> list[Edges]:
-        own = self._value(self.table.x[::50])
-        return [
-            *super().landmarks(),
-            edges.points(own[(own > 1e-90) & (own < 1 - 1e-9)] if self.support[1] == 1 else own),
-        ]
+        x = self.table.x[::50]
+        inner = x[abs(x) < 20 * self._kind.smooth]  # nearer an end, the usual ladder takes over
+        return [*super().landmarks(), edges.points(self._value(inner))]
 
     def _quantiles(self, probabilities: Numbers) -> Numbers:
         x, _, below, _ = self.table
-        beyond = self._kind.span if math.isfinite(self._kind.span[1]) else (None, None)
-        return self._value(np.interp(probabilities, below, x, beyond[0] and -np.inf, beyond[1]))
+        return self._value(np.interp(probabilities, below, x, -np.inf))
 
     def _quantile(self, probability: float) -> float:
         return float(self._quantiles(probability))
@@ -177,30 +175,39 @@ class Blend(Continuous):
         return (float(self._value((x0 + x1 + share * (x2 - x0)) / 2)),)
 
     def _hdi(self, level: float) -> list[Interval] | None:
+        if level not in self._regions:
+            start, height = self._shortest(level)
+            _, heights, below, _ = self.table
+            too_low = (below[1:] - below[:-1]) @ (heights[1:] < height)
+            low, high = self._quantiles([start, start + level]).tolist()
+            if self.support[0] == 0 == start:
+                low = 0.0
+            if self.support[1] == 1 and start == 1 - level:
+                high = 1.0
+            several = 1 - too_low > level + 1.5 * _SPIKE
+            self._regions[level] = self._pieces(level) if several else [(low, high)]
+        return self._regions[level]
+
+    def _shortest(self, level: float) -> tuple[float, float]:
+        """The probability below the shortest interval, and the log density at its ends."""
         x, heights, below, _ = self.table
-        starts = below[: max(below.searchsorted(1 - level), 1)]
-        ends = np.interp(starts + level, below, x)
-        gaps = heights[: len(starts)] - np.interp(ends, x, heights)
-        best = int((self._kind.value(ends) - self._kind.value(x[: len(starts)])).argmin())
+        count = int(below.searchsorted(1 - level))
+        ends = np.interp(below[: count or 1] + level, below, x)
+        gaps = heights[: count or 1] - np.interp(ends, x, heights)
+        best = int((self._kind.value(ends) - self._kind.value(x[: count or 1])).argmin())
+        # The width is level there, so the place where the ends are equally high is found.
         best -= bool(best and gaps[best] > 0)
-        if gaps[best] > 0 or below[0] > 1 - level:
-            start, height = 0.0, heights[0] - gaps[0]
-        elif best + 1 == len(starts) or gaps[best + 1] < 0:
-            start = 1 - level if starts[best] > (1 - level) / 2 else starts[best]
-            height = heights[best]
-        else:
-            share = gaps[best] / (gaps[best] - gaps[best + 1] - 1e-300)
-            start = starts[best] + share * (starts[best + 1] - starts[best])
-            height = heights[best] + share * (heights[best + 1] - heights[best])
-        low, high = self._quantiles([start, start + level]).tolist()
-        high_enough = np.diff(below) @ (heights[1:] > height) + below[0] + 1 - below[-1]
-        if high_enough > level + 1.5 * _SPIKE:
-            return self._pieces(level)
-        if math.isfinite(self.support[0]) and start == 0:
-            low = self.support[0]
-        if math.isfinite(self.support[1]) and start == 1 - level:
-            high = self.support[1]
-        return [(low, high)]
+        if not count or (gaps[best] > 0 and (gaps[:best] > 0).all()):
+            return 0.0, heights[best] - gaps[best]
+        if best + 1 == count and self.support[1] == 1:
+            return 1 - level, heights[best]
+        if best + 1 == count or not gaps[best] <= 0 < gaps[best + 1]:
+            return below[best], heights[best]
+        share = gaps[best] / (gaps[best] - gaps[best + 1])
+        start, height = (
+            each[best] + share * (each[best + 1] - each[best]) for each in (below, heights)
+        )
+        return start, height
 
     def _pieces(self, level: float) -> list[Interval] | None:
         x, heights, below, _ = self.table

@@ -19,19 +19,21 @@ from estimation.numerics.mesh import NODES, WEIGHTS, running
 
 _DEPTH = 17.0
 _CHUNK = 200_000
-_ROOTS, _ROOT_WEIGHTS = legendre.leggauss(48)
+_ROOTS, _ROOT_WEIGHTS = legendre.leggauss(40)
 
 
-def _conditionals(kind: Kind, nodes: Nodes, groups: Numbers) -> tuple[Array, Array, Array]:
+def _conditionals(
+    kind: Kind, nodes: Nodes, groups: Numbers, least: float
+) -> tuple[Array, Array, Array]:
     """The weights of the nodes that count, and the groups' posteriors there: (group, node)."""
-    kept = nodes.weights > 1e-7 * nodes.weights.max()
+    kept = nodes.weights > least * nodes.weights.max()
     weights = nodes.weights[kept] / nodes.weights[kept].sum()
     return weights, nodes.a[kept] + kind.a[groups, None], nodes.b[kept] + kind.b[groups, None]
 
 
 def contest(kind: Kind, nodes: Nodes, groups: Numbers, sign: int) -> tuple[Array, Array]:
     """Each group's probability of having the greatest `sign` · θ, and its expected loss."""
-    weights, a, b = _conditionals(kind, nodes, groups)
+    weights, a, b = _conditionals(kind, nodes, groups, 1e-7)
     peaks, means = kind.peak(a, b), sign * kind.moments(a, b)[0]
     down, up = kind.reach(a, b, _DEPTH)[::sign]
     # The best lies above every group's lower end, and whatever is narrow there is narrowest.
@@ -88,7 +90,7 @@ class PooledContrast(Indirect):
         self._kind, self._nodes, self._pair = kind, nodes, list(pair)
         self.baseline, self.other = marginals
         self.relative, self._odds = relative, odds
-        self._weights, self._a, self._b = _conditionals(kind, nodes, self._pair)
+        self._weights, self._a, self._b = _conditionals(kind, nodes, self._pair, 1e-5)
         self._signed = relative and kind.support[0] < 0
 
     @property

@@ -21,6 +21,7 @@ ORDER = 8
 ROOTS, ROOT_WEIGHTS = legendre.leggauss(ORDER)
 _STRETCH = 4.0  # a row's nodes spread out beyond this many widths from its peak
 _STEP = 0.9  # between a row's nodes, in widths
+_PROBE = 5.0
 _PRIOR_CUTS = (1e-6, 0.02, 0.5, 0.98, 1 - 1e-6)
 
 
@@ -31,9 +32,10 @@ class Nodes(NamedTuple):
     b: Array
     weights: Array
     centres: Array
-    starts: Numbers  # where each row begins
-    rows: Numbers  # which of the grid's rows it is
     log_densities: Array  # of the centre within its row, up to a constant
+    rows: Numbers  # which of the grid's rows have nodes
+    starts: Numbers  # each one's first node
+    middles: Numbers  # and the node at its peak
 
 
 class Rows(NamedTuple):
@@ -62,7 +64,7 @@ class Grid:
             self.edges = self._find_edges()
             spreads, self._log_prior = self._lay_spreads(self.edges)
         else:
-            spreads, self._log_prior = np.array([max(spread, 1e-7 * self.unit)]), np.zeros(1)
+            spreads, self._log_prior = np.array([spread]), np.zeros(1)
         self.rows = self._climb(spreads)
 
     def _log_posterior(self, centres: Array, spreads: Array) -> Array:
@@ -80,6 +82,8 @@ class Grid:
     def _climb(self, spreads: Array) -> Rows:
         """Newton's method in every row at once, from a weighted pooling of the data."""
         kind = self.kind
+        # Beyond these bounds nothing changes that a double could show.
+        spreads = np.clip(spreads, 1e-5 * self.unit, max(1e6 * kind.smooth, self.unit))
         shares = self._repeats / (1 + self._sizes * spreads[:, None] ** 2)
         pad = (shares / self._repeats).max(axis=1)
         a, b = shares @ self._a + kind.pad[0] * pad, shares @ self._b + kind.pad[1] * pad
@@ -126,7 +130,7 @@ class Grid:
             rows = self._climb(self.spread_at(u))
             logs = rows.heights + np.log(rows.widths * np.cosh(u))
             if prior:
-                logs += prior.logpdf(rows.spreads)
+                logs += prior.logpdf(self.spread_at(u))
             # A cell counts by its mass, so that a long low stretch is kept beside a spike.
             masses = logs + np.log(np.diff(edges))
             first, last = np.flatnonzero(masses >= masses.max() - DEPTH)[[0, -1]]
@@ -152,20 +156,21 @@ class Grid:
         return spreads.ravel(), np.maximum(logs.ravel(), -1e300)
 
     @cached_property
-    def _reaches(self) -> tuple[Array, Array]:
-        """How many widths each row needs below and above its peak, and its log weight."""
+    def _falls(self) -> Array:
+        """How far each row's log posterior has fallen, `_PROBE` widths below and above its peak."""
         spreads, peaks, widths, heights = self.rows
-        logs = heights + np.log(widths) + self._log_prior
-        depths = np.maximum(DEPTH + logs - logs.max(), 4)
-        probes = peaks + np.outer([-5, 5], widths)
-        falls = np.maximum(heights - self._log_posterior(probes, spreads), 1e-9)
-        # The log posterior falls at least linearly beyond a probe.
-        return 5 * np.maximum(depths / falls, np.sqrt(depths / np.maximum(falls, 12.5))), logs
+        probes = peaks + np.outer([-_PROBE, _PROBE], widths)
+        return np.maximum(heights - self._log_posterior(probes, spreads), 1e-9)
 
     @cached_property
     def coarse(self) -> Nodes:
         """Enough nodes to average anything that the groups have in common, such as a ranking."""
-        return self._lay(self.rows.spreads, np.full(len(self.rows.spreads), _STEP), self._log_prior)
+        return self.with_step(_STEP)
+
+    def with_step(self, step: float) -> Nodes:
+        """Nodes whose centres are this many widths apart."""
+        steps = step * np.minimum(1, 0.7 * self.kind.smooth / self.rows.widths)
+        return self._lay(self.rows.spreads, steps, np.full_like(steps, _STRETCH), self._log_prior)
 
     @cached_property
     def fine(self) -> Nodes:
@@ -174,27 +179,35 @@ class Grid:
         That would take ever more as the spread falls, so spreads too small to show are raised to
         the least that does, which moves an interval by less than 10⁻³ of its width.
         """
-        spreads, peaks, widths, _ = self.rows
+        kind, (spreads, peaks, widths, _) = self.kind, self.rows
         spreads, log_prior = np.maximum(spreads, 0.03 * self.unit), self._log_prior.copy()
         if (raised := np.count_nonzero(self.rows.spreads < spreads)) > 1:
             log_prior[raised - 1] = np.logaddexp.reduce(log_prior[:raised])
             log_prior[: raised - 1] = -np.inf
-        own = np.minimum(self.kind.width(*self.kind.member(peaks, spreads)), self.kind.smooth)
-        return self._lay(spreads, np.clip(1.1 * own / widths, 0.02, _STEP), log_prior)
+        members = kind.member(peaks + np.outer([-3, 3], widths), spreads)
+        gaps = np.minimum(1.2 * kind.width(*members).min(axis=0), 0.6 * kind.smooth)
+        steps = np.clip(gaps / widths, 0.008, _STEP)
+        stretches = np.where(gaps < 0.6 * kind.smooth, _STRETCH * _STEP / steps, _STRETCH)
+        return self._lay(spreads, steps, stretches, log_prior)
 
-    def _lay(self, spreads: Array, steps: Array, log_prior: Array) -> Nodes:
-        reaches, logs = self._reaches
-        kept = np.flatnonzero((logs - self._log_prior + log_prior) > logs.max() - DEPTH - 2)
-        down, up = np.ceil(_STRETCH * np.arcsinh(reaches / _STRETCH) / steps - 0.5)[:, kept]
+    def _lay(self, spreads: Array, steps: Array, stretches: Array, log_prior: Array) -> Nodes:
+        logs = self.rows.heights + np.log(self.rows.widths) + log_prior
+        depths = DEPTH + logs - logs.max()
+        kept, depths = np.flatnonzero(depths > -2), np.maximum(depths, 4)
+        if not len(kept):
+            raise InputError("These groups, and this spread, are too extreme to be pooled.")
+        # Beyond a probe the log posterior falls at least linearly.
+        shares = np.maximum(depths / self._falls, np.sqrt(2 * depths) / _PROBE)
+        down, up = np.rint(stretches * np.arcsinh(_PROBE * shares / stretches) / steps)[:, kept]
         counts = (down + up + 1).astype(int)
         starts, row = counts.cumsum() - counts, np.repeat(kept, counts)
-        t = (np.arange(len(row)) - np.repeat(starts + down, counts)) * steps[row] / _STRETCH
-        widths = self.rows.widths[row]
-        centres = self.rows.peaks[row] + widths * _STRETCH * np.sinh(t)
+        t = (np.arange(len(row)) - np.repeat(starts + down, counts)) * (steps / stretches)[row]
+        centres = self.rows.peaks[row] + (self.rows.widths * stretches)[row] * np.sinh(t)
         log_densities = self._log_posterior(centres, spreads[row])
-        logs = log_densities + np.log(widths * steps[row] * np.cosh(t)) + log_prior[row]
-        if not np.isfinite(logs.max()):
-            raise InputError("These groups, and this spread, are too extreme to be pooled.")
+        logs = log_densities + np.log((self.rows.widths * steps)[row] * np.cosh(t)) + log_prior[row]
         weights = np.exp(np.maximum(logs - logs.max(), -200))
-        a, b = self.kind.member(centres, spreads[row])
-        return Nodes(a, b, weights / weights.sum(), centres, starts, kept, log_densities)
+        middles = starts + down.astype(int)
+        # A node past a cliff has no weight, and its own numbers could overflow.
+        safe = np.where(weights > 1e-13, centres, self.rows.peaks[row])
+        a, b = self.kind.member(safe, spreads[row])
+        return Nodes(a, b, weights / weights.sum(), centres, log_densities, kept, starts, middles)

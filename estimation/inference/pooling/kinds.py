@@ -18,6 +18,7 @@ from estimation.numerics.edges import SLIVER
 from estimation.numerics.special import HALF_LOG_TAU, stirling_error
 
 Pair = tuple[Numbers, Numbers]
+_SHAPES = 1e-12, 1e13  # that a prior can be given
 _FAR = 600.0  # e to this power still fits in a double
 
 
@@ -118,7 +119,7 @@ class Proportions(Kind):
         return special.expit(centre) / spread**2, special.expit(-centre) / spread**2
 
     def family(self, centre: float, spread: float) -> Beta:
-        return Beta(*map(_rounded, self.member(centre, spread)))
+        return Beta(*map(_rounded, np.clip(self.member(centre, spread), *_SHAPES)))
 
     def peak(self, a: Numbers, b: Numbers) -> Numbers:
         return np.log(a / b)
@@ -189,7 +190,8 @@ class Rates(Kind):
         return shape, shape * np.exp(-np.clip(centre, -_FAR / 2, _FAR / 2))
 
     def family(self, centre: float, spread: float) -> Gamma:
-        return Gamma(*map(_rounded, self.member(centre, spread)))
+        shape = np.clip(spread**-2, *_SHAPES)
+        return Gamma(_rounded(shape), _rounded(shape * math.exp(-centre)))
 
     def peak(self, a: Numbers, b: Numbers) -> Numbers:
         return np.log(a / b)
@@ -309,4 +311,4 @@ def _log(value: Numbers) -> Numbers:
 
 
 def _rounded(value: Numbers) -> float:
-    return float(f"{value:.6g}")
+    return float(f"{value:.{6 if value < 1e4 else 10}g}")

@@ -62,7 +62,7 @@ def spread_curve(grid: Grid) -> Curve:
 
 
 def centre_curve(grid: Grid) -> Curve:
-    nodes, kind, rows = grid.coarse, grid.kind, grid.rows
+    nodes, kind, rows = grid.with_step(0.3), grid.kind, grid.rows
     shares = np.add.reduceat(nodes.weights, nodes.starts)
     main = nodes.rows[(shares / rows.widths[nodes.rows]).argmax()]
     middle, width = rows.peaks[main], rows.widths[main]
@@ -70,14 +70,8 @@ def centre_curve(grid: Grid) -> Curve:
     edges = middle + width * np.sinh(np.linspace(*np.arcsinh((ends - middle) / width), 601))
     x, masses = (edges[1:] + edges[:-1]) / 2, np.zeros(len(edges) - 1)
     split = (np.split(each, nodes.starts[1:]) for each in (nodes.centres, nodes.log_densities))
-    for row, share, centres, logs in zip(nodes.rows, shares, *split, strict=True):
-        # Less a parabola, the log density is straight enough to interpolate.
-        bell, bells = (
-            ((each - rows.peaks[row]) / rows.widths[row]) ** 2 / 2 for each in (x, centres)
-        )
-        if bells.max() > 100:
-            bell, bells = 0 * bell, 0 * bells
-        heights = np.interp(x, centres, logs + bells - logs.max(), -np.inf, -np.inf) - bell
+    for share, centres, logs in zip(shares, *split, strict=True):
+        heights = np.interp(x, centres, logs - logs.max(), -np.inf, -np.inf)
         cells = np.exp(heights) * np.diff(edges)
         masses += share * cells / max(cells.sum(), 1e-300)
     return Curve.of_cells(kind.origin + kind.value(edges), masses)
@@ -89,8 +83,14 @@ def small_mixture(kind: Kind, target: Blend) -> Mixture:
 
     x = np.clip(kind.link(target.quantile(_SHARES)), *kind.span)
     shares = np.interp(x, target.table.x, target.table.below)
-    middle = float(np.clip(np.median(x), -25 * kind.smooth, 25 * kind.smooth))
-    scale = min(float(x[21] - x[9]) / 2, kind.smooth) or 1.0
+    middle = float(
+        np.clip(
+            kind.link(target.mean) if kind.support[1] == 1 else np.median(x),
+            -100 * kind.smooth,
+            100 * kind.smooth,
+        )
+    )
+    scale = min(float(x[21] - x[9]) / 2, 2 * kind.smooth) or 1.0
     # The spread at which a member is as wide as the target.
     usual = scale / float(kind.width(*kind.member(middle, 1.0)))
 

@@ -63,7 +63,7 @@ def _meshes(kind: Kind, nodes: Nodes, a: Array, b: Array, peaks: Array) -> Itera
 
     shares = np.add.reduceat(weights, nodes.starts)
     places = np.clip(peaks, *kind.span)
-    centres = by_row(places)
+    centres = places[:, nodes.middles]
     gaps = places - np.repeat(centres, np.diff(nodes.starts, append=len(weights)), axis=-1)
     widths = np.minimum(np.sqrt(by_row(kind.width(a, b) ** 2 + gaps**2)), kind.smooth)
     # A row with little weight can be drawn more roughly.

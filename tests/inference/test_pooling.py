@@ -1,0 +1,262 @@
+import json
+import math
+import pickle
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import special, stats
+
+from estimation import Binomial, InputError, Scenario, analyze, fit, links, predict
+from estimation.scenario.examples import POOLED
+from tests.support.pooled import DenseGrid
+
+CASES = json.loads((Path(__file__).parents[1] / "data" / "pooled-cases.json").read_text())
+
+
+def pooled(model, keys, *rows, **rest):
+    groups = [dict(zip(keys, row, strict=True)) for row in rows]
+    return {"model": model, "pooling": "partial", "groups": groups, **rest}
+
+
+def coins(*rows, **rest):
+    return pooled("binomial", ("successes", "trials"), *rows, **rest)
+
+
+def rates(*rows, model="poisson", **rest):
+    return pooled(model, ("events", "exposure"), *rows, **rest)
+
+
+def means(*rows, **rest):
+    return pooled("normal_mean", ("n", "mean", "sigma"), *((1, *row) for row in rows), **rest)
+
+
+def stretched(middle, width, reach, count):
+    return middle + width * np.sinh(np.linspace(0, np.arcsinh(reach / width), count))
+
+
+SCHOOLS = CASES[0]["spec"]
+# Each with the centres and spreads of its dense grid, and the spread's prior.
+HARD = {
+    "schools": (SCHOOLS, 8 + 3 * np.sinh(np.linspace(-4, 4, 400)), stretched(0, 3, 150, 120)),
+    "no events": (
+        rates((0, 3), (0, 40), (2, 10), (9, 12), (0, 0.5), (4, 30), (1, 9), (3, 2)),
+        -1 + np.sinh(np.linspace(-3, 5, 300)),
+        stretched(0, 0.3, 15, 120),
+    ),
+    "no successes": (
+        coins((0, 12), (0, 30), (3, 25), (1, 40), (0, 8), (6, 20), goal="min"),
+        np.linspace(-8, 3, 220),
+        stretched(0, 0.08, 30, 130),
+    ),
+    "12 to 30,000": (
+        coins((3, 12), (3000, 30_000), (20, 150), (230, 2000), (0, 15), (1320, 12_000)),
+        -2.15 + 0.03 * np.sinh(np.linspace(-5.5, 5.5, 300)),
+        stretched(0, 0.004, 5, 200),
+    ),
+    "near 1,005": (
+        means(*zip(1005 + np.array([1, 4, -2, 9, 3, 5]) / 1e3, np.array([1, 2, 3, 2, 1, 4]) / 1e3)),
+        np.linspace(1004.95, 1005.06, 600),
+        stretched(0, 0.001, 0.1, 120),
+    ),
+    "hardly differ": (
+        coins(*[(100 + extra, 1000) for extra in (0, 1, -1, 0, 2, 0, -2, 1, 0, 0)]),
+        np.linspace(-2.6, -1.8, 400),
+        stretched(0, 0.01, 0.2, 100),
+    ),
+    "waiting times": (
+        rates((21, 182), (9, 359), (14, 200), (5, 150), (30, 410), model="exponential"),
+        np.linspace(-6, 4, 400),
+        stretched(0, 0.2, 8, 110),
+    ),
+    "half-normal spread": (
+        means((1, 1), (5, 2), spread={"family": "normal", "mean": 0, "sd": 2}),
+        np.linspace(-25, 30, 500),
+        np.linspace(0, 11, 150),
+        stats.halfnorm(0, 2),
+    ),
+    "uniform spread": (
+        coins((0, 20), (0, 30), spread={"family": "uniform", "low": 0.1, "high": 0.5}),
+        np.linspace(-22, 5, 300),
+        np.linspace(0.1, 0.5, 80),
+        stats.uniform(0.1, 0.4),
+    ),
+    "fixed spread": (
+        rates((5, 10), (20, 11), (2, 8), spread=0.25),
+        np.linspace(-3, 3, 400),
+        np.array([0.25, 0.25]),
+    ),
+}
+
+
+@cache
+def both(name):
+    return analyze(HARD[name][0]), DenseGrid(*HARD[name])
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_published_cases(case):
+    result = analyze(case["spec"]).to_dict()
+    json.dumps(result, allow_nan=False)
+    for path, expected in case["expect"].items():
+        found = result
+        for key in path.split("."):
+            found = found[int(key) if key.isdigit() else key]
+        width = np.ptp(case["expect"][path.rpartition(".")[0] + ".equal_tailed"])
+        assert found == pytest.approx(expected, abs=3e-4 * width, rel=0)
+
+
+def test_the_examples_hold_the_published_data():
+    for example, case in zip(POOLED.values(), CASES, strict=False):
+        published = Scenario.from_dict(case["spec"]).groups
+        assert [each.data for each in example.scenario.groups] == [each.data for each in published]
+
+
+@pytest.mark.parametrize("name", HARD)
+def test_estimates_match_a_dense_grid(name):
+    analysis, dense = both(name)
+    for group in (0, 1):
+        found = analysis.groups[group].estimate()
+        for value, share in zip((found.median, *found.equal_tailed), (0.5, 0.025, 0.975)):
+            allowed = 1e-3 * found.width * dense.pdf(group, value)
+            assert dense.cdf(group, value) == pytest.approx(share, abs=allowed)
+        mean = dense.weights @ dense.given_nodes(group).mean()
+        assert found.mean == pytest.approx(mean, abs=1e-3 * found.width, rel=0)
+        [(low, high)] = found.hdi
+        assert dense.cdf(group, high) - dense.cdf(group, low) == pytest.approx(0.95, abs=5e-4)
+        if low:
+            assert dense.pdf(group, low) == pytest.approx(dense.pdf(group, high), rel=0.01)
+        if found.map:
+            cells = found.map + found.width / 50 * np.array([-1.5, -0.5, 0.5, 1.5])
+            assert np.diff([dense.cdf(group, edge) for edge in cells]).argmax() == 1
+    for share in (0.025, 0.5, 0.975):
+        assert dense.cdf(None, analysis.new_group.quantile(share)) == pytest.approx(share, abs=5e-4)
+
+
+@pytest.mark.parametrize("name", HARD)
+def test_ranking_and_differences_match_draws(name):
+    analysis, dense = both(name)
+    comparison, draws = analysis.comparison, dense.draws(60_000)
+    scores = draws if comparison.goal == "max" else -draws
+    chances = np.bincount(scores.argmax(axis=0), minlength=len(draws)) / 60_000
+    assert comparison.prob_best == pytest.approx(chances, abs=0.008)
+    losses = scores.max(axis=0) - scores
+    errors = np.array(comparison.expected_loss) - losses.mean(axis=1)
+    assert (abs(errors) < 4 * losses.std(axis=1) / 60_000**0.5).all()
+    difference, gaps = comparison.difference(0, 1), draws[1] - draws[0]
+    shares = np.array([0.025, 0.3, 0.975])
+    assert difference.cdf(np.quantile(gaps, shares)) == pytest.approx(shares, abs=0.006)
+    assert difference.sides().above == pytest.approx((gaps > 0).mean(), abs=0.008)
+
+
+@pytest.mark.parametrize("name", ["near 1,005", "waiting times", "hardly differ"])
+def test_lifts_match_draws(name):
+    analysis, dense = both(name)
+    lift, (first, second, *_) = analysis.comparison.lift(0, 1), dense.draws(60_000)
+    low, high = lift.equal_tailed(0.8)
+    assert (second / first - 1 < low).mean() == pytest.approx(0.1, abs=0.005)
+    step = (high - low) / 1e4
+    assert lift.pdf(high) == pytest.approx(
+        lift.probability(high - step, high + step) / 2 / step, rel=1e-3
+    )
+
+
+def test_a_difference_of_means_matches_its_formula():
+    analysis, dense = both("schools")
+    first, second = dense.given_nodes(0), dense.given_nodes(2)
+    gap = stats.norm(second.mean() - first.mean(), np.hypot(first.std(), second.std()))
+    for value in (-20, -1, 0, 3):
+        found = analysis.comparison.difference(0, 2).cdf(value)
+        assert found == pytest.approx(dense.weights @ gap.cdf(value), abs=1e-3)
+    above = analysis.comparison.difference(0, 2).sides().above
+    assert above == pytest.approx(dense.weights @ gap.sf(0), abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["schools", "no events", "12 to 30,000"])
+def test_the_population_matches_a_dense_grid(name):
+    analysis, dense = both(name)
+    scale = {"binomial": special.expit, "poisson": np.exp}.get(dense.model, np.asarray)
+    population = analysis.population
+    for curve, values in (
+        (population.centre, scale(dense.centres)),
+        (population.spread, dense.spreads),
+    ):
+        distinct, places = np.unique(values, return_inverse=True)
+        masses = np.bincount(places, dense.weights)
+        for share in (0.025, 0.5, 0.975):
+            below = np.interp(curve.quantile(share), distinct, masses.cumsum() - masses / 2)
+            assert below == pytest.approx(share, abs=0.003)
+
+
+@pytest.mark.parametrize("name", ["schools", "no events", "12 to 30,000"])
+def test_a_small_conjugate_mixture_stands_for_a_new_group(name):
+    analysis, dense = both(name)
+    prior = analysis.population.new_group_prior
+    assert len(prior.components) <= 4
+    assert all(isinstance(part, analysis.scenario.model.conjugate) for part in prior.components)
+    for share in (0.025, 0.25, 0.5, 0.975):
+        assert dense.cdf(None, prior.quantile(share)) == pytest.approx(share, abs=0.005)
+
+
+def test_the_spread_runs_from_complete_pooling_to_none():
+    rows = (3, 20), (10, 30), (25, 50)
+    together = analyze(coins(*rows, spread=0))
+    expected = stats.beta(39, 63).interval(0.95)
+    assert together.groups[0].estimate().equal_tailed == pytest.approx(
+        expected, abs=1e-3 * np.ptp(expected)
+    )
+    assert together.comparison.prob_best == pytest.approx([1 / 3] * 3)
+    apart = analyze(coins(*rows, spread=1000)).groups[0].estimate()
+    assert apart.equal_tailed == pytest.approx(stats.beta(3, 17).interval(0.95), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "words"),
+    [
+        (means((1, 1), (5, 2)), "spread: With fewer than three"),
+        (rates((0, 1), (5, 2), (0, 3)), "spread: With fewer than two"),
+        (coins((0, 5), (5, 5)), "spread: With no group"),
+        (rates((0, 1), (0, 2), spread=1), "nothing to pool"),
+        (coins((1, 5), (2, 5), spread=-1), "negative"),
+        (coins((1, 5), (2, 5), spread={"family": "flat"}), "proper"),
+        (pooled("categorical", ["counts"], [[1, 2]], [[2, 1]]), "cannot be pooled"),
+        (pooled("normal", ["values"], [[1, 2]], [[2, 4]], [[3]]), "groups.2: .*standard error"),
+        (means((1, 1), (5, -2)), r"groups\.1\.sigma"),
+    ],
+)
+def test_what_cannot_be_pooled_says_why(scenario, words):
+    with pytest.raises(InputError, match=words):
+        analyze(scenario)
+
+
+def test_means_of_unknown_variance_keep_their_t_intervals_when_far_apart():
+    rows = [(5, 0, 1), (8, 500, 2), (6, -900, 1), (5, 2000, 3)]
+    analysis = analyze(pooled("normal", ("n", "mean", "sd"), *rows))
+    mean, variance = analysis.groups[0].parameters
+    assert mean.equal_tailed == pytest.approx(stats.t(4, 0, 5**-0.5).interval(0.95), abs=2e-3)
+    assert variance.median == pytest.approx(stats.invgamma(2, scale=2).median())
+    assert analysis.comparison.winner == "D"
+
+
+def test_a_little_known_group_does_not_lead():
+    assert analyze(coins((200, 100_000), (0, 20))).comparison.leader != "B"
+
+
+def test_a_pooled_group_serves_as_any_fit():
+    analysis, dense = both("no successes")
+    group = pickle.loads(pickle.dumps(analysis)).groups[2]
+    mean = dense.weights @ dense.given_nodes(2).mean()
+    assert predict(group, 1).posterior.probability(1, 1) == pytest.approx(mean, rel=1e-3)
+    assert group.posterior.sample(20_000, seed=1).mean() == pytest.approx(mean, rel=0.02)
+    assert fit(Binomial(0, 1), group.posterior).log_evidence == pytest.approx(
+        math.log(1 - mean), rel=1e-3
+    )
+    assert group.with_data(Binomial(20, 25)).map > 0.6
+    assert analysis.to_frame()["prob_best"].sum() == pytest.approx(1)
+
+
+def test_pooling_and_each_sigma_survive_a_link():
+    scenario = Scenario.from_dict(HARD["half-normal spread"][0])
+    assert links.decode(links.encode(scenario)) == scenario
+    assert [group.data.sigma for group in scenario.groups] == [1, 2]

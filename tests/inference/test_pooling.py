@@ -36,6 +36,7 @@ def stretched(middle, width, reach, count):
     return middle + width * np.sinh(np.linspace(0, np.arcsinh(reach / width), count))
 
 
+SHARES = 0.5, 0.025, 0.975
 SCHOOLS = CASES[0]["spec"]
 # Each with the centres and spreads of its dense grid, and the spread's prior.
 HARD = {
@@ -56,7 +57,13 @@ HARD = {
         stretched(0, 0.004, 5, 200),
     ),
     "near 1,005": (
-        means(*zip(1005 + np.array([1, 4, -2, 9, 3, 5]) / 1e3, np.array([1, 2, 3, 2, 1, 4]) / 1e3)),
+        means(
+            *zip(
+                1005 + np.array([1, 4, -2, 9, 3, 5]) / 1e3,
+                np.array([1, 2, 3, 2, 1, 4]) / 1e3,
+                strict=True,
+            )
+        ),
         np.linspace(1004.95, 1005.06, 600),
         stretched(0, 0.001, 0.1, 120),
     ),
@@ -118,7 +125,7 @@ def test_estimates_match_a_dense_grid(name):
     analysis, dense = both(name)
     for group in (0, 1):
         found = analysis.groups[group].estimate()
-        for value, share in zip((found.median, *found.equal_tailed), (0.5, 0.025, 0.975)):
+        for value, share in zip((found.median, *found.equal_tailed), SHARES, strict=True):
             allowed = 1e-3 * found.width * dense.pdf(group, value)
             assert dense.cdf(group, value) == pytest.approx(share, abs=allowed)
         mean = dense.weights @ dense.given_nodes(group).mean()

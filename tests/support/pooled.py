@@ -1,4 +1,4 @@
-"""Partial pooling by brute force: a dense rectangular grid, SciPy's own distributions, and draws."""
+"""Partial pooling by brute force: a dense grid, SciPy's own distributions, and draws."""
 
 import numpy as np
 from scipy import optimize, special, stats

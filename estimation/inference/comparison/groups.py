@@ -195,9 +195,8 @@ class Comparison(Tabular):
         """A caution, if the groups' sizes look like a random split that went wrong."""
         # An exposure or a waiting time is no count of units, but the rows behind it are.
         sizes = [
-            fit.data.size if isinstance(fit.data.size, int) else len(rows)
-            for fit in self.fits
-            for rows in [() if fit.data.values is None else fit.data.values]
+            data.size if isinstance(data.size, int) else data.rows.size if data.rows else 0
+            for data in (fit.data for fit in self.fits)
         ]
         found = broken_split(sizes)
         return verdicts.broken_split(*found) if found else None

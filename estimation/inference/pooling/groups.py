@@ -94,6 +94,8 @@ class PooledComparison(Comparison):
         if self._identical:
             return Ranking([1 / count] * count, [0.0] * count)
         chances, losses = contest(population.kind, population.grid.coarse, range(count), self._sign)
+        if not abs(chances.sum() - 1) < 1e-6:
+            return None
         finite = all(math.isfinite(each.mean) for each in population.posteriors)
         return Ranking(chances.tolist(), losses.tolist() if finite else None)
 

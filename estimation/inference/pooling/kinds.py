@@ -15,7 +15,7 @@ from scipy import special
 from estimation.distributions import Beta, Family, Gamma, Normal
 from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.edges import SLIVER
-from estimation.numerics.special import HALF_LOG_TAU, stirling_error
+from estimation.numerics.special import HALF_LOG_TAU, LARGE_SHAPE, stirling_error
 
 Pair = tuple[Numbers, Numbers]
 _SHAPES = 1e-12, 1e13  # that a prior can be given
@@ -146,6 +146,10 @@ class Proportions(Kind):
         return np.hypot(a_down, b_up), np.hypot(a_up, b_down)
 
     def below(self, a: Numbers, b: Numbers, x: Numbers) -> Numbers:
+        if min(np.min(a), np.min(b)) > LARGE_SHAPE:  # one term of skew is then exact to 10⁻⁶
+            width = self.width(a, b)
+            z = np.clip((x - self.peak(a, b) + (1 / a - 1 / b) / 2) / width, -40, 40)
+            return special.ndtr(z - (b**-2.0 - a**-2.0) / width**3 * (z * z - 1) / 6)
         high = x > 0
         tail = special.betainc(np.where(high, b, a), np.where(high, a, b), special.expit(-abs(x)))
         return np.where(high, 1 - tail, tail)

@@ -47,7 +47,7 @@ def tabulate(kind: Kind, nodes: Nodes, own_a: Array, own_b: Array) -> list[Table
             first, last = (
                 nodes.weights @ kind.below(a[index], b[index], end) if abs(end) > cut else share
                 for end, share in ((x[row, 0], 0), (x[row, -1], 1))
-                for cut in [kind.span[1] - 1]
+                for cut in [0.8 * kind.span[1]]
             )
             share = first + (last - first) * below[row]
             tables[index] = Table(x[row], heights[row], share, float(width[index]))

@@ -46,3 +46,10 @@ def log_terms(result: Fit, parameter: Numbers) -> tuple[Numbers, Numbers, Number
         result.data.about().log_likelihood(parameter),
     )
     return prior, likelihood, prior + likelihood
+
+
+def peaks(result: Fit, index: int = 0) -> tuple[float, float]:
+    """One parameter's MLE and MAP, of a fit that has both."""
+    mle, peak = result.data.estimates[index], result.peak(index)
+    assert mle is not None and peak is not None
+    return mle, peak

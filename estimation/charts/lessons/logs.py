@@ -7,7 +7,7 @@ from estimation.charts.lessons.coins import AXIS
 from estimation.charts.lessons.styles import MARGIN, YOURS
 from estimation.charts.panel import Canvas
 from estimation.charts.parts import GHOST, LIKELIHOOD, POSTERIOR, PRIOR, Figure
-from estimation.inference.candidates import log_terms
+from estimation.inference.candidates import log_terms, peaks
 from estimation.inference.fit import Fit
 
 _FLOOR, _CEILING = -16, 6
@@ -16,7 +16,8 @@ _CURVES = (("Log prior", PRIOR), ("Log-likelihood", LIKELIHOOD), ("Sum: log post
 
 def log_curves(fit: Fit, canvas: Canvas, *, summed: bool = True, at: float | None = None) -> Figure:
     """The log prior, the log-likelihood and, if `summed`, their sum. `at` marks one value."""
-    x = np.unique(np.clip(np.r_[np.linspace(0, 1, 251), fit.mle, fit.map], 1e-9, 1 - 1e-9))
+    mle, peak = peaks(fit)
+    x = np.unique(np.clip(np.r_[np.linspace(0, 1, 251), mle, peak], 1e-9, 1 - 1e-9))
     count = 3 if summed else 2
     heights = np.maximum(log_terms(fit, x), 3 * _FLOOR)
     traces = [
@@ -27,7 +28,7 @@ def log_curves(fit: Fit, canvas: Canvas, *, summed: bool = True, at: float | Non
         parts.line(x, np.maximum(log_terms(each, x)[2], 3 * _FLOOR), GHOST, "Pinned")
         for each in canvas.pinned
     ]
-    flags = [("MLE", fit.mle, LIKELIHOOD, 3.6, "right"), ("MAP", fit.map, POSTERIOR, 5.2, "left")]
+    flags = [("MLE", mle, LIKELIHOOD, 3.6, "right"), ("MAP", peak, POSTERIOR, 5.2, "left")]
     texts = []
     for name, value, style, top, side in flags[: count - 1]:
         stem = style._replace(dash="solid", width=1)
@@ -40,7 +41,7 @@ def log_curves(fit: Fit, canvas: Canvas, *, summed: bool = True, at: float | Non
     return parts.figure(
         [*traces, parts.labels(texts)],
         f"The log prior of {fit.prior} and the log-likelihood of {fit.data}, which peaks at "
-        f"{fit.mle:.3f}." + f" Their sum peaks at {fit.map:.3f}." * summed,
+        f"{mle:.3f}." + f" Their sum peaks at {peak:.3f}." * summed,
         xaxis=parts.axis((0, 1), AXIS),
         yaxis=parts.axis((_FLOOR, _CEILING), "logarithm"),
         margin=MARGIN,

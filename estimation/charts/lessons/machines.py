@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from estimation.charts import parts
 from estimation.charts.panel import Canvas, parameter_panel
 from estimation.charts.parts import LIKELIHOOD, PRIOR, Figure
+from estimation.inference import candidates
 from estimation.inference.fit import Fit
 from estimation.wording.sentences import sentence
 
@@ -23,12 +24,13 @@ def points(fits: Sequence[Fit], rates: Mapping[str, float], *, peaks: bool) -> F
     texts = [(x, -0.5, name, "top center") for name, x in rates.items()]
     described = []
     for row, fit in enumerate(fits):
-        texts.append((fit.mle, row - 0.1, f"\u2003MLE <b>{fit.mle:.3f}</b>", "middle right"))
+        mle, peak = candidates.peaks(fit)
+        texts.append((mle, row - 0.1, f"\u2003MLE <b>{fit.mle:.3f}</b>", "middle right"))
         described.append(f"{fit.name}: MLE {fit.mle:.3f}" + f", MAP {fit.map:.3f}" * peaks + ".")
         if peaks:
             style = parts.group_style(row)
             traces.append(parts.dots([fit.map], [row + 0.1], style, f"MAP of {fit.name}", 1, 16))
-            texts.append((fit.map, row + 0.1, f"\u2003MAP <b>{fit.map:.3f}</b>", "middle right"))
+            texts.append((peak, row + 0.1, f"\u2003MAP <b>{fit.map:.3f}</b>", "middle right"))
     return parts.figure(
         [*traces, parts.labels(texts)],
         " ".join(described),

@@ -1,5 +1,7 @@
 """A prior changes the answer: is this coin fair or loaded?"""
 
+from functools import cache
+
 import numpy as np
 
 from estimation.charts.lessons import coins
@@ -16,8 +18,9 @@ from estimation.dashboard.lessons.lesson import (
 )
 from estimation.distributions import Discrete
 from estimation.formatting import counted, level_percent, percent, plain
-from estimation.inference.candidates import weights_by_successes
+from estimation.inference.candidates import peaks, weights_by_successes
 from estimation.models import Binomial
+from estimation.numerics import Array
 from estimation.scenario import Scenario
 
 _COINS = {"Fair": 0.5, "Loaded": 0.6}
@@ -61,8 +64,8 @@ class Listen(_Coin):
             f"the time. You draw one and get {self.seen}.",
             coins.candidates(self.data, _COINS, scored=self.revealed),
             f"The likelihood is {fair:#.4g} for a fair coin and {loaded:#.4g} for a loaded one, so "
-            f"the flips favour {_CHOICES[better].lower()}. Free to pick any chance of heads, the "
-            f"MLE is {plain(self.data.estimates[0] or 0)}.",
+            f"the flips favour {_CHOICES[better].lower()}. If any chance of heads were "
+            f"allowed, the MLE would be {plain(self.data.estimates[0] or 0)}.",
             Question("Which coin gives this result more often?", _CHOICES[:2], better),
         )
 
@@ -75,11 +78,11 @@ class Weigh(_Coin):
     def scene(self, canvas: Canvas) -> Scene:
         [fit] = self.analysis.groups
         fair, loaded = self.prior.probabilities * self.likelihoods
-        winner = order(fair, loaded)
+        winner, peak = order(fair, loaded), fit.peak()
         verdict = (
             "They tie, so there is no single MAP"
-            if fit.map is None
-            else f"So the MAP is {plain(fit.map)}, {_CHOICES[winner].lower()}"
+            if peak is None
+            else f"So the MAP is {plain(peak)}, {_CHOICES[winner].lower()}"
         )
         return Scene(
             f"You got {self.seen}. Now you learn that {level_percent(self[_SHARE])} of the "
@@ -87,10 +90,15 @@ class Weigh(_Coin):
             "prior by its likelihood.",
             coins.updated(fit, canvas) if self.revealed else coins.bag(self.prior, list(_COINS)),
             f"The products are {fair:#.4g} for fair and {loaded:#.4g} for loaded. {verdict}. "
-            f"The MLE never looks in the bag, and stays at {plain(fit.mle)}.",
+            f"The MLE never looks in the bag, and stays at {plain(self[_HEADS] / _FLIPS)}.",
             Question("Which coin are you more probably holding?", _CHOICES, winner),
             working=bayes_table(fit),
         )
+
+
+@cache
+def _chances(prior: Discrete) -> Array:
+    return weights_by_successes(prior, _FLIPS)[:, 1]
 
 
 class Overturn(_Coin):
@@ -98,7 +106,7 @@ class Overturn(_Coin):
     sliders = (_HEADS,)
 
     def scene(self, canvas: Canvas) -> Scene:
-        chances = weights_by_successes(self.prior, _FLIPS)[:, 1]
+        chances = _chances(self.prior)
         needed = int(np.argmax(chances > 0.5))
         counts = range(_FLIPS - 3, _FLIPS + 1)
         [fit] = self.analysis.groups
@@ -107,7 +115,7 @@ class Overturn(_Coin):
             "well ahead. Every head closes the gap, and every tail widens it.",
             coins.verdicts(chances, self[_HEADS], whole=self.revealed),
             f"It takes {needed} heads. After {self.seen} the posterior of the loaded coin is "
-            f"{percent(chances[self[_HEADS]])}, so the MAP is {plain(fit.map)}. A prior is a "
+            f"{percent(chances[self[_HEADS]])}, so the MAP is {plain(peaks(fit)[1])}. A prior is a "
             "head start, and enough data overtake it.",
             Question(
                 f"How many heads in {_FLIPS} does the loaded coin need to become the MAP?",

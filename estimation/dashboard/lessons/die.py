@@ -1,5 +1,6 @@
 """Maximum likelihood, on six rolls of a die."""
 
+import math
 from dataclasses import replace
 from fractions import Fraction
 from typing import Self
@@ -23,7 +24,7 @@ from estimation.dashboard.runtime.elements import Element
 from estimation.dashboard.widgets.entries import Entry
 from estimation.distributions import Dirichlet, Flat
 from estimation.formatting import counted, percent, plain
-from estimation.inference.candidates import sequence_likelihood, with_share
+from estimation.inference.candidates import peaks, sequence_likelihood, with_share
 from estimation.models import Categorical
 from estimation.numerics import Array
 from estimation.scenario import Scenario
@@ -34,13 +35,15 @@ _DATA = Categorical.from_values([roll - 1 for roll in _ROLLS], labels=_FACES)
 _MLE = np.array(_DATA.estimates, dtype=float)
 _FAIR = np.full(len(_FACES), 1 / len(_FACES))
 _ONE, _FOUR = 0, 3
+_TRIED = np.linspace(0, 1, 121)
+_SCORES = [sequence_likelihood(_DATA, with_share(_FAIR, _ONE, each)) for each in _TRIED]
 _CHANCE = Slider("share", "Chance of a one", 0.2, 0, 1, "yours")
 _SHARES = tuple(
     Slider(f"shares.{place}", f"Face {face}", 1 / 6, 0, 1, "yours")
     for place, face in enumerate(_FACES)
 )
 _ONES = Slider("groups.0.counts.0", "Ones rolled", 2, 0, 30, "likelihood", whole=True)
-_FOURS = Slider("groups.0.counts.3", "Fours rolled", 0, 0, 10, "likelihood", whole=True)
+_FOURS = Slider("groups.0.counts.3", "Fours rolled", 0, 0, 20, "likelihood", whole=True)
 _ALPHA = Slider("prior.alpha", "Prior α", 2, 1, 100, "prior", logarithmic=True)
 
 
@@ -75,20 +78,18 @@ class Score(_SixRolls):
 
     def scene(self, canvas: Canvas) -> Scene:
         shares = with_share(_FAIR, _ONE, self[_CHANCE])
-        tried = np.linspace(0, 1, 121)
-        scores = [sequence_likelihood(_DATA, with_share(_FAIR, _ONE, each)) for each in tried]
         score, best = sequence_likelihood(_DATA, shares), _fraction(_MLE[_ONE])
         options = ("1/6", "1/3", "1/2", "1")
         product = " × ".join(plain(shares[roll - 1], 3) for roll in _ROLLS)
         return Scene(
             f"A die rolls {', '.join(map(str, _ROLLS))}. It may be loaded. To score a die, "
             "multiply the chances that it gives these rolls. That score is its likelihood.",
-            dice.scored_die(shares, score, tried, scores, whole=self.revealed),
+            dice.scored_die(shares, score, _TRIED, _SCORES, whole=self.revealed),
             f"The likelihood peaks at {best}, which is how often a one came up: "
-            f"{_DATA.counts[_ONE]} rolls in {_DATA.size}. Any more leaves too little for the "
-            "other faces.",
+            f"{_DATA.counts[_ONE]} rolls in {_DATA.size}. A higher chance leaves too "
+            "little for the other faces.",
             Question(
-                "The other faces share what is left. Which chance of a one scores highest?",
+                "Which chance of rolling a one scores highest? The other faces share the rest.",
                 options,
                 options.index(best),
             ),
@@ -142,7 +143,8 @@ class Derive(ScenarioStep):
         terms = (f"{count} log θ_{{{face}}}" for face, count in enumerate(data.counts, 1) if count)
         return Scene(
             "Say face i has chance θᵢ and came up nᵢ times. Raising every θᵢ would raise the "
-            "score, but they must add up to 1. A Lagrange multiplier λ holds them to that.",
+            "score, but they must add up to 1. An extra unknown, the Lagrange multiplier λ, holds "
+            "them to that while we look for the peak.",
             dice.dice([("MLE", LIKELIHOOD, data.estimates)]),
             f"Each chance comes out as its count over the {data.size} rolls. A face that never "
             "came up adds nothing to the score, so it gets nothing.",
@@ -168,23 +170,22 @@ class Impossible(ScenarioStep):
     def scene(self, canvas: Canvas) -> Scene:
         data = _recounted(_FOUR, self[_FOURS])
         missed = sequence_likelihood(Categorical((0, data.size)), (_FAIR[0], 1 - _FAIR[0]))
-        options = ("Under 5%", "5% to 25%", "Over 25%")
         verdict = (
-            f"With {counted(self[_FOURS], 'four')} seen, the MLE gives a four "
+            f"With {counted(self[_FOURS], 'four')} seen, the MLE gives a four a chance of "
             f"{_fraction(data.estimates[_FOUR])}. With none, it calls a four impossible."
             if self[_FOURS]
-            else "The MLE gives a four exactly 0. It calls a four impossible."
+            else "Yet the MLE gives a four a chance of exactly 0: it calls a four impossible."
         )
         return Scene(
             f"In {data.size} rolls you have seen {counted(self[_FOURS], 'four')}. "
             "The MLE knows the data and nothing else, not even what dice are usually like.",
             dice.dice([("MLE", LIKELIHOOD, data.estimates), ("A fair die", YOURS, _FAIR)]),
-            f"{verdict} Yet even a fair die shows no four in {data.size} rolls "
-            f"{percent(missed)} of the time.",
-            Question(
+            f"A fair die shows no four in {data.size} rolls {percent(missed)} of the time. "
+            + verdict,
+            Question.banded(
                 f"How often does a fair die show no four in {data.size} rolls?",
-                options,
-                int(np.searchsorted([0.05, 0.25], missed)),
+                missed,
+                {"Under 5%": 0.05, "5% to 25%": 0.25, "Over 25%": math.inf},
             ),
         )
 
@@ -200,6 +201,7 @@ class Mend(ScenarioStep):
     def scene(self, canvas: Canvas) -> Scene:
         [fit] = self.analysis.groups
         extra, four = self[_ALPHA] - 1, fit.estimate(_FOUR)
+        peak = plain(peaks(fit, _FOUR)[1], 3)
         series = [("MLE", LIKELIHOOD, fit.mle), ("MAP", POSTERIOR, fit.map)]
         series += [("Pinned MAP", GHOST, each.map) for each in canvas.pinned]
         sums = f"{{0 + {plain(extra)}}}/{{{_DATA.size} + {len(_FACES)} × {plain(extra)}}}"
@@ -207,12 +209,12 @@ class Mend(ScenarioStep):
             "A Dirichlet prior can say that dice are mostly near fair. For the MAP it works like "
             f"α − 1 imagined rolls of every face, here {plain(extra)}, added to the real ones.",
             dice.dice(series),
-            f"The MAP gives a four {plain(fit.map[_FOUR], 3)}: rarer than on a fair die, but "
+            f"The MAP gives a four a chance of {peak}: rarer than on a fair die, but "
             "possible. The larger α, the fairer the die stays."
             if extra
             else "At α = 1 the prior is flat and adds no rolls, so the MAP is the MLE again. "
-            f"The posterior as a whole still gives a four {four.show(four.mean)}.",
-            working=widgets.steps([("MAP of a four", f"{sums} = {plain(fit.map[_FOUR], 3)}")]),
+            f"The posterior mean for a four is still {four.show(four.mean)}.",
+            working=widgets.steps([("MAP of a four", f"{sums} = {peak}")]),
         )
 
 

@@ -14,7 +14,7 @@ from estimation.dashboard.lessons.lesson import (
 from estimation.dashboard.runtime.elements import Element
 from estimation.distributions import Beta
 from estimation.formatting import plain, resolved
-from estimation.inference.candidates import log_terms
+from estimation.inference.candidates import log_terms, peaks
 from estimation.inference.fit import Fit
 from estimation.models import Binomial
 from estimation.scenario import Scenario
@@ -42,7 +42,8 @@ class _Flips(ScenarioStep):
 
 
 def _gap(fit: Fit) -> str:
-    return plain(abs(fit.mle - fit.map), 2)
+    mle, peak = peaks(fit)
+    return plain(abs(mle - peak), 2)
 
 
 def _peaks(fit: Fit) -> Element:
@@ -63,14 +64,14 @@ class Add(_Flips):
         prior, likelihood, total = (resolved(y, 1) for y in log_terms(fit, self[_AT]))
         return Scene(
             f"A coin shows {self.seen}, and your prior, {fit.prior}, leans toward fair. Take logs, "
-            "and the posterior is the prior plus the likelihood, give or take a constant.",
+            "and Bayes' rule is a sum: log posterior = log prior + log-likelihood + a constant.",
             log_curves(fit, canvas, summed=self.revealed, at=self[_AT]),
-            f"The sum peaks at {fit.map:.3f}, the MAP. The likelihood pulls it toward "
-            f"{plain(fit.mle)} and the prior toward {plain(fit.prior.mode)}. Slide along and "
-            "watch the two heights add up.",
+            f"The sum peaks between the two, at {fit.map:.3f}: that is the MAP. The likelihood "
+            f"pulls it toward {_SHARE_OF_HEADS} and the prior toward 0.5. Slide along and watch "
+            "the two heights add up.",
             Question(
                 "Add the two curves. Where will the sum peak?",
-                ("At the first peak", "In between", "At the second"),
+                ("At the prior's peak", "Between the two", "At the MLE"),
                 1,
             ),
             widgets.cards(
@@ -91,9 +92,9 @@ class Flatten(_Flips):
             f"Still {self.seen}. The smaller α and β, the less the prior prefers any value. "
             "At 1 it is flat.",
             log_curves(fit, canvas),
-            "A flat prior adds the same amount everywhere, which cannot move a peak. "
+            "A flat prior adds the same amount everywhere, so the MAP lands on the MLE. "
             + (
-                f"The curves coincide, and MAP = MLE = {plain(fit.map)}."
+                f"The sum now lies on the log-likelihood, and both peak at {plain(peaks(fit)[1])}."
                 if self[_ALPHA] == 1
                 else f"Slide down to 1, and watch the gap of {_gap(fit)} close."
             ),

@@ -23,7 +23,8 @@ from estimation.dashboard.runtime.elements import Child, Element
 from estimation.dashboard.widgets.entries import Entry
 from estimation.distributions import Normal, NormalInverseGamma
 from estimation.formatting import plain, resolved
-from estimation.inference.candidates import running_scores, slopes
+from estimation.inference.candidates import peaks, running_scores, slopes
+from estimation.inference.fit import Fit
 from estimation.models import NormalMeanVariance
 from estimation.scenario import Scenario
 
@@ -103,8 +104,8 @@ class Climb(_Tuning):
             "Move the mean and the variance, and push the log-likelihood as high as you can. "
             "It is negative here, so higher is closer to 0.",
             bells.bells(_POINTS, curves, canvas.frames, stems=True),
-            f"The best mean is always {plain(_MEAN)}. With variance {plain(_VARIANCE, 3)} it "
-            f"reaches the top, {resolved(best, 0.1)}. That curve is the MLE. {standing}.",
+            f"The best mean is always {plain(_MEAN)}. With variance {plain(_VARIANCE, 3)}, the "
+            f"log-likelihood reaches its top, {resolved(best, 0.1)}. That curve is the MLE. {standing}.",
             Question(
                 "Does the best mean depend on the variance that you choose?",
                 ("Yes", "No"),
@@ -182,36 +183,46 @@ class Underflow(ScenarioStep):
         )
 
 
+def _peak(fit: Fit) -> tuple[float, float]:
+    return peaks(fit, 0)[1], peaks(fit, 1)[1]
+
+
 class Believe(ScenarioStep):
     title = "Add a prior"
     sliders = (_KAPPA,)
     pinnable = True
 
+    @property
+    def prior(self) -> NormalInverseGamma:
+        return NormalInverseGamma(3.5, self[_KAPPA], 2, 1)
+
     def scenario(self) -> Scenario:
-        return scenario_of(NormalInverseGamma(3.5, self[_KAPPA], 2, 1), _DATA)
+        return scenario_of(self.prior, _DATA)
 
     def scene(self, canvas: Canvas) -> Scene:
         [fit] = self.analysis.groups
-        (mean, variance), prior, kappa = fit.map, fit.prior, plain(self[_KAPPA])
+        (mean, variance), kappa = _peak(fit), plain(self[_KAPPA])
+        expected, nearer = self.prior.mode, order(self[_KAPPA], _DATA.n)
         curves = [
-            ("The prior's best guess", PRIOR, _bell(*prior.mode)),
-            ("MLE", LIKELIHOOD, _bell(*fit.mle)),
-            *[("MAP", POSTERIOR, _bell(*fit.map))] * self.revealed,
-            *(("Pinned MAP", GHOST, _bell(*each.map)) for each in canvas.pinned),
+            ("The prior's best guess", PRIOR, _bell(*expected)),
+            ("MLE", LIKELIHOOD, _bell(_MEAN, _VARIANCE)),
+            *[("MAP", POSTERIOR, _bell(mean, variance))] * self.revealed,
+            *(("Pinned MAP", GHOST, _bell(*_peak(each))) for each in canvas.pinned),
         ]
-        total = f"{kappa} × {plain(prior.mean)} + {_DATA.n} × {plain(_MEAN)}"
+        total = f"{kappa} × {plain(expected[0])} + {_DATA.n} × {plain(_MEAN)}"
+        where = ("nearer your guess", "nearer the MLE", "halfway")[nearer]
         return Scene(
-            f"Before measuring, you expected a mean near {plain(prior.mean)} and a variance near "
-            f"{plain(prior.mode[1], 2)}. Your prior counts that guess at the mean as κ = {kappa} "
+            f"Before measuring, you expected a mean near {plain(expected[0])} and a variance near "
+            f"{plain(expected[1], 2)}. Your prior counts that guess at the mean as κ = {kappa} "
             f"points, against {_DATA.n} real ones.",
             bells.bells(_POINTS, curves, canvas.frames, stems=False),
-            f"The MAP has mean {mean:.2f}: your guess and the data's, weighted by their points. "
-            f"Its variance is {variance:.2f}. The harder the prior pulls the curve away, the wider "
-            "it must be to reach the points.",
+            f"The MAP's centre is {mean:.2f}, {where}: each side counts by its points. Its "
+            f"variance is {variance:.2f}. The harder the prior pulls the curve away, the wider it "
+            "must be to reach the points.",
             Question(
                 "Which will the centre of the MAP's curve be nearer to?",
-                ("Your guess", "The MLE", "Neither"),
-                order(self[_KAPPA], _DATA.n),
+                ("Your guess", "The MLE", "Halfway"),
+                nearer,
             ),
             working=widgets.steps(
                 [("MAP of μ", f"{{{total}}}/{{{kappa} + {_DATA.n}}} = {mean:.2f}")]

@@ -16,6 +16,7 @@ from estimation.dashboard.runtime.effects import Visit
 from estimation.dashboard.runtime.elements import Child, Element, element
 from estimation.dashboard.runtime.routes import EXPLORE, Route
 from estimation.dashboard.widgets.entries import Entry
+from estimation.dashboard.widgets.slider_scales import Linear
 from estimation.distributions import Family
 from estimation.fields import Number
 from estimation.inference.fit import Fit
@@ -61,6 +62,7 @@ class Slider:
     hue: str = ""
     whole: bool = False
     logarithmic: bool = False
+    step: float | None = None  # by default, a hundredth to a thousandth of the range
 
     @property
     def field(self) -> Number:
@@ -68,7 +70,8 @@ class Slider:
         return Number(self.label, "", self.low, self.high, self.whole, scale, (self.low, self.high))
 
     def control(self, entry: Entry, put: Callable[[Entry], object]) -> Element:
-        return element(f".part.{self.hue}", entry.control(self.path, self.field, put))
+        scale = Linear(self.low, self.high, self.step) if self.step else None
+        return element(f".part.{self.hue}", entry.control(self.path, self.field, put, scale=scale))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """When the posterior is out of reach: variational inference, and where it fails."""
 
+import math
 from abc import abstractmethod
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache, partial
@@ -21,7 +22,14 @@ from estimation.dashboard.lessons.lesson import (
 )
 from estimation.dashboard.runtime.elements import Beat, Child, element
 from estimation.dashboard.widgets.entries import Entry
-from estimation.distributions import InverseGamma, LogNormal, Mixture, Normal, NormalInverseGamma
+from estimation.distributions import (
+    Continuous,
+    InverseGamma,
+    LogNormal,
+    Mixture,
+    Normal,
+    NormalInverseGamma,
+)
 from estimation.formatting import counted, percent, resolved
 from estimation.inference.variational import (
     Approximation,
@@ -35,10 +43,10 @@ from estimation.scenario import Scenario
 
 _BEAT = 350  # milliseconds an iteration
 _FIRST = Entry(0)
-_CENTRE = Slider("q.mean", "Centre of q", 0.2, -3, 1, "yours")
+_CENTRE = Slider("q.mean", "Centre of q (log odds)", 0.2, -3, 1, "yours")
 _WIDTH = Slider("q.sd", "Width of q", 0.35, 0.1, 1.5, "yours")
-_EVENTS = Slider("groups.0.events", "Events", 1, 0, 8, "likelihood", whole=True)
-_START = Slider("start", "q starts at", -1, -4, 4, "yours")
+_EVENTS = Slider("groups.0.events", "Events", 1, 0, 20, "likelihood", whole=True)
+_START = Slider("start", "q starts at", -1, -4, 4, "yours", step=0.1)
 _COUNT = Slider("groups.0.n", "Measurements", 3, 2, 30, "likelihood", whole=True)
 
 
@@ -46,8 +54,13 @@ def _shown(value: float) -> str:
     return resolved(value, 0.1)
 
 
+@lru_cache(maxsize=512)
+def _scores(approximation: Approximation[Any], q: Any) -> tuple[float, float]:
+    return approximation.elbo(q), approximation.kl(q)
+
+
 def _ledger(approximation: Approximation[Any], q: Any) -> Child:
-    elbo, kl = approximation.elbo(q), approximation.kl(q)
+    elbo, kl = _scores(approximation, q)
     evidence = _shown(approximation.log_evidence)
     return widgets.cards(
         widgets.card("ELBO", _shown(elbo), "needs no posterior", "yours", "elbo"),
@@ -66,16 +79,23 @@ def _picture(
     laplace: bool = True,
     headroom: float = 1.5,
 ) -> Figure:
+    posterior = approximation.result.posterior
+    assert isinstance(posterior, Continuous)
     return approximation_chart(
-        approximation.result.posterior,
+        posterior,
         partial(approximation.pdf, q=q),
         approximation.laplace if laplace else None,
         frame,
         approximation.result.data.parameters[0],
-        elbo=approximation.elbo(q),
+        elbo=_scores(approximation, q)[0],
         log_evidence=approximation.log_evidence,
         headroom=headroom,
     )
+
+
+@cache
+def _coin() -> GaussianApproximation:
+    return GaussianApproximation(ByHand().analysis.groups[0])
 
 
 class ByHand(ScenarioStep):
@@ -86,19 +106,17 @@ class ByHand(ScenarioStep):
         return scenario_of(Normal(0.5, 0.25), Binomial(3, 15))
 
     def scene(self, canvas: Canvas) -> Scene:
-        approximation, q = _best(ByHand), Normal(self[_CENTRE], self[_WIDTH])
-        best = approximation.q
-        fall = order(approximation.kl(Normal(0, 1)), approximation.kl())
+        approximation, q = _coin(), Normal(self[_CENTRE], self[_WIDTH])
+        best, highest = approximation.iterations[-1]
         return Scene(
-            "In a large model, the integral that scales the posterior cannot be done. So take a "
-            "simple curve q, here a Gaussian in the log odds, and raise its ELBO: a score that "
-            "needs only prior and likelihood. KL measures how far q is from the posterior.",
+            "A coin shows 3 heads in 15 flips, and your prior is Normal(0.5, 0.25). The posterior "
+            "has no formula, so fit a simple curve q: a Gaussian in the log odds. Its score, the "
+            "ELBO, needs only prior and likelihood. KL is its distance from the posterior.",
             _picture(approximation, q, (0, 1), laplace=False),
-            f"ELBO + KL is always the log evidence, {_shown(approximation.log_evidence)}. So the "
-            f"highest ELBO is the nearest q. Yours has {_shown(approximation.elbo(q))}; the best, "
-            f"at center {resolved(best.mean, 1)} and width {resolved(best.sd, 1)}, has "
-            f"{_shown(approximation.elbo())}.",
-            Question("As the ELBO rises, what does KL do?", ("Falls", "Rises", "Stays"), fall),
+            f"It falls: ELBO + KL is always the log evidence. Your ELBO is "
+            f"{_shown(_scores(approximation, q)[0])}. The best, {_shown(highest)}, is at centre "
+            f"{resolved(best.mean, 1)} and width {resolved(best.sd, 1)}.",
+            Question("As the ELBO rises, what does KL do?", ("Falls", "Rises", "Stays"), 0),
             working=_ledger(approximation, q),
         )
 
@@ -151,15 +169,9 @@ class _Replayed(ScenarioStep):
         return [super().controls(put), element(".player", play, place.control(entry, go), timer)]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=160)
 def _searched(kind: type[_Replayed], value: float) -> Approximation[Any]:
     return kind({kind.sliders[0].path: Entry(value)}).search()
-
-
-@cache
-def _best(kind: type[ScenarioStep]) -> GaussianApproximation:
-    """For a step whose sliders leave the posterior alone."""
-    return GaussianApproximation(kind().analysis.groups[0])
 
 
 class Climb(_Replayed):
@@ -176,18 +188,20 @@ class Climb(_Replayed):
         approximation = self.approximation
         exact, laplace = approximation.result.posterior.median, approximation.laplace
         median = approximation.scale.from_line(approximation.q.mean)
+        nearer = order(abs(laplace.mean - exact), abs(median - exact))
+        frame = (-2, canvas.frames.top("rate", max(12, exact + 4.5 * math.sqrt(exact)), 1.15))
         return Scene(
-            f"You saw {counted(self[_EVENTS], 'event')} in a day. Variational inference starts "
-            "q, a Gaussian in the log of the rate, anywhere and climbs the ELBO. Its rival, the "
-            "Laplace approximation, is a Gaussian with the posterior's curvature at the MAP.",
-            _picture(approximation, self.q, (-2, 14), laplace=self.revealed),
+            f"You saw {counted(self[_EVENTS], 'event')} in a day, under a log-normal prior for the "
+            "rate. Variational inference starts q anywhere and climbs the ELBO. Its rival, the "
+            "Laplace approximation, is a Gaussian fitted to the posterior's peak.",
+            _picture(approximation, self.q, frame, laplace=self.revealed),
             f"The exact median is {exact:.2f}. The final q says {median:.2f}, and Laplace "
             f"{laplace.mean:.2f}. Laplace sees only the peak, and gives {percent(laplace.cdf(0))} "
             "to negative rates. The ELBO weighs the whole curve.",
             Question(
                 "Which will come nearer to the posterior's median?",
                 ("q", "Laplace", "A tie"),
-                order(abs(laplace.mean - exact), abs(median - exact)),
+                nearer,
             ),
             working=_ledger(approximation, self.q),
         )
@@ -207,22 +221,23 @@ class TwoPeaks(_Replayed):
     def scene(self, canvas: Canvas) -> Scene:
         approximation = self.approximation
         exact, left = approximation.result.posterior.cdf(0), approximation.q.cdf(0)
+        sprawls = 0.05 < left < 0.95
         outcome = (
-            "sprawls over both peaks, and is highest where the posterior is low"
-            if 0.05 < left < 0.95
-            else f"settles on the {'left' if left > 0.5 else 'right'} peak and ignores the other"
+            "covers both peaks, and is highest where the posterior is low"
+            if sprawls
+            else f"picks the {'left' if left > 0.5 else 'right'} peak and ignores the other"
         )
         return Scene(
             "Two theories put a quantity near −2 or near 2, and one noisy measurement cannot "
             "decide between them. The posterior has two peaks, but q has one.",
             _picture(approximation, self.q, (-4.5, 4.5), laplace=self.revealed, headroom=1.9),
-            f"From {resolved(self[_START], 1)}, q {outcome}. It gives {percent(left)} to "
+            f"It {outcome}. It gives {percent(left)} to "
             f"values below 0, where the posterior gives {percent(exact)}. KL punishes q for being "
             "where the posterior is not, far more than for missing a part. Try another start.",
             Question(
-                "What does the q with the highest ELBO do?",
-                ("Covers both peaks", "Picks one peak"),
-                int(not 0.05 < _best(TwoPeaks).q.cdf(0) < 0.95),
+                f"Starting from {resolved(self[_START], 1)}, what will q do?",
+                ("Cover both peaks", "Pick one peak"),
+                int(not sprawls),
             ),
             working=_ledger(approximation, self.q),
         )

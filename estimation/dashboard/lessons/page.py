@@ -6,12 +6,14 @@ from urllib.parse import urlencode
 
 from estimation.charts.panel import Canvas
 from estimation.dashboard import widgets
-from estimation.dashboard.lessons.lesson import Lesson, Question, ScenarioStep
+from estimation.dashboard.lessons import index
+from estimation.dashboard.lessons.lesson import Question, ScenarioStep
 from estimation.dashboard.lessons.progress import COURSE, Progress
 from estimation.dashboard.lessons.registry import LESSONS
 from estimation.dashboard.runtime import routes
-from estimation.dashboard.runtime.elements import Action, Child, Element, element
+from estimation.dashboard.runtime.elements import Child, Element, element
 from estimation.dashboard.runtime.page import Address, Page, Screen
+from estimation.dashboard.widgets.qr_code import qr_code
 from estimation.dashboard.widgets.toolbar import copy_button
 
 _PATHS = {slider.path for lesson in LESSONS for step in lesson.steps for slider in step.sliders}
@@ -31,25 +33,29 @@ class Lessons(Page[Progress]):
         return state.address
 
     def tools(self, state: Progress, screen: Screen[Progress]) -> Child:
-        link = f"{screen.url}?{urlencode(state.address)}"
+        link = copy_button("share:link", "Copy link", f"{screen.url}?{urlencode(state.address)}")
+        reset = widgets.button(
+            "step:reset", "Reset step", lambda: state.with_step(type(state.step)()), "quiet"
+        )
         return [
-            widgets.button(
-                "step:reset", "Reset step", lambda: state.with_step(type(state.step)()), "quiet"
-            ),
-            _pin(state),
-            element(".row.backstage", copy_button("share:link", "Copy link", link)),
+            None if state.browsing else element(".row", reset, _pin(state)),
+            element(".row.backstage", link),
         ]
 
     def view(self, state: Progress, screen: Screen[Progress]) -> Child:
+        if state.browsing:
+            return element(".lessons", index.index(state))
         step, lesson = state.step, state.lesson
         frames = screen.frames.within(f"{lesson.key}/{state.place}/{step.revealed}")
         scene = step.scene(Canvas(frames=frames, pinned=step.pinned))
         revealed = step.revealed or not scene.question
         finding = element("p.finding", widgets.explained(scene.finding), data_number="finding")
+        # A new name makes it a new element, which the browser brings into view.
+        heading = element("h2", step.title, name=f"{lesson.key}/{state.place}", data_arrive=True)
         story = element(
-            ".story",
+            ".narrative",
             element("p.muted", f"{lesson.title} · step {state.place + 1} of {len(lesson.steps)}"),
-            element("h2", step.title, aria_live="polite"),
+            element("", heading, aria_live="polite"),
             element("p", widgets.explained(scene.text)),
             _question(state, scene.question) if scene.question else None,
             finding if revealed else None,
@@ -63,10 +69,10 @@ class Lessons(Page[Progress]):
         )
         return element(
             ".lessons",
-            element("nav", [_link(state, each) for each in LESSONS], aria_label="Lessons"),
+            index.numbers(state),
             widgets.message(state.message, lambda: replace(state, message="")),
             element("section.lesson", story, stage, aria_label=lesson.title),
-            _footer(state, revealed),
+            _footer(state, screen, revealed),
         )
 
 
@@ -79,18 +85,6 @@ def _pin(state: Progress) -> Element | None:
         "Keep curve",
         bool(step.pinned),
         lambda on: state.with_step(replace(step, pinned=tuple(step.analysis.groups) if on else ())),
-    )
-
-
-def _link(state: Progress, lesson: Lesson) -> Element:
-    return element(
-        "a",
-        element("b", str(LESSONS.index(lesson) + 1)),
-        element("span", f" {lesson.title}"),
-        title=lesson.title,
-        href=f"{routes.LESSONS.address}?lesson={lesson.key}",
-        name=Action(f"lesson:{lesson.key}", lambda _: state.at(lesson)),
-        aria_current="true" if lesson is state.lesson else None,
     )
 
 
@@ -117,7 +111,7 @@ def _question(state: Progress, question: Question) -> Element:
     verdict = "" if chosen is None else "Right." if chosen == right else "Not quite."
     mark = element("b", verdict, role="status", data_number="mark")
     return element(
-        ".question",
+        ".guess",
         element("p", element("b", "Guess: "), widgets.explained(question.text)),
         element(".row", options, None if step.revealed else skip, mark),
         role="group",
@@ -125,13 +119,19 @@ def _question(state: Progress, question: Question) -> Element:
     )
 
 
-def _footer(state: Progress, revealed: bool) -> Element:
+def _footer(state: Progress, screen: Screen[Progress], revealed: bool) -> Element:
     step, lesson = state.step, state.lesson
     here, last = COURSE.index((lesson, state.place)), state.place == len(lesson.steps) - 1
 
-    def move(name: str, label: str, to: int, style: str = "") -> Element:
-        disabled = not 0 <= to < len(COURSE)
-        return widgets.button(name, label, lambda: state.at(*COURSE[to]), style, disabled=disabled)
+    def move(name: str, label: str, to: int, keys: str, style: str = "") -> Element:
+        return widgets.button(
+            name,
+            label,
+            lambda: state.at(*COURSE[to]),
+            style,
+            disabled=not 0 <= to < len(COURSE),
+            data_keys=keys if screen.chrome.presenting else None,
+        )
 
     dots = [
         widgets.button(
@@ -149,10 +149,17 @@ def _footer(state: Progress, revealed: bool) -> Element:
     away = f"Open this in {step.opens_in.title}"
     return element(
         ".onward.row",
-        move("step:back", "Back", here - 1),
+        move("step:back", "Back", here - 1, "ArrowLeft ArrowUp PageUp"),
         dots,
-        move("step:next", "Next lesson" if last else "Next", here + 1, onward),
+        move(
+            "step:next",
+            "Next lesson" if last else "Next",
+            here + 1,
+            "ArrowRight ArrowDown PageDown",
+            onward,
+        ),
         widgets.button("step:open", away, step.visit, "away.primary" if last else "away.quiet"),
+        qr_code(screen.settled.address, screen),
         role="group",
         aria_label="Steps",
     )

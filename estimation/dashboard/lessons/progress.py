@@ -11,6 +11,7 @@ from estimation.dashboard.widgets.entries import Entry
 from estimation.errors import InputError, quoted
 from estimation.tables.pasted import read_number
 
+_ALL = "all"  # the index, in a link
 COURSE = [(lesson, place) for lesson in LESSONS for place in range(len(lesson.steps))]
 
 
@@ -20,6 +21,7 @@ class Progress:
     place: int = 0
     steps: Mapping[type[Step], Step] = field(default_factory=dict)  # those that were worked on
     message: str = ""
+    browsing: bool = False  # whether the index is on show
 
     @property
     def step(self) -> Step:
@@ -27,7 +29,7 @@ class Progress:
         return self.steps.get(kind) or kind()
 
     def at(self, lesson: Lesson, place: int = 0, message: str = "") -> Self:
-        return replace(self, lesson=lesson, place=place, message=message)
+        return replace(self, lesson=lesson, place=place, message=message, browsing=False)
 
     def with_step(self, step: Step) -> Self:
         return replace(self, steps={**self.steps, type(step): step})
@@ -35,6 +37,8 @@ class Progress:
     @property
     def address(self) -> Address:
         """The guess stays out of it, so that whoever follows a link is asked too."""
+        if self.browsing:
+            return {"lesson": _ALL}
         step = self.step
         moved = {
             each.path: f"{step[each]:.15g}" for each in step.sliders if step[each] != each.start
@@ -45,6 +49,8 @@ class Progress:
     def following(self, address: Address) -> Self:
         """As near to `address` as there is, with a word on what in it was wrong."""
         key, number = address.get("lesson", LESSONS[0].key), address.get("step", "1")
+        if key == _ALL:
+            return replace(self, browsing=True)
         lesson = next((each for each in LESSONS if each.key == key), None)
         if lesson is None:
             message = f"There is no lesson {quoted(key)}. This is the first lesson."

@@ -1,5 +1,6 @@
 """When does a prior help? Errors and coverage over repeated experiments."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -27,7 +28,7 @@ from estimation.scenario.options import Display
 
 _FLIPS = 20
 _WORTH = 16  # the flips that the prior counts for
-_TRUTH = Slider("truth", "True chance of heads", 0.6, 0.02, 0.98, "yours")
+_TRUTH = Slider("truth", "True chance of heads", 0.6, 0.02, 0.98, "yours", step=0.005)
 _GOOD_PEAK = Slider("peak", "Peak of the prior", 0.5, 0, 1, "prior")
 _BAD_PEAK = replace(_GOOD_PEAK, start=0.1)
 
@@ -76,7 +77,7 @@ class Scatter(_Experiment):
         question, errors, verdict = self.contest(repeated)
         return Scene(
             f"This time we know the truth: the chance of heads is {plain(self[_TRUTH])}. "
-            f"Countless people each flip it {_FLIPS} times and estimate that chance. Their prior, "
+            f"Countless people each flip the coin {_FLIPS} times and estimate that chance. Their prior, "
             f"{repeated.prior}, peaks at {plain(self[self.peak])}.",
             repetition.estimates(repeated, self[_TRUTH], both=self.revealed),
             f"{verdict} The MLE is right on average, but scatters. The MAP scatters less, but "
@@ -123,8 +124,8 @@ class Confide(_Experiment):
             f"Each number of heads gives its own {level} confidence interval, which either holds "
             "the truth or misses it. The bars show how often each number comes up.",
             repetition.ladder(repeated, repeated.confidence, truth, LIKELIHOOD),
-            f"At a truth of {plain(truth)} the coverage is {percent(coverage)}. Wherever you put "
-            f"the truth, it is at least {level}. That is a promise about the recipe, and not "
+            f"A truth of {plain(truth)} is held {percent(coverage)} of the time: its coverage. "
+            f"For every truth it is at least {level}. That is a promise about the method, not "
             "about the one interval that you got.",
             Question(
                 f"Is there a truth that these intervals hold less than {level} of the time?",
@@ -143,16 +144,16 @@ class Credit(_Experiment):
         repeated, truth = self.repeated, self[_TRUTH]
         level, coverage = level_percent(repeated.level), repeated.coverage(repeated.credible, truth)
         return Scene(
-            f"Now each person reports a {level} credible interval, equal-tailed. The truth is "
+            f"Now each person reports a {level} credible interval. The truth is "
             f"{plain(truth)}, and their prior peaks at {plain(self[self.peak])}.",
             repetition.ladder(repeated, repeated.credible, truth, POSTERIOR),
-            f"The coverage is {percent(coverage)}. These intervals are shorter on the whole, but "
-            f"the prior drags them toward itself. Each says “{level} probable, if the prior is "
-            "right”.",
-            Question(
+            f"They hold it {percent(coverage)} of the time. They are shorter on the whole than "
+            f"confidence intervals, but the prior drags them toward itself. Each says “{level} "
+            "probable, if the prior is right”.",
+            Question.banded(
                 "How often do these intervals hold the truth?",
-                ("Under 50%", "50% to 90%", "Over 90%"),
-                int(np.searchsorted([0.5, 0.9], coverage)),
+                coverage,
+                {"Under 50%": 0.5, "50% to 90%": 0.9, "Over 90%": math.inf},
             ),
         )
 
@@ -168,11 +169,11 @@ class Promise(_Experiment):
         widths = [f"{repeated.average_width(each, repeated.prior):.2f}" for each in kinds]
         return Scene(
             "Here is the coverage at every possible truth. Now suppose that the prior is right: "
-            "each person's coin is drawn from the grey hill.",
+            "each person gets a different coin, whose chance of heads is drawn from the prior.",
             repetition.coverages(repeated),
             f"A confidence interval promises at least {level} for every truth. A credible one "
-            f"promises {level} on average over the prior, and is shorter in return. Far from the "
-            "prior it promises nothing.",
+            f"promises exactly {level} on average over the prior, and is shorter in return. Far "
+            "from the prior it promises nothing.",
             Question(
                 "Over all those coins, how often does the credible interval hold the truth?",
                 (f"Under {level}", f"Exactly {level}", f"Over {level}"),

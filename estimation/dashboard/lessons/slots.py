@@ -1,5 +1,6 @@
 """The lucky slot machine: the same MAP, but not the same knowledge."""
 
+import math
 from dataclasses import replace
 
 from estimation.charts.lessons import machines
@@ -14,8 +15,10 @@ from estimation.dashboard.lessons.lesson import (
     order,
     scenario_of,
 )
+from estimation.dashboard.runtime.routes import COMPARE
 from estimation.distributions import Beta
 from estimation.formatting import level_percent, percent, plain
+from estimation.inference.candidates import peaks
 from estimation.inference.comparison.odd_one_out import odd_one_out
 from estimation.inference.fit import fit
 from estimation.models import Binomial
@@ -45,7 +48,11 @@ def _record(first: Binomial = _A, second: Binomial = _B) -> str:
     )
 
 
-class Tie(ScenarioStep):
+class _Machines(ScenarioStep):
+    opens_in = COMPARE
+
+
+class Tie(_Machines):
     title = "Two machines, one number each"
     sliders = (_ALPHA,)
 
@@ -54,23 +61,23 @@ class Tie(ScenarioStep):
 
     def scene(self, canvas: Canvas) -> Scene:
         first, second = fits = self.analysis.groups
-        higher = order(first.map, second.map)
+        higher = order(peaks(first)[1], peaks(second)[1])
         verdict = (
             f"Both MAPs are {first.map:.3f}. By this number the machines are the same."
             if higher == 2
             else f"The MAP is {first.map:.3f} for A and {second.map:.3f} for B."
         )
         return Scene(
-            f"A casino's machines pay {level_percent(_ORDINARY)} of the time, but a lucky one pays "
+            f"A casino's machines pay out {level_percent(_ORDINARY)} of the time, and a lucky one "
             f"{level_percent(_LUCKY)}. {_record()} You give each the prior {first.prior}.",
             machines.points(fits, _RATES, peaks=self.revealed),
-            f"{verdict} But change the prior: A's estimate swings, while B's moves far less. "
+            f"{verdict} Now move the prior: A's MAP swings, while B's moves far less. "
             "One number hides how much is known.",
             Question("Which machine has the higher MAP?", _CHOICES, higher),
         )
 
 
-class Apart(ScenarioStep):
+class Apart(_Machines):
     title = "The posteriors tell them apart"
     sliders = (_WINS,)
     pinnable = True
@@ -89,7 +96,7 @@ class Apart(ScenarioStep):
             if self.revealed
             else machines.points(fits, _RATES, peaks=True),
             f"A's posterior, {first.posterior}, is wide: it fits either kind of machine. B's, "
-            f"{second.posterior}, is narrow. The lucky one is {_CHOICES[luckier]}, with "
+            f"{second.posterior}, is narrow. So {_CHOICES[luckier]} is the lucky one with "
             f"probability {percent(chances[luckier])}.",
             Question("Which is more probably the lucky one?", _CHOICES, luckier),
             working=widgets.cards(
@@ -104,7 +111,7 @@ class Apart(ScenarioStep):
         )
 
 
-class Narrow(ScenarioStep):
+class Narrow(_Machines):
     title = "Certainty has to be earned"
     sliders = (_PLAYS,)
     pinnable = True
@@ -123,20 +130,18 @@ class Narrow(ScenarioStep):
             for count in (plays, 4 * plays)
             for low, high in fit(self._played(count), fits[0].prior).estimate().hdi or []
         )
-        shares = {"As wide": 1, "Half, or a bit more": 0.5, "A quarter": 0.25}
-        misses = [abs(share - later / now) for share in shares.values()]
         return Scene(
             f"Keep playing A, and say it wins about {level_percent(_LUCKY)} of the time. "
             f"{_record(first=self._played(plays))} The shading is each machine's "
             f"{level_percent(fits[0].level)} HDI.",
             machines.posteriors(fits, _RATES, canvas),
             f"A's interval is {now:.3f} wide after {plays} plays, and would be {later:.3f} wide "
-            f"after {plain(4 * plays)}. The peak says little about that, so report an interval "
-            "with every estimate.",
-            Question(
-                "After four times as many plays, how wide will A's interval be?",
-                tuple(shares),
-                misses.index(min(misses)),
+            f"after {plain(4 * plays)}: {later / now:.0%} as wide. The peak says nothing of this, "
+            "so report an interval with every estimate.",
+            Question.banded(
+                "After four times as many plays, how much of the width of A's interval is left?",
+                later / now,
+                {"Under 40%": 0.4, "40% to 75%": 0.75, "Over 75%": math.inf},
             ),
         )
 

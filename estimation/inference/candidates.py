@@ -51,5 +51,6 @@ def log_terms(result: Fit, parameter: Numbers) -> tuple[Numbers, Numbers, Number
 def peaks(result: Fit, index: int = 0) -> tuple[float, float]:
     """One parameter's MLE and MAP, of a fit that has both."""
     mle, peak = result.data.estimates[index], result.peak(index)
-    assert mle is not None and peak is not None
+    assert mle is not None
+    assert peak is not None
     return mle, peak

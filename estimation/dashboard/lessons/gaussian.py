@@ -105,7 +105,8 @@ class Climb(_Tuning):
             "It is negative here, so higher is closer to 0.",
             bells.bells(_POINTS, curves, canvas.frames, stems=True),
             f"The best mean is always {plain(_MEAN)}. With variance {plain(_VARIANCE, 3)}, the "
-            f"log-likelihood reaches its top, {resolved(best, 0.1)}. That curve is the MLE. {standing}.",
+            f"log-likelihood reaches its top, {resolved(best, 0.1)}. That curve is the MLE. "
+            f"{standing}.",
             Question(
                 "Does the best mean depend on the variance that you choose?",
                 ("Yes", "No"),

@@ -77,8 +77,8 @@ class Scatter(_Experiment):
         question, errors, verdict = self.contest(repeated)
         return Scene(
             f"This time we know the truth: the chance of heads is {plain(self[_TRUTH])}. "
-            f"Countless people each flip the coin {_FLIPS} times and estimate that chance. Their prior, "
-            f"{repeated.prior}, peaks at {plain(self[self.peak])}.",
+            f"Countless people each flip the coin {_FLIPS} times and estimate that chance. "
+            f"Their prior, {repeated.prior}, peaks at {plain(self[self.peak])}.",
             repetition.estimates(repeated, self[_TRUTH], both=self.revealed),
             f"{verdict} The MLE is right on average, but scatters. The MAP scatters less, but "
             f"leans toward {plain(self[self.peak])}. That is a good trade only if the truth is "

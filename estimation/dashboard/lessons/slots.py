@@ -15,7 +15,6 @@ from estimation.dashboard.lessons.lesson import (
     order,
     scenario_of,
 )
-from estimation.dashboard.runtime.routes import COMPARE
 from estimation.distributions import Beta
 from estimation.formatting import level_percent, percent, plain
 from estimation.inference.candidates import peaks
@@ -48,11 +47,7 @@ def _record(first: Binomial = _A, second: Binomial = _B) -> str:
     )
 
 
-class _Machines(ScenarioStep):
-    opens_in = COMPARE
-
-
-class Tie(_Machines):
+class Tie(ScenarioStep):
     title = "Two machines, one number each"
     sliders = (_ALPHA,)
 
@@ -77,7 +72,7 @@ class Tie(_Machines):
         )
 
 
-class Apart(_Machines):
+class Apart(ScenarioStep):
     title = "The posteriors tell them apart"
     sliders = (_WINS,)
     pinnable = True
@@ -96,7 +91,7 @@ class Apart(_Machines):
             if self.revealed
             else machines.points(fits, _RATES, peaks=True),
             f"A's posterior, {first.posterior}, is wide: it fits either kind of machine. B's, "
-            f"{second.posterior}, is narrow. So {_CHOICES[luckier]} is the lucky one with "
+            f"{second.posterior}, is narrow. The lucky one is {_CHOICES[luckier]}, with "
             f"probability {percent(chances[luckier])}.",
             Question("Which is more probably the lucky one?", _CHOICES, luckier),
             working=widgets.cards(
@@ -111,7 +106,7 @@ class Apart(_Machines):
         )
 
 
-class Narrow(_Machines):
+class Narrow(ScenarioStep):
     title = "Certainty has to be earned"
     sliders = (_PLAYS,)
     pinnable = True

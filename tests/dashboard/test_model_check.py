@@ -40,3 +40,12 @@ def test_the_factor_can_be_set_to_one_and_back():
 
 def test_rows_that_fit_add_nothing_to_the_page():
     assert not opened(Explore, ORDINARY).named("check:open")
+
+
+def test_many_pasted_categories_are_not_outweighed_by_an_examples_prior():
+    tab = Tab(Explore)
+    tab.send("model", "categorical")
+    tab.send("groups.0.values", "\n".join(["usual"] * 700 + [f"w{n}" for n in range(300)]))
+    result = tab.state.analysis.groups[0]
+    estimate = result.estimate(result.data.parameters.index("usual"))
+    assert [estimate.map, estimate.mean] == pytest.approx([0.7, 0.7], abs=0.002)

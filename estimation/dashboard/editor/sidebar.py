@@ -102,7 +102,7 @@ def _group(bench: Bench, place: int) -> Element:
     data = group.data.controls(
         path,
         lambda data: work.edited(draft.with_group(place, data=data)),
-        lambda text: work.edited(draft.pasted(place, text)),
+        lambda text: work.pasted(place, text),
         bench.context,
         draft.categories.labels,
     )

@@ -9,12 +9,13 @@ from estimation import links
 from estimation.analysis import Analysis
 from estimation.dashboard.editor.data_draft import DataDraft
 from estimation.dashboard.editor.draft import Draft
+from estimation.dashboard.editor.prior_draft import PriorDraft
 from estimation.dashboard.importer.intake import Intake, Origin
 from estimation.distributions import Family
 from estimation.errors import InputError
 from estimation.inference.fit import Fit
 from estimation.models import Model
-from estimation.scenario import Scenario
+from estimation.scenario import Scenario, default_prior
 from estimation.scenario.examples import example_behind
 
 
@@ -72,6 +73,16 @@ class Work:
         except InputError as error:
             return replace(self, draft=draft, problem=InputError(error.message, error.path))
         return work
+
+    def pasted(self, place: int, text: str) -> Self:
+        """An example's prior gives way if it would outweigh the many categories pasted under it."""
+        work = self.edited(self.draft.pasted(place, text))
+        if self.has_own_prior or work.problem:
+            return work
+        prior = default_prior(work.scenario.groups)
+        if prior not in (work.scenario.model.default_prior, work.scenario.prior):
+            work = work.edited(replace(work.draft, prior=PriorDraft.of(prior)))
+        return replace(work, borrowed=work.scenario.prior)
 
     def asking(self, **options: Any) -> Self:
         """With other questions, or another part of the result on show."""

@@ -62,13 +62,9 @@ def commands() -> None:
 @click.option("--host", default="127.0.0.1", help="By default only this machine can connect.")
 def serve(port: int | None, host: str) -> None:
     """Start the dashboard."""
-    from streamlit.web.cli import main as streamlit
+    from estimation.dashboard import server  # Streamlit is slow to import
 
-    package = Path(__file__).parent
-    # A wheel carries the pages inside the package; a clone has them beside it.
-    site = package / "site" if (package / "site").is_dir() else package.parent
-    options = ["--server.address", host, *(["--server.port", str(port)] if port else [])]
-    streamlit(["run", str(site / "app.py"), *options], prog_name="streamlit")
+    server.serve(host, port)
 
 
 @commands.command(cls=_Once)

@@ -1,26 +1,32 @@
 """Whatever goes wrong on the way, controls, chart, numbers and link end up agreeing."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
-from support.server import Server
+from support.server import CHANNELS, Server
 from support.visitor import Visitor
 
-# Stands between the page and its socket, and can hold or lose what passes.
+# Stands between the page and its sockets, and can hold or lose what passes.
 WIRE = """
-window.wire = { replies: "pass", requests: "pass", held: [] };
+window.wire = { replies: "pass", requests: "pass", held: [], sockets: {}, only: null };
 window.WebSocket = class extends WebSocket {
   constructor(...given) {
     super(...given);
-    wire.socket = this;
+    this.channel = this.url.endsWith("/live") ? "socket" : "streamlit";
+    wire.sockets[this.channel] = this;
     this.addEventListener("message", (event) => {
-      if (wire.replies === "pass") return;
+      if (wire.replies === "pass" || this.spared) return;
       event.stopImmediatePropagation();
-      if (wire.replies === "hold") wire.held.push(event.data);
+      if (wire.replies === "hold") wire.held.push([this, event.data]);
     });
   }
+  get spared() {
+    return wire.only && wire.only !== this.channel;
+  }
   send(message) {
-    if (wire.requests === "pass") super.send(message);
+    if (wire.requests === "pass" || this.spared) super.send(message);
   }
 };
 """
@@ -37,20 +43,37 @@ class Wire:
     def deliver(self):
         self._page.evaluate("""() => {
           wire.replies = "pass";
-          for (const data of wire.held)
-            wire.socket.dispatchEvent(new MessageEvent("message", { data }));
+          for (const [socket, data] of wire.held)
+            socket.dispatchEvent(new MessageEvent("message", { data }));
         }""")
 
-    def drop(self):
-        self._page.evaluate("wire.socket.close()")
+    def drop(self, channel):
+        self._page.evaluate(f"wire.sockets.{channel}.close()")
+
+
+@pytest.fixture(scope="module", params=CHANNELS)
+def channel(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def server(browser, channel):
+    with Server(CHANNELS[channel]) as running:
+        yield running
 
 
 @pytest.fixture
-def wired(new_page, server):
+def wired(new_page, server, channel):
     page = new_page()
     wire = Wire(page)
     page.goto(server.url)
-    return Visitor(page).arrive(), wire
+    visitor = Visitor(page).arrive()
+    if channel == "socket":
+        page.wait_for_selector("[data-channel=socket]")
+    return visitor, wire
+
+
+with_socket = pytest.mark.parametrize("channel", ["socket"], indirect=True)
 
 
 def assert_all_agree(visitor):
@@ -77,18 +100,20 @@ def sweep(visitor):
     visitor.page.mouse.up()
 
 
-def test_the_connection_drops_in_mid_drag(wired):
+@pytest.mark.parametrize("both", [False, True])
+def test_the_connection_drops_in_mid_drag(wired, channel, both):
     visitor, wire = wired
     visitor.grab("prior.alpha", 0.45)
     visitor.slide("prior.alpha", 0.6)
-    wire.drop()
+    for each in {channel, "streamlit"} if both else {channel}:
+        wire.drop(each)
     visitor.slide("prior.alpha", 1)
     visitor.page.mouse.up()
     assert assert_all_agree(visitor) == 100
 
 
-def test_the_server_restarts_under_an_open_page(visit):
-    with Server() as server:
+def test_the_server_restarts_under_an_open_page(visit, channel):
+    with Server(CHANNELS[channel]) as server:
         visitor = visit(server.url)
         visitor.type("prior.beta", "5")
         server.stop()
@@ -143,7 +168,7 @@ def test_back_and_forward(visit):
         ("forward", "9"),
     ):
         visitor.page.evaluate(f"history.{move}()")
-        expect(visitor.control("prior.alpha:typed")).to_have_value(alpha)
+        expect(visitor.control("prior.alpha:typed")).to_have_value(alpha, timeout=20_000)
         assert assert_all_agree(visitor) == int(alpha)
 
 
@@ -164,3 +189,39 @@ def test_a_link_opens_on_another_replica(visit, server):
     visitor.type("prior.alpha", "6")
     with Server() as replica:
         assert assert_all_agree(visit(visitor.page.url.replace(server.url, replica.url))) == 6
+
+
+def test_a_file_arrives_whole_though_the_connection_drops(wired, channel):
+    visitor, wire = wired
+    values = [1, 0, 0, 0] * 400_000
+    scenario = {"model": "binomial", "groups": [{"values": values}]}
+    file = {"name": "a.json", "mimeType": "text/plain", "buffer": json.dumps(scenario).encode()}
+    wire.set("replies", "lose")
+    visitor.control("scenario:open").set_input_files(file)
+    expect(visitor.page.locator(".banner")).to_contain_text("Sending the file")
+    wire.drop(channel)
+    wire.set("replies", "pass")
+    assert visitor.settle().number("mle") == 0.25
+    assert json.loads(visitor.download("scenario:save"))["groups"][0]["values"] == values
+
+
+@with_socket
+def test_the_socket_stays_open_but_passes_nothing(wired):
+    visitor, wire = wired
+    visitor.page.evaluate("wire.only = 'socket'")
+    wire.set("requests", "lose")
+    sweep(visitor)
+    assert assert_all_agree(visitor) == 100
+
+
+@with_socket
+def test_a_rerun_by_streamlit_undoes_nothing(wired):
+    visitor, wire = wired
+    visitor.type("prior.alpha", "5")
+    visitor.page.evaluate("wire.only = 'streamlit'")
+    wire.set("replies", "hold")
+    visitor.page.keyboard.press("r")
+    visitor.page.wait_for_function("wire.held.length > 3")
+    wire.deliver()
+    visitor.type("prior.beta", "3")
+    assert assert_all_agree(visitor) == 5

@@ -62,7 +62,7 @@ def test_a_malformed_request_changes_nothing(events):
     tab = Tab(Explore)
     before = tab.reply
     deliver(tab, {"token": before["token"], "events": events})
-    assert tab.reply == before
+    assert tab.reply == before | {"serial": before["serial"] + 1}
 
 
 def test_an_event_from_another_page_or_a_vanished_control_changes_nothing():

@@ -10,6 +10,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.address", "127.0.0.1")
+# What starts a server whose pages use each channel.
+CHANNELS = {
+    "socket": (sys.executable, "-m", "estimation", "serve", "--port"),
+    "streamlit": (*STREAMLIT, "--server.port"),
+}
 
 
 def free_port():
@@ -19,9 +24,9 @@ def free_port():
 
 
 class Server:
-    """`command` is completed with the port."""
+    """`command` is completed with the port. A closed tab's data stay for `kept_seconds`."""
 
-    def __init__(self, command=(*STREAMLIT, "--server.port"), *, folder=ROOT, base=""):
+    def __init__(self, command=CHANNELS["socket"], *, folder=ROOT, base="", kept_seconds=120):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}/{base}{'/' * bool(base)}"
         self._command, self._folder = [*map(str, command), str(self.port)], folder
@@ -29,6 +34,7 @@ class Server:
             "STREAMLIT_SERVER_HEADLESS": "true",
             "STREAMLIT_LOGGER_LEVEL": "warning",
             "STREAMLIT_SERVER_BASE_URL_PATH": base,
+            "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": str(kept_seconds),
         }
         self._environment = os.environ | settings | {"PYTHONPATH": ""}
 

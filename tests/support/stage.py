@@ -22,10 +22,11 @@ PAGE = """<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="styl
 import mount from "./panel.js";
 mount({ parentElement: document.body });
 window.events = [];
+let serial = 0;
 const setStateValue = (_, request) =>
   events.push(...request.events.filter(({ number }) => number > (events.at(-1)?.number ?? 0)));
 window.show = (text) => {
-  const reply = { ...JSON.parse(text), acknowledged: events.at(-1)?.number ?? 0 };
+  const reply = { ...JSON.parse(text), serial: ++serial, acknowledged: events.at(-1)?.number ?? 0 };
   mount({ data: new TextEncoder().encode(JSON.stringify(reply)), setStateValue });
   return new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
 };
@@ -79,7 +80,7 @@ class Stage:
             (
                 each["name"],
                 each["value"],
-                "dragging" * each["dragging"] + "typing" * each["typing"] or "final",
+                next((manner for manner in ("dragging", "typing") if each.get(manner)), "final"),
             )
             for each in self.page.evaluate("events")
         ]

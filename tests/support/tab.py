@@ -30,14 +30,14 @@ class Tab:
         return self.session.state
 
     def send(self, name, value="", *, dragging=False, typing=False):
-        """Send one event, and say whether the server was told to ask for a file."""
+        """Send one event, and say whether the page now asks for a file."""
         assert self.named(name), f"There is no control named {name}"
         self.number += 1
         event = {"number": self.number, "name": name, "value": str(value)}
         events = [event | {"dragging": dragging, "typing": typing}]
-        asked = self.conversation.receive({"token": self.reply["token"], "events": events})
+        self.conversation.receive({"token": self.reply["token"], "events": events})
         self.refresh()
-        return asked
+        return bool(self.named("file:cancel"))
 
     def follow(self, name, kind):
         """Use a control that leads to another page."""
@@ -54,7 +54,14 @@ class Tab:
 
     def download(self, name):
         self.send(name)
-        return self.reply["effects"][-1][1]["save"]["text"]
+        pieces = [self.reply["effects"][-1][1]["save"]]
+        while "ticket" in pieces[-1]:
+            self.number += 1
+            event = {"number": self.number, "name": "download:more", "value": pieces[-1]["ticket"]}
+            self.conversation.receive({"token": self.reply["token"], "events": [event]})
+            self.refresh()
+            pieces.append(self.reply["effects"][-1][1]["save"])
+        return "".join(piece["text"] for piece in pieces)
 
     def elements(self, node=None):
         node = node or self.reply["view"]

@@ -92,8 +92,8 @@ class Visitor:
 
     def upload(self, file, opener="table:open"):
         self.click(opener)
-        self.view.locator("[data-testid=stFileUploader] input").set_input_files(file)
-        self.view.wait_for_selector("[role=dialog]", state="detached")
+        self.control("file").set_input_files(file)
+        self.view.wait_for_selector("dialog", state="detached")
         self.view.wait_for_selector('[name="table.decimal"]')
         self.settle()
 

@@ -1,6 +1,9 @@
 """What can be done with a scenario as a whole: open, save, share and keep its curves."""
 
 from dataclasses import replace
+from functools import partial
+
+import msgspec
 
 from estimation import links
 from estimation.dashboard import widgets
@@ -11,6 +14,10 @@ from estimation.dashboard.runtime.elements import Child, element
 from estimation.dashboard.runtime.page import Screen
 from estimation.dashboard.runtime.routes import Route
 from estimation.dashboard.widgets.toolbar import menu, open_button, save_button
+from estimation.file_limits import BROWSER_LIMIT
+from estimation.scenario import Scenario
+
+_MANY_VALUES = 100_000  # more do not each get a line of a saved file
 
 
 def toolbar(work: Work, screen: Screen[Work], sibling: Route) -> Child:
@@ -19,7 +26,7 @@ def toolbar(work: Work, screen: Screen[Work], sibling: Route) -> Child:
             return work.saying(
                 "Nothing was saved. Mend the marked field, or the file would lack it."
             )
-        return Download("scenario.json", "application/json", work.scenario.to_json())
+        return scenario_file(work.scenario)
 
     files = [
         widgets.button(
@@ -37,6 +44,22 @@ def toolbar(work: Work, screen: Screen[Work], sibling: Route) -> Child:
         aria_pressed=str(bool(work.pinned)).lower(),
     )
     return [element(".row.backstage", files), None if work.draft.categories.members else pin]
+
+
+def scenario_file(scenario: Scenario) -> Download:
+    """A file that Open can take again."""
+    file = partial(Download, "scenario.json", "application/json")
+    if scenario.values_held < _MANY_VALUES:
+        return file(scenario.to_json())
+    if 2 * scenario.values_held < BROWSER_LIMIT:  # a digit and a comma at the least
+        compact = msgspec.json.encode(scenario.to_dict())
+        if len(compact) <= BROWSER_LIMIT:
+            return file(compact.decode())
+    return file(
+        msgspec.json.encode(scenario.to_dict(values=False)).decode(),
+        "With every single value the file would be too large to open. "
+        "It holds their summaries, which give the same estimates.",
+    )
 
 
 def handed_to(route: Route, work: Work) -> Visit:

@@ -1,6 +1,8 @@
 """What a handler can ask of the runtime, in place of giving the page's next state."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 
 from estimation.dashboard.runtime.routes import Route
@@ -8,14 +10,19 @@ from estimation.dashboard.runtime.routes import Route
 
 @dataclass(frozen=True)
 class Download:
+    """A long `text` is best given in pieces, which are drawn only as the browser takes them."""
+
     name: str
     mime: str
-    text: str
+    text: str | Iterable[str]
+    note: str = ""  # what the visitor should know of the file
 
     @classmethod
-    def spreadsheet(cls, stem: str, text: str) -> Self:
+    def spreadsheet(cls, stem: str, text: str | Iterable[str]) -> Self:
         # The mark tells Excel that the file is UTF-8.
-        return cls(f"{stem}.csv", "text/csv", "\ufeff" + text)
+        return cls(
+            f"{stem}.csv", "text/csv", chain("\ufeff", [text] if isinstance(text, str) else text)
+        )
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,8 @@ class Visit:
 @dataclass(frozen=True)
 class AskForFile:
     """Show the dialog that takes a file or pasted cells."""
+
+    problem: str = ""  # with the last one
 
 
 @dataclass(frozen=True)
@@ -56,3 +65,4 @@ class Chrome:
 
     presenting: bool = False
     menu: str = ""  # the open one
+    asking: AskForFile | None = None

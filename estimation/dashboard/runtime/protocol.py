@@ -1,21 +1,28 @@
-"""The exchange between one browser tab and its session. No Streamlit here.
+"""The exchange between one browser tab and its session, the same on either channel.
 
 The browser numbers its events and repeats each in every request until a reply acknowledges it.
-Every reply describes the whole page. So a request or a reply can be lost, late or doubled, and the
-two sides still end up agreeing.
+Every reply describes the whole page, and is numbered too. So a request or a reply can be lost, late
+or doubled, and the two sides still end up agreeing.
 """
 
 import base64
+import json
 import secrets
 from typing import Annotated, Any
 
 import msgspec
 import numpy as np
 
-from estimation.dashboard.runtime.effects import AskForFile, Download, Visit
+from estimation.dashboard.runtime.effects import Download, Upload, Visit
 from estimation.dashboard.runtime.elements import Action
 from estimation.dashboard.runtime.page import Address, Page
 from estimation.dashboard.runtime.session import Session
+from estimation.dashboard.runtime.transfers import Incoming, Outgoing
+from estimation.dashboard.runtime.upload import too_large
+from estimation.file_limits import BROWSER_LIMIT
+
+_MORE = "download:more"
+_Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 
 
 class Event(msgspec.Struct):
@@ -25,68 +32,117 @@ class Event(msgspec.Struct):
     dragging: bool = False
     typing: bool = False  # half-typed: a final event will follow
     page: str = ""  # the one that was on the screen
+    file: str = ""  # its name, if the value is a file's content
+    size: _Count | None = None  # if the value is only a piece, the bytes of the whole
+    start: _Count = 0  # and those before this piece
 
     def __post_init__(self) -> None:
         # Half a surrogate pair, which a browser can send, could not be sent back.
         self.value = self.value.encode(errors="replace").decode()
+        self.file = self.file[-255:].encode(errors="replace").decode()
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.start + len(self.value) * 3 // 4 < (self.size or 0)
 
 
 class Request(msgspec.Struct):
     token: str = ""
     events: Annotated[list[Event], msgspec.Meta(max_length=50)] = []
+    url: Annotated[str, msgspec.Meta(pattern="^(https?://[!-~]{1,2000})?$")] = ""  # the page's own
+
+
+def read_request(sent: object) -> Request:
+    """From JSON or its parsed form. What is malformed asks for nothing."""
+    try:
+        return msgspec.convert(json.loads(sent) if isinstance(sent, str) else sent, Request)
+    except (msgspec.ValidationError, ValueError, RecursionError):
+        return Request()
 
 
 class Conversation:
-    def __init__(self) -> None:
+    def __init__(self, *, has_socket: bool = False) -> None:
+        self.key = secrets.token_urlsafe(24)  # whoever has it can act as this tab
         self.session = Session()
+        self._has_socket = has_socket
         self._effects: dict[int, dict[str, Any]] = {}  # what the browser is to do, by event
-        self._acknowledged = 0
+        self._acknowledged = self._serial = 0
         self._token = secrets.token_hex(4)
+        self._incoming, self._outgoing = Incoming(), Outgoing()
 
     def arrive(self, page: Page[Any], address: Address) -> None:
         if self.session.arrive(page, address):
+            self._incoming.drop()
             # Events that the browser still holds were not in that address: it must send them again.
             self._token, self._acknowledged = secrets.token_hex(4), 0
 
-    def receive(self, sent: Any) -> bool:
-        """Apply the events that are new. Says whether the host is to ask for a file."""
-        try:
-            request = msgspec.convert(sent, Request)
-        except msgspec.ValidationError:
-            return False
-        if request.token != self._token:
-            return False
+    def weight(self, request: Request) -> int:
+        """How many bytes of the visitor's data the answer may have to work through."""
+        work = [each for each in self._news(request) if not (each.dragging or each.is_unfinished)]
+        if request.events and not work:
+            return 0
+        return self.session.bytes_held + sum(each.size or 0 for each in work)
+
+    def receive(self, sent: object) -> None:
+        """Apply the events that are new."""
+        request = read_request(sent)
+        if not (news := self._news(request)):
+            return
+        self.session.url = request.url or self.session.url
         waiting = {event.number for event in request.events}
         self._effects = {n: effect for n, effect in self._effects.items() if n in waiting}
-        session = self.session
-        for event in request.events:
-            if event.number <= self._acknowledged:
-                continue
-            self._acknowledged = event.number
-            if event.page not in ("", session.page.route.key):
-                continue
-            effect = session.act(
-                event.name, event.value, dragging=event.dragging, typing=event.typing
-            )
-            if isinstance(effect, Download):
-                self._effects[event.number] = {"save": effect}
-            elif isinstance(effect, Visit):
-                self._effects[event.number] = {"visit": session.link_to(effect)}
-            elif isinstance(effect, AskForFile):
-                return True
-        return False
+        for event in news:
+            if event.number > self._acknowledged:
+                self._acknowledged = event.number
+                if effect := self._apply(event):
+                    self._effects[event.number] = effect
 
     def reply(self) -> bytes:
-        view = self.session.draw()
+        session = self.session
+        view = session.view()
+        self._serial += 1
         reply = {
-            "dragging": self.session.dragging,
+            "key": self.key,
+            "socket": self._has_socket,
+            "serial": self._serial,
             "token": self._token,
             "acknowledged": self._acknowledged,
-            "page": self.session.page.route.key,
+            "dragging": session.dragging,
+            "page": session.page.route.key,
+            "address": session.address,
             "view": view,
             "effects": list(self._effects.items()),
         }
-        return msgspec.json.encode(reply, enc_hook=_encode)
+        return _ENCODER.encode(reply)
+
+    def _news(self, request: Request) -> list[Event]:
+        events = request.events if request.token == self._token else []
+        return [event for event in events if event.number > self._acknowledged]
+
+    def _apply(self, event: Event) -> dict[str, Any] | None:
+        session, ticket = self.session, str(event.number)
+        if event.name == _MORE:
+            return self._outgoing.resume(event.value, ticket)
+        if event.page not in ("", session.page.route.key) or (value := self._whole(event)) is None:
+            return None
+        if event.file:
+            effect = session.apply(Upload(event.file, value))
+        else:
+            text = value if isinstance(value, str) else value.decode(errors="replace")
+            effect = session.act(event.name, text, dragging=event.dragging, typing=event.typing)
+        if isinstance(effect, Download):
+            return self._outgoing.start(effect, ticket)
+        return {"visit": session.link_to(effect)} if isinstance(effect, Visit) else None
+
+    def _whole(self, event: Event) -> str | bytes | None:
+        """The event's value, once it is all there."""
+        if event.size is None:
+            self._incoming.drop()  # an upload that something else follows was cancelled
+            return event.value
+        if event.size > BROWSER_LIMIT:
+            self.session.apply(too_large(event.file or "The text", event.size))
+            return None
+        return self._incoming.add(event.start, event.size, event.value)
 
 
 def _encode(value: Any) -> Any:
@@ -96,3 +152,6 @@ def _encode(value: Any) -> Any:
         packed = np.ascontiguousarray(value, dtype="<f8")
         return {"dtype": "f8", "bdata": base64.b64encode(packed.data).decode()}
     return value.item()
+
+
+_ENCODER = msgspec.json.Encoder(enc_hook=_encode)

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from itertools import chain
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -40,6 +41,7 @@ class Session:
         self._histories: dict[Route, History] = {}
         self._gesture: _Gesture | None = None
         self._actions: dict[str, Action] | None = None  # None once the drawing is out of date
+        self._view: Element
         self._handed: dict[Route, object] = {}
         self._contents: dict[File, bytes | str] = {}
         self._memos: dict[Route, dict[str, tuple[object, Any]]] = {}
@@ -63,6 +65,12 @@ class Session:
         typing = self._gesture and not self._gesture.dragging
         return self.page.address(self.state) if typing else self.history.present.address
 
+    @property
+    def bytes_held(self) -> int:
+        """Roughly, of the uploads and the long arrays that the pages now show."""
+        bulk = (each.page.bulk(each.present.state) for each in self._histories.values())
+        return sum(map(len, self._contents.values())) + 8 * sum(map(len, chain(*bulk)))
+
     def arrive(self, page: Page[Any], address: Address) -> bool:
         """Show `page`, and follow `address` if it has moved. Says whether it had."""
         if self._histories and page.route is not self.page.route:
@@ -82,16 +90,15 @@ class Session:
 
     def act(
         self, name: str, value: str, *, dragging: bool = False, typing: bool = False
-    ) -> Download | Visit | AskForFile | None:
-        """Apply one event, and give what the host or the browser must do about it."""
+    ) -> Download | Visit | None:
+        """Apply one event, and give what the browser must do about it."""
         going_on = self._gesture and self._gesture.action.name == name
         if self._gesture and going_on and not isinstance(self._gesture.action, Beat):
             action: Action | None = self._gesture.action
         else:
             if not going_on:
                 self._end_gesture()
-            if self._actions is None:
-                self.draw()
+            self.view()
             action = (self._actions or {}).get(name)
         if action is None:
             return None
@@ -103,7 +110,7 @@ class Session:
             return None
         return self.apply(outcome)
 
-    def apply(self, outcome: object) -> Download | Visit | AskForFile | None:
+    def apply(self, outcome: object) -> Download | Visit | None:
         """Carry out what a handler gave."""
         self._end_gesture()
         self._actions = None
@@ -112,8 +119,10 @@ class Session:
                 self._handed[route] = handed
                 self.chrome = Chrome(self.chrome.presenting)
                 return outcome
-            case Download() | AskForFile() | None:
+            case Download() | None:
                 return outcome
+            case AskForFile():
+                self.chrome = Chrome(self.chrome.presenting, asking=outcome)
             case Chrome():
                 self.chrome = outcome
             case Undo():
@@ -121,6 +130,7 @@ class Session:
             case Redo():
                 self._move(self.history.redone())
             case Upload(name, content):
+                self.chrome = Chrome(self.chrome.presenting)
                 file = File(name, secrets.token_hex(8))
                 self._contents[file] = content
                 self._commit(self.page.take(self.state, file, self._screen()))
@@ -128,9 +138,13 @@ class Session:
                 self._commit(outcome)
         return None
 
+    def view(self) -> Element:
+        """The last drawing, if nothing has happened since."""
+        return self.draw() if self._actions is None else self._view
+
     def draw(self) -> Element:
         screen = self._screen()
-        view = shell(self.history, self.state, screen)
+        view = self._view = shell(self.history, self.state, screen)
         self._actions, self._axes = actions_in(view), self._axes | screen.frames.shown
         beat = self._gesture and self._gesture.action
         if isinstance(beat, Beat) and beat.name not in self._actions:  # it has run its course

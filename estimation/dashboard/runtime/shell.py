@@ -8,6 +8,7 @@ from estimation.dashboard.runtime.elements import Action, Element, button, eleme
 from estimation.dashboard.runtime.history import History
 from estimation.dashboard.runtime.page import Screen
 from estimation.dashboard.runtime.routes import ROUTES, Route
+from estimation.dashboard.runtime.upload import file_dialog
 
 
 def shell(history: History, state: Any, screen: Screen[Any]) -> Element:
@@ -33,6 +34,7 @@ def shell(history: History, state: Any, screen: Screen[Any]) -> Element:
             element(".tools", element(".row", steps), page.tools(state, screen), present),
         ),
         page.view(state, screen),
+        file_dialog(chrome, chrome.asking) if chrome.asking else None,
     )
 
 

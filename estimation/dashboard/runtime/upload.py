@@ -1,19 +1,56 @@
-"""The dialog that takes in a file or pasted cells. Streamlit's uploader does the transfer."""
+"""The controls that take in a file or pasted cells. The protocol delivers a file to the page."""
 
-from collections.abc import Callable
+from dataclasses import replace
 
-import streamlit as st
+from estimation.dashboard.runtime.effects import AskForFile, Chrome, Upload
+from estimation.dashboard.runtime.elements import Action, Element, button, element
+from estimation.file_limits import BROWSER_LIMIT, MEGABYTE
 
-from estimation.dashboard.runtime.effects import Upload
+_MOST = f"{BROWSER_LIMIT // MEGABYTE} MB"
 
 
-@st.dialog("Open a table")
-def ask_for_file(accept: Callable[[Upload], object]) -> None:
-    st.caption("Your data stay in this tab's memory on the server. Nothing is written to disk.")
-    file = st.file_uploader("CSV, TSV, plain text, Excel or Parquet")
-    with st.form("cells", border=False):
-        cells = st.text_area("Or paste cells from a spreadsheet", height=140)
-        pasted = st.form_submit_button("Read these cells") and cells.strip()
-    if file or pasted:
-        accept(Upload(file.name, file.getvalue()) if file else Upload("Pasted cells", cells))
-        st.rerun()
+def file_picker(name: str, style: str = "unseen") -> Element:
+    return element(f"input.{style}", type="file", name=name, data_limit=BROWSER_LIMIT)
+
+
+def too_large(name: str, size: int) -> AskForFile:
+    return AskForFile(
+        f"{name} is too large ({size / MEGABYTE:,.1f} MB). A file can be at most {_MOST} here. "
+        "The command line takes larger ones."
+    )
+
+
+def file_dialog(chrome: Chrome, asking: AskForFile) -> Element:
+    def read(cells: str) -> Upload | AskForFile:
+        return Upload("Pasted cells", cells) if cells.strip() else AskForFile("The box is empty.")
+
+    target = element(
+        "label.drop",
+        element("strong", "Choose a file, or drop it here"),
+        element("span.hint", f"CSV, TSV, plain text, Excel or Parquet, up to {_MOST}"),
+        file_picker("file", "covering"),
+    )
+    paste = element(
+        "button.primary",
+        "Read these cells",
+        type="button",
+        name=Action("file:paste", read),
+        data_text_of="pasted",
+    )
+    cancel = button(
+        "file:cancel", "Cancel", lambda: replace(chrome, asking=None), data_dismiss=True
+    )
+    content = element(
+        ".menu.stack",
+        element("h2.heading", "Open a table"),
+        element("p.problem", asking.problem, role="alert") if asking.problem else None,
+        target,
+        element("label", "Or paste cells from a spreadsheet", for_="pasted"),
+        element("textarea", id="pasted", spellcheck="false"),
+        element(".row", paste, cancel),
+        element(
+            "p.hint",
+            "Your data stay in this tab's memory on the server. Nothing is written to disk.",
+        ),
+    )
+    return element("dialog", content, aria_label="Open a table")

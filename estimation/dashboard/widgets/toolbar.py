@@ -3,19 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from estimation.dashboard.runtime.effects import Chrome, Upload
-from estimation.dashboard.runtime.elements import Action, Child, Element, button, element
-from estimation.file_limits import BROWSER_LIMIT
+from estimation.dashboard.runtime.effects import Chrome
+from estimation.dashboard.runtime.elements import Child, Element, button, element
+from estimation.dashboard.runtime.upload import file_picker
 
 
 def open_button() -> Element:
     """The file reaches the page's `take`."""
-    picker = element(
-        "input.unseen",
-        type="file",
-        name=Action("scenario:open", lambda text: Upload("scenario.json", text)),
-        data_limit=BROWSER_LIMIT,
-    )
+    picker = file_picker("scenario:open")
     return element("label.button", "Open", picker, title="Open a saved file, or a table of data")
 
 

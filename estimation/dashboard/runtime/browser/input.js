@@ -1,4 +1,5 @@
 // Turns what the user does into named events.
+import { onLeaving } from "./address.js";
 import { locator, saveImage } from "./chart.js";
 
 const TYPING_PAUSE = 600;
@@ -28,8 +29,11 @@ export function listen(root, emit) {
 
   async function sendFile(input) {
     const [file] = input.files;
-    // One byte past the limit is enough for Python to refuse it.
-    if (file) emit(input.name, await file.slice(0, Number(input.dataset.limit) + 1).text());
+    if (!file) return;
+    root.parentElement.ariaBusy = "true";
+    // Its size is enough for Python to refuse a file past the limit.
+    const bytes = file.size > Number(input.dataset.limit) ? [] : await file.arrayBuffer();
+    emit(input.name, new Uint8Array(bytes), { file: file.name, size: file.size });
     input.value = "";
   }
 
@@ -49,7 +53,7 @@ export function listen(root, emit) {
     if (target.type === "range") {
       hold(target, pressed === target ? 0 : KEY_PAUSE);
       emit(target.name, target.value, DRAGGING);
-    } else if (target.matches("input[type=text], textarea")) {
+    } else if (target.matches("input[type=text], textarea[name]")) {
       const pause = "patient" in target.dataset ? 0 : TYPING_PAUSE;
       hold(target, pause, () => emit(target.name, target.value, { typing: true }));
     }
@@ -58,7 +62,7 @@ export function listen(root, emit) {
     if (key === "Enter" && target.type === "text" && !isComposing) finish();
   });
   // Back and Forward leave the state that half-typed text was meant for.
-  addEventListener("popstate", () => {
+  onLeaving(() => {
     clearTimeout(unsent?.timer);
     unsent = null;
   });
@@ -78,11 +82,14 @@ export function listen(root, emit) {
     event.preventDefault();
     if (event.detail > 1 && (clicked !== firstClicked || "once" in target.dataset)) return;
     finish();
-    const { copy, image } = target.dataset;
+    const { copy, image, textOf } = target.dataset;
     if (copy) copyText(copy).then((done) => done && flash(target));
     else if (image) saveImage(root.querySelector(".chart"), image);
-    else emit(target.getAttribute("name"), target.value ?? "");
+    else emit(target.getAttribute("name"), (textOf ? document.getElementById(textOf) : target).value ?? "");
   });
+  // A dialog is open for as long as the page has it. Escape is left to its data-dismiss.
+  root.addEventListener("drawn", () => root.querySelector("dialog:not([open])")?.showModal());
+  root.addEventListener("cancel", (event) => event.preventDefault(), { capture: true });
   // An element with data-every asks for a steady beat, as a play button does.
   root.addEventListener("drawn", () => {
     const beat = root.querySelector("[data-every]");

@@ -1,118 +1,172 @@
 // Passes input to Python and draws its replies. The exchange is described in protocol.py.
+import { followReconnections, onLeaving, ownAddress, showQuery, visit } from "./address.js";
+import { Banner } from "./banner.js";
 import { drawChart, eraseCharts } from "./chart.js";
 import { listen } from "./input.js";
-import { listenForShortcuts } from "./shortcuts.js";
+import { Outbox, written } from "./outbox.js";
 import { patch } from "./patch.js";
+import { listenForShortcuts } from "./shortcuts.js";
+import { Socket } from "./socket.js";
 
 const MOST_IN_FLIGHT = 8;
-const PATIENCE = 1000; // milliseconds without a reply before asking again, and saying so
+const PATIENCE = 1000; // milliseconds without a word before asking again, and saying so
+const CANCEL = "file:cancel";
+const MORE = "download:more";
+
+const read = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
 
 class Panel {
-  lastNumber = 0;
-  pending = [];
-  inFlight = [];
+  outbox = new Outbox();
+  inFlight = []; // the last event of each unanswered request
   token = "";
-  acknowledged = 0;
+  serial = 0;
 
   constructor() {
     this.root = document.createElement("div");
     this.root.className = "priorlab";
     this.content = this.root.appendChild(document.createElement("div"));
-    this.banner = this.root.appendChild(document.createElement("p"));
-    this.banner.className = "banner";
-    this.banner.role = "status";
+    this.banner = new Banner(this.root, () => this.emit(CANCEL, ""));
+    this.socket = new Socket(
+      (bytes) => this.fromSocket(read(bytes)),
+      () => this.changeChannel(),
+    );
     this.isHeld = listen(this.content, (...event) => this.emit(...event));
-    listenForShortcuts(this.content, (name) => this.pending.some((event) => event.name === name));
-    // Back and Forward leave the state that these events were meant for.
-    addEventListener("popstate", () => (this.pending = []));
+    listenForShortcuts(this.content, (name) => this.outbox.has(name));
+    followReconnections(() => this.socket.isOpen || this.socket.connect(this.socketKey));
+    onLeaving(() => {
+      this.outbox.remove(({ name }) => name !== MORE); // they were meant for the state just left
+      this.arriving = true; // until Streamlit has run the script, nothing may overtake it
+    });
     setInterval(() => this.askAgain(), PATIENCE / 4);
   }
 
-  emit(name, value, { dragging = false, typing = false } = {}) {
-    if (!this.pending.length) this.heard = performance.now();
-    // A slider's newer position makes the one before it pointless.
-    const last = this.pending.at(-1);
-    if (last?.dragging && last.name === name) this.pending.pop();
-    this.pending.push({ number: ++this.lastNumber, name, value, dragging, typing, page: this.page });
-    this.root.ariaBusy = "true";
-    if (!dragging || this.inFlight.length < MOST_IN_FLIGHT) this.send();
+  get pending() {
+    return this.outbox.events;
   }
 
-  send() {
-    const events = this.pending.slice(0, 50);
+  emit(name, value, manner = {}) {
+    if (name === CANCEL || manner.file) this.outbox.remove((event) => event.file);
+    if (!this.pending.length) this.heard = performance.now();
+    this.outbox.add({ name, value, page: this.page, ...manner });
+    this.root.ariaBusy = "true";
+    if (!manner.dragging || this.inFlight.length < MOST_IN_FLIGHT) this.send();
+    if (manner.file) this.tell();
+  }
+
+  send({ again = false } = {}) {
+    const { batch } = this.outbox;
+    const last = batch.at(-1)?.number;
+    if (!last || (last === this.inFlight.at(-1) && !again)) return;
     this.sent = performance.now();
-    this.inFlight.push(events.at(-1).number);
-    this.setStateValue("request", { token: this.token, events, url: ownAddress(), sent: this.sent });
+    this.inFlight.push(last);
+    const request = { token: this.token, events: batch.map(written), url: ownAddress() };
+    const isQuick = this.socket.isOpen && !this.arriving;
+    if (isQuick) this.socket.send(request);
+    // A socket can stay open and pass nothing. Streamlit sends only a value that has changed.
+    if (!isQuick || this.socketSilent) this.setStateValue("request", { ...request, sent: this.sent });
+    this.root.dataset.channel = isQuick && !this.socketSilent ? "socket" : "streamlit";
+  }
+
+  changeChannel() {
+    this.socketSilent = false;
+    this.root.dataset.channel = this.socket.isOpen ? "socket" : "streamlit";
+    if (!this.socket.isOpen && this.inFlight.length) this.send({ again: true });
   }
 
   askAgain() {
     const now = performance.now();
+    if (this.socket.isSending && this.pending[0]?.whole) this.heard = now;
     if (!this.pending.length || now - this.heard < PATIENCE) return;
-    this.banner.textContent = "Out of date: waiting for the server…";
-    this.root.classList.add("stale");
-    // Ever less often, as a request can carry a whole file.
-    if (now - this.sent >= Math.min(this.sent - this.heard + PATIENCE, 8 * PATIENCE)) this.send();
+    this.progress = null;
+    this.tell();
+    // Ever less often, and least of all with a piece of a file.
+    const pause = this.pending[0].whole ? Infinity : this.sent - this.heard + PATIENCE;
+    if (now - this.sent < Math.min(pause, 8 * PATIENCE)) return;
+    this.socketSilent = this.socket.isOpen;
+    this.send({ again: true });
   }
 
-  receive(bytes) {
-    const reply = JSON.parse(new TextDecoder().decode(bytes));
+  fromSocket(message) {
+    this.socketSilent = false;
+    if (!message.progress) return this.receive(message);
+    this.heard = performance.now();
+    this.progress = message.progress;
+    this.tell();
+  }
+
+  fromStreamlit(reply) {
+    const mark = `${reply.key} ${reply.serial}`;
+    if (mark === this.lastMark) return;
+    this.lastMark = mark;
+    this.arriving = false;
+    if (reply.key !== this.key) {
+      [this.key, this.socketKey, this.serial] = [reply.key, reply.socket && reply.key, 0];
+      this.socket.connect(this.socketKey);
+    }
+    this.receive(reply);
+  }
+
+  receive(reply) {
+    if (reply.serial <= this.serial) return;
     const restarted = reply.token !== this.token;
-    if (!restarted && reply.acknowledged < this.acknowledged) return;
-    const answered = this.pending.filter((event) => event.number <= reply.acknowledged);
-    this.pending = this.pending.slice(answered.length);
-    for (const [number, effect] of reply.effects)
-      if (answered.some((event) => event.number === number))
-        effect.save ? save(effect.save) : visit(effect.visit);
-    if (answered.length || restarted || reply.acknowledged > this.acknowledged)
-      this.heard = performance.now();
-    ({ token: this.token, acknowledged: this.acknowledged } = reply);
+    const advanced = reply.acknowledged !== this.acknowledged;
+    ({ token: this.token, serial: this.serial, acknowledged: this.acknowledged } = reply);
+    if (restarted) this.outbox.rewind();
+    if (restarted || advanced) [this.heard, this.progress] = [performance.now(), null];
     this.inFlight = restarted ? [] : this.inFlight.filter((number) => number > reply.acknowledged);
-    if (this.pending.length && this.inFlight.at(-1) !== this.pending.at(-1).number) this.send();
+    const answered = this.outbox.remove(({ number }) => number <= reply.acknowledged);
     this.reply = reply;
+    if (reply.address && answered.some(({ name }) => name !== MORE)) showQuery(reply.address);
+    const effects = new Map(reply.effects);
+    for (const event of answered) if (effects.has(event.number)) this.carryOut(effects.get(event.number), event);
+    this.send();
     // The last word is drawn at once. In a stream of replies, only the newest of each frame is.
     if (this.pending.length) requestAnimationFrame(() => this.draw());
     else this.draw();
   }
 
+  carryOut({ save, say, visit: link }, { saved = [] }) {
+    if (link) visit(link);
+    if (say || save?.note) this.banner.note(say ?? save.note);
+    if (!save) return;
+    saved.push(new Blob([save.text]));
+    if (save.ticket) return this.outbox.add({ name: MORE, value: save.ticket, saved });
+    const href = URL.createObjectURL(new Blob(saved, { type: save.mime }));
+    Object.assign(document.createElement("a"), { href, download: save.name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+
   draw() {
     if (!this.reply) return;
-    const waiting = new Set(this.pending.map((event) => event.name));
+    const { view, dragging, page } = this.reply;
+    [this.page, this.reply] = [page, null];
     const charts = [];
-    patch(this.content, [this.reply.view], {
-      isHeld: (input) => waiting.has(input.name) || this.isHeld(input),
+    patch(this.content, [view], {
+      isHeld: (input) => this.outbox.has(input.name) || this.isHeld(input),
       figure: (...chart) => charts.push(chart),
       erase: eraseCharts,
     });
     // Charts come last, because they measure the page.
-    for (const [node, figure] of charts) drawChart(node, figure, this.reply.dragging);
+    for (const [node, figure] of charts) drawChart(node, figure, dragging);
     this.content.dispatchEvent(new Event("drawn"));
-    this.page = this.reply.page;
-    this.reply = null;
-    this.root.ariaBusy = String(waiting.size > 0);
-    const current = !waiting.size || performance.now() - this.heard < PATIENCE;
-    if (current && this.banner.textContent) {
-      this.banner.textContent = "";
-      this.root.classList.remove("stale");
-    }
+    this.root.ariaBusy = String(this.pending.length > 0);
+    this.tell();
   }
-}
 
-// In a frame, Streamlit knows only the outer page's address. Community Cloud adds /~/+ to its frame's.
-const ownAddress = () => location.origin + location.pathname.replace(/^\/~\/\+/, "");
-
-function save({ name, mime, text }) {
-  const href = URL.createObjectURL(new Blob([text], { type: mime }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-// Streamlit follows the history. Its own switch_page would leave stray entries in it.
-function visit(link) {
-  const address = new URL(link, location.href);
-  for (const [name, value] of new URLSearchParams(location.search))
-    if (name.startsWith("embed")) address.searchParams.append(name, value);
-  history.pushState({}, "", address);
-  dispatchEvent(new PopStateEvent("popstate"));
+  // Say what the page is waiting for, if anything.
+  tell() {
+    const [first] = this.pending;
+    const [share, step] = (first && this.progress) ?? [];
+    const waited = first ? performance.now() - this.heard : 0;
+    const isSending = first?.file && first !== first.whole.pieces.at(-1) && waited < 8 * PATIENCE;
+    const isStale = waited >= PATIENCE && !isSending;
+    this.root.classList.toggle("stale", isStale || Boolean(first && this.progress));
+    if (isSending) this.banner.show("Sending the file…", { share: first.start / first.size, canCancel: true });
+    else if (isStale) this.banner.show("Out of date: waiting for the server…");
+    else if (step) this.banner.show(step, { share });
+    else if (first?.saved) this.banner.show(`Downloading: ${Math.round(new Blob(first.saved).size / 2 ** 20)} MB so far…`);
+    else this.banner.show(first && this.progress ? "Working…" : "");
+  }
 }
 
 const panel = new Panel(); // one for all pages
@@ -121,6 +175,6 @@ const panel = new Panel(); // one for all pages
 export default function ({ parentElement, data, setStateValue }) {
   if (data) {
     panel.setStateValue = setStateValue;
-    panel.receive(data);
+    panel.fromStreamlit(read(data));
   } else if (panel.root.parentElement !== parentElement) parentElement.append(panel.root);
 }

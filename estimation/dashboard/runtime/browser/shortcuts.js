@@ -1,5 +1,5 @@
 // Clicks elements on the user's behalf: those with data-keys, and those with data-dismiss.
-const TAKES_KEYS = "input, textarea, select, [contenteditable], [role=dialog] *";
+const TAKES_KEYS = "input, textarea, select, [contenteditable], dialog, dialog *";
 
 // `isWaiting(name)` says whether an element's last event is still unanswered.
 export function listenForShortcuts(root, isWaiting) {

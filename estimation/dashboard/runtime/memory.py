@@ -1,0 +1,40 @@
+"""Keeps a shared server small: big jobs take turns, and what they free goes back to the system."""
+
+import ctypes
+import gc
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_queue: list[object] = []
+_moved = threading.Condition()
+
+
+@contextmanager
+def turn(say: Callable[[str], None]) -> Iterator[None]:
+    """Wait for the big jobs that came earlier, telling the visitor meanwhile."""
+    place = object()
+    with _moved:
+        _queue.append(place)
+    try:
+        while True:
+            with _moved:
+                if _moved.wait_for(lambda: _queue[0] is place, timeout=0.3):
+                    break
+                ahead = _queue.index(place)
+            say(f"Waiting for a turn. Large files ahead of yours: {ahead}.")
+        yield
+    finally:
+        with _moved:
+            _queue.remove(place)
+            _moved.notify_all()
+
+
+def give_back() -> None:
+    """Python, Arrow and the C library would each keep freed memory for their own later use."""
+    gc.collect()
+    if arrow := sys.modules.get("pyarrow"):
+        arrow.default_memory_pool().release_unused()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -189,9 +189,9 @@ def test_saving_and_opening_a_file(tab):
     saved = tab.download("scenario:save")
     assert json.loads(saved)["version"] == 1
     other = Tab(Explore)
-    other.send("scenario:open", "{}")
+    other.upload("{}")
     assert "“model” is missing" in other.text()
-    other.send("scenario:open", saved)
+    other.upload(saved)
     assert (
         Scenario.from_json(other.download("scenario:save")).to_dict()
         == EXAMPLES["gaussian"].scenario.to_dict()
@@ -263,7 +263,7 @@ def test_an_improper_prior_has_no_bayes_factor(tab):
 
 
 def test_a_file_s_values_stay_out_of_the_link_while_the_draft_is_invalid(tab):
-    tab.send("scenario:open", json.dumps({"model": "normal", "groups": [{"values": [51, 61, 70]}]}))
+    tab.upload(json.dumps({"model": "normal", "groups": [{"values": [51, 61, 70]}]}))
     tab.type("level", "abc")
     tab.send("groups.0.values", "")
     assert linked(tab).values_held == 0

@@ -115,7 +115,7 @@ def ask_for_guess(bench: Bench) -> Child:
         ),
         element(".main", chart, style="--below: 290px"),
         element(
-            ".guess",
+            ".own-guess",
             widgets.labelled("Or type it", box("guess", "Your guess", text, write), problem),
         ),
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,12 +21,19 @@ from estimation.density.labels import UNLABELLED, codes_of, read_labels
 from estimation.density.progress import Progress, silent, step
 from estimation.density.results import Imputation, Regions, Validation
 from estimation.density.sample import Sample, Subsample
-from estimation.density.shape import Indices, Shape, batches
+from estimation.density.shape import Indices, Mask, Shape, batches
 from estimation.errors import InputError, quoted
 from estimation.formatting import counted
 from estimation.numerics import Array, Interval
 
 _MOST_TESTED = 20_000
+
+
+class _Fold(NamedTuple):
+    held: Mask
+    present: Indices  # the classes that the other rows have
+    priors: Array
+    refits: list[Estimator]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +56,7 @@ class Classifier:
     _sample: Sample = field(repr=False)
     _codes: Indices = field(repr=False)
     _estimators: list[Estimator] = field(repr=False)
+    _folds: list[_Fold] = field(repr=False, default_factory=list)  # shared by tuned copies
 
     @cached_property
     def _shapes(self) -> list[Shape]:
@@ -114,21 +122,26 @@ class Classifier:
 
     def cross_validate(self, *, progress: Progress = silent) -> Validation:
         """Five-fold validation. A class's only row cannot be predicted, and counts as wrong."""
-        rows, codes = self._sample.rows, self._codes
+        self._folds[:] = self._folds or list(self._refits(progress))
         confusion = np.zeros((len(self.classes),) * 2, dtype=np.intp)
+        for held, present, priors, refits in self._folds:
+            shapes = [refit.shape(self.settings) for refit in refits]
+            winners = _posterior(shapes, priors, self._sample.rows[held]).argmax(axis=1)
+            np.add.at(confusion, (self._codes[held], present[winners]), 1)
+        progress(1)
+        tested = int(confusion.sum())
+        return Validation(int(confusion.trace()) / tested, tested, confusion)
+
+    def _refits(self, progress: Progress) -> Iterator[_Fold]:
+        rows, codes = self._sample.rows, self._codes
         masks = folds(codes, _MOST_TESTED)
         for fold, held in enumerate(masks):
             present, counts = np.unique(codes[~held], return_counts=True)
-            within_fold, shapes = step(progress, fold, len(masks)), []
+            within_fold, refits = step(progress, fold, len(masks)), []
             for index, sample in enumerate(_by_class(Sample(rows[~held]), codes[~held])):
                 within_class = step(within_fold, index, len(present))
-                refit = self._estimators[present[index]].refit(sample, within_class)
-                shapes.append(refit.shape(self.settings))
-            winners = _posterior(shapes, counts / counts.sum(), rows[held]).argmax(axis=1)
-            np.add.at(confusion, (codes[held], present[winners]), 1)
-            within_fold(1)
-        tested = int(confusion.sum())
-        return Validation(int(confusion.trace()) / tested, tested, confusion)
+                refits.append(self._estimators[present[index]].refit(sample, within_class))
+            yield _Fold(held, present, counts / counts.sum(), refits)
 
     def _chances(self, points: Points, progress: Progress) -> Array:
         rows = self._columns.standardise(self._columns.rows(points))

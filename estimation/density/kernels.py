@@ -112,8 +112,11 @@ class Kernels:
         # −|a − b|²/2 = a·b − |a|²/2 − |b|²/2, which is one matrix product.
         left = np.column_stack([ours, -(ours**2).sum(axis=1) / 2, np.ones(len(ours))])
         right = np.vstack([theirs.T, np.ones(len(theirs)), -(theirs**2).sum(axis=1) / 2])
+        terms = None  # each batch overwrites the last, as fresh memory costs more than the product
         for batch in batches(len(rows), len(self.centers)):
-            yield batch, left[batch] @ right
+            room = None if terms is None else terms[: batch.stop - batch.start]
+            terms = np.matmul(left[batch], right, out=room)
+            yield batch, terms
 
 
 def _lattice(values: Array, step: float) -> tuple[Array, sparse.csc_array]:

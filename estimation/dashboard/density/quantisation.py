@@ -19,13 +19,16 @@ from estimation.density import Quantization
 from estimation.formatting import counted, plain
 
 
+_FEW = 2000  # rows, for which the result of every k is kept
+
+
 def _placed(study: Study) -> Quantization:
     size = study.setup.entries["k"].value
     # The density only fills holes, so without any its settings change nothing.
     holes = study.keep("read", "holes", None, lambda _: np.isnan(study.points).any())
     return study.keep(
         "rows",
-        "centers",
+        ("centers", size * (len(study.points) < _FEW)),
         study.inputs(study.method, size) if holes else size,
         lambda progress: study.density(study.method).quantize(size, progress=progress),
     )

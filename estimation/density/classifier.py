@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 from estimation.density import checks, frames
-from estimation.density.columns import Column, Columns, standardised
+from estimation.density.columns import Column, Columns, described
 from estimation.density.covariance import pooled
 from estimation.density.estimators import Estimator, Settings, estimator_for, notes_on
-from estimation.density.folds import folds
+from estimation.density.folds import drawn, folds
 from estimation.density.frames import Points
 from estimation.density.holes import nonempty
 from estimation.density.imputation import fill
@@ -27,6 +27,7 @@ from estimation.formatting import counted
 from estimation.numerics import Array, Interval
 
 _MOST_TESTED = 20_000
+_FEWEST_DRAWN = 30
 
 
 class _Fold(NamedTuple):
@@ -160,6 +161,7 @@ def fit_classifier(
     bandwidth: float = 1.0,
     prior_strength: float = 0.0,
     names: Sequence[str] | None = None,
+    most_rows: int | None = None,
     progress: Progress = silent,
 ) -> Classifier:
     """Fit a density to the `points` of each class, with the options of `fit_density`.
@@ -170,14 +172,16 @@ def fit_classifier(
     ['high']
     """
     kind, settings = estimator_for(method), Settings(bandwidth, prior_strength)
-    columns, rows = standardised(points, names)
+    columns, rows = described(points, names)
     used = nonempty(rows)
     classes, codes = read_labels(labels, used)
     labelled = codes != UNLABELLED
-    sample, codes = Sample(rows[labelled]), codes[labelled]
-    counts = np.bincount(codes)
-    notes = list(notes_on(sample, int((~used).sum()), kind))
-    if unlabelled := int(used.sum()) - len(codes):
+    counts, fitted = np.bincount(codes[labelled]), drawn(labelled, most_rows).copy()
+    for code in range(len(classes)):  # a rare class must not be lost to the draw
+        fitted[np.flatnonzero(codes == code)[:_FEWEST_DRAWN]] = True
+    sample, codes = Sample(columns.standardise(rows[fitted])), codes[fitted]
+    notes = list(notes_on(sample, int(counts.sum()), int((~used).sum()), kind))
+    if unlabelled := int(used.sum() - counts.sum()):
         notes.append(f"The fit leaves out {counted(unlabelled, 'row')} with no label.")
     estimators = []
     for code, part in enumerate(_by_class(sample, codes)):

@@ -109,8 +109,8 @@ class Columns:
         return axes, self.standardise(crossings)
 
 
-def standardised(points: Points, names: Sequence[str] | None) -> tuple[Columns, Array]:
-    """The columns of a table to be fitted, and its rows in standard units."""
+def described(points: Points, names: Sequence[str] | None) -> tuple[Columns, Array]:
+    """The columns of a table to be fitted, and its values as an (n, d) array."""
     labels, values = frames.labels_of(points), checks.numbers(points)
     if values.size == 0:
         raise InputError("There are no points to fit.")
@@ -125,10 +125,10 @@ def standardised(points: Points, names: Sequence[str] | None) -> tuple[Columns, 
         raise InputError(f"{counted(len(names), 'name')} given for {counted(width, 'column')}.")
     called = labels if names is None else names
     titles = map(quoted, called) if len(called) else map(str, range(1, width + 1))
-    described = [_describe(column, title) for column, title in zip(rows.T, titles, strict=True)]
-    center, scale, low, high = np.array(described).T
+    figures = [_describe(column, title) for column, title in zip(rows.T, titles, strict=True)]
+    center, scale, low, high = np.array(figures).T
     columns = Columns(center, scale, low, high, labels)
-    return columns, columns.standardise(rows)
+    return columns, rows
 
 
 def _describe(column: Array, title: str) -> tuple[float, float, float, float]:

@@ -95,8 +95,8 @@ class KernelEstimator(Estimator):
         count, complete = len(sample.rows), len(sample.complete)
         if sample.width > 1 and count > MOST_KERNEL_ROWS:
             raise InputError(
-                f"A kernel estimate in several columns takes at most {MOST_KERNEL_ROWS:,} rows, "
-                f"not {count:,}. Use a mixture, or one column."
+                f"A kernel estimate in several columns takes at most {MOST_KERNEL_ROWS:,} rows. "
+                "Use a mixture, or one column."
             )
         if complete < 2:
             raise InputError(
@@ -139,8 +139,12 @@ def estimator_for(method: str) -> type[Estimator]:
     return _METHODS[method]
 
 
-def notes_on(sample: Sample, empty: int, estimator: type[Estimator]) -> tuple[str, ...]:
+def notes_on(
+    sample: Sample, usable: int, empty: int, estimator: type[Estimator]
+) -> tuple[str, ...]:
     notes = estimator.review(sample)
+    if len(sample.rows) < usable:
+        notes.append(f"The fit learns from a random {len(sample.rows):,} of the {usable:,} rows.")
     if empty:
         notes.append(f"The fit leaves out {counted(empty, 'empty row')}.")
     if sample.collinear:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from estimation.density import checks
-from estimation.density.columns import Column, Columns, Units, standardised
+from estimation.density.columns import Column, Columns, Units, described
 from estimation.density.estimators import (
     Estimator,
     KernelEstimator,
@@ -15,7 +15,7 @@ from estimation.density.estimators import (
     estimator_for,
     notes_on,
 )
-from estimation.density.folds import HeldOut
+from estimation.density.folds import HeldOut, drawn
 from estimation.density.frames import Points
 from estimation.density.gaussians import Gaussians
 from estimation.density.holes import nonempty
@@ -23,10 +23,10 @@ from estimation.density.imputation import fill
 from estimation.density.kernels import Kernels
 from estimation.density.outliers import Strangeness
 from estimation.density.progress import Progress, silent, stage
-from estimation.density.quantization import MOST_CENTERS, quantize
+from estimation.density.quantization import MOST_CENTERS, centers_of, quantize
 from estimation.density.results import Component, Curve, Imputation, Quantization, Surface
 from estimation.density.sample import Sample
-from estimation.density.shape import Shape
+from estimation.density.shape import Mask, Shape, batches
 from estimation.errors import InputError
 from estimation.numerics import Array, Interval
 
@@ -48,7 +48,8 @@ class Density:
     settings: Settings
     notes: tuple[str, ...]
     _columns: Columns = field(repr=False)
-    _rows: Array = field(repr=False)
+    _points: Array = field(repr=False)
+    _fitted: Mask = field(repr=False)
     _flat: bool = field(repr=False)
     _estimator: Estimator = field(repr=False)
     _held_out: HeldOut = field(repr=False)
@@ -138,9 +139,14 @@ class Density:
         With `units="data"` it is on the scale of `logpdf` and `curve`.
         """
         shift = self._columns.log_units(units).sum()
-        scores = self._strangeness.scores(self.settings, progress) + shift
-        result = np.full(len(self._rows), scores.min())  # nothing in an empty row is strange
-        result[nonempty(self._rows)] = scores
+        own, score = self._strangeness.scores(self.settings, progress)
+        # Nothing in an empty row is strange.
+        result = np.full(len(self._points), own.min())
+        result[self._fitted] = own
+        others = np.flatnonzero(nonempty(self._points) & ~self._fitted)
+        for batch in batches(len(others), 1):
+            result[others[batch]] = score(self._columns.standardise(self._points[others[batch]]))
+        result += shift
         progress(1)
         return result
 
@@ -157,10 +163,13 @@ class Density:
     def quantize(self, k: int, *, progress: Progress = silent) -> Quantization:
         """The `k` points that stand in for the fitted rows with the least squared error."""
         k = checks.whole("The number of centers", k, 1, MOST_CENTERS)
-        (filled,) = fill(
-            self._shape, self._estimator.sample, self._rows, None, stage(progress, 0, 0.3)
-        )
-        result = quantize(self._rows, filled, k, self._columns)
+        sample = self._estimator.sample
+
+        def filled(rows: Array, progress: Progress = silent) -> Array:
+            return np.asarray(fill(self._shape, sample, rows, None, progress)[0])
+
+        centers = centers_of(filled(sample.rows, stage(progress, 0, 0.3)), k)
+        result = quantize(self._points, centers, self._columns, filled)
         progress(1)
         return replace(result, centers=result.centers[:, 0]) if self._flat else result
 
@@ -186,6 +195,7 @@ def fit_density(
     bandwidth: float = 1.0,
     prior_strength: float = 0.0,
     names: Sequence[str] | None = None,
+    most_rows: int | None = None,
     progress: Progress = silent,
 ) -> Density:
     """Fit a "gaussian", a "mixture" or a "kde", as `method` says.
@@ -193,17 +203,20 @@ def fit_density(
     `points` is an array of shape (n,) or (n, d), or a DataFrame. NaN is missing. `bandwidth`
     multiplies Scott's rule, for "kde". `prior_strength` is the prior's worth in rows, for
     "gaussian": 0 gives the MLE, more gives a MAP. `names` are the columns', for messages.
+    Of a table longer than `most_rows`, a random part is fitted, which saves time and memory.
     `progress` is called with the share done.
 
     >>> int(fit_density([4.8, 5.1, 5.0, 9.7, 5.3, 4.9]).outlier_scores().argmax())
     3
     """
     kind, settings = estimator_for(method), Settings(bandwidth, prior_strength)
-    columns, rows = standardised(points, names)
+    columns, rows = described(points, names)
     used = nonempty(rows)
-    sample = Sample(rows if used.all() else rows[used])
-    notes = notes_on(sample, len(rows) - len(sample.rows), kind)
+    fitted = drawn(used, most_rows)
+    sample = Sample(columns.standardise(rows[fitted]))
+    notes = notes_on(sample, int(used.sum()), int((~used).sum()), kind)
     estimator = kind(sample, progress)
     progress(1)
     flat, uses = np.ndim(points) == 1, (HeldOut(estimator), Strangeness(estimator))
-    return Density(method, settings, notes, columns, rows, flat, estimator, *uses)
+    kept = rows.copy() if rows.flags.writeable else rows
+    return Density(method, settings, notes, columns, kept, fitted, flat, estimator, *uses)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from estimation.density import checks
 from estimation.density.estimators import Estimator, Settings
 from estimation.density.progress import Progress, step
 from estimation.density.sample import Sample
@@ -23,6 +24,15 @@ def folds(classes: Indices, most: int) -> list[Mask]:
     parts = max(FOLDS, count // most)
     dealt[shuffled[np.argsort(classes[shuffled], kind="stable")]] = np.arange(count) % parts
     return [dealt == fold for fold in range(min(FOLDS, count, math.ceil(most * FOLDS / count)))]
+
+
+def drawn(usable: Mask, most: int | None) -> Mask:
+    """The `usable` rows, or a seeded choice of `most` of them."""
+    if most is None or usable.sum() <= checks.whole("The most rows", most, 100, 10**12):
+        return usable
+    chosen = np.zeros_like(usable)
+    chosen[np.random.default_rng(0).choice(np.flatnonzero(usable), most, replace=False)] = True
+    return chosen
 
 
 class HeldOut:

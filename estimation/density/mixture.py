@@ -30,7 +30,7 @@ def fit_mixture(sample: Sample, progress: Progress, size: int | None = None) -> 
     sizes = range(2, most + 1) if size is None else [min(size, most)]
     guard = partial(_guarded, floor=sample.floor)
     rows = _roughened(search, sample.floor)
-    random = np.random.default_rng(0)
+    searched, random = search.blocks, np.random.default_rng(0)
     restarts = 3 if sample.table_rows <= _FEWEST_SEARCHED else 1
     steps = int(np.clip(5e5 / sample.table_rows, 3, 200))
 
@@ -39,7 +39,7 @@ def fit_mixture(sample: Sample, progress: Progress, size: int | None = None) -> 
     for tried in sizes:
         for _ in range(restarts):
             start = guard(_clustered(rows, tried, random))
-            fit = refine(start, search.blocks, guard, tolerance=3e-4, steps=_SEARCH_STEPS)
+            fit = refine(start, searched, guard, tolerance=3e-4, steps=_SEARCH_STEPS)
             if (bic := _bic(fit, search)) < lowest - 1e-6:
                 best, lowest = fit, bic
         progress(0.7 * tried / most)

@@ -1,5 +1,6 @@
 """How strange each fitted row is."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -34,14 +35,21 @@ class Strangeness:
         rest = Subsample(whole.rows[~self._far], whole, np.diag(whole.bulk[1]))
         return type(self._estimator)(rest, silent)
 
-    def scores(self, settings: Settings, progress: Progress) -> Array:
-        rows, far = self._estimator.sample.rows, self._far
-        scores = -self._estimator.shape(settings).left_out(rows, progress)
-        if far.sum() < 2 or scores[far].min() > scores[~far].max():
-            return scores
-        shape = self._without_far.shape(settings)
-        scores[~far] = -shape.left_out(rows[~far], silent)
-        (filled,) = fill(shape, self._without_far.sample, rows[far], None, silent)
-        # A typical value for a hole lies half a unit below the likeliest one.
-        scores[far] = np.isnan(rows[far]).sum(axis=1) / 2 - shape.logpdf(filled)
-        return scores
+    def scores(
+        self, settings: Settings, progress: Progress
+    ) -> tuple[Array, Callable[[Array], Array]]:
+        """Those of the fitted rows, and what scores other rows against the same fit."""
+        rows, far, fit = self._estimator.sample.rows, self._far, self._estimator
+        shape = fit.shape(settings)
+        scores = -shape.left_out(rows, progress)
+
+        def unseen(others: Array) -> Array:
+            (filled,) = fill(shape, fit.sample, others, None, silent)
+            # A typical value for a hole lies half a unit below the likeliest one.
+            return np.asarray(np.isnan(others).sum(axis=1) / 2 - shape.logpdf(filled))
+
+        if far.sum() > 1 and scores[far].min() <= scores[~far].max():
+            fit = self._without_far
+            shape = fit.shape(settings)
+            scores[~far], scores[far] = -shape.left_out(rows[~far], silent), unseen(rows[far])
+        return scores, unseen

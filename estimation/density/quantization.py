@@ -1,9 +1,10 @@
 """A few representative points in place of many."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from estimation.density.columns import Columns
-from estimation.density.holes import nonempty
 from estimation.density.kmeans import k_means
 from estimation.density.results import Quantization
 from estimation.density.shape import batches
@@ -14,10 +15,8 @@ from estimation.numerics import Array
 MOST_CENTERS = 256
 
 
-def quantize(rows: Array, filled: Array, size: int, columns: Columns) -> Quantization:
-    """k-means on the `filled` rows; the error is measured on the values that `rows` has."""
-    used = nonempty(rows)
-    points = filled[used]
+def centers_of(points: Array, size: int) -> Array:
+    """The k-means centers of rows without holes, ordered by the first column."""
     restarts = int(np.clip(3e6 / (len(points) * size), 1, 10))
     random = np.random.default_rng(0)
     tries = (k_means(points, size, random) for _ in range(restarts))
@@ -28,11 +27,19 @@ def quantize(rows: Array, filled: Array, size: int, columns: Columns) -> Quantiz
             f"There are only {counted(int(found), 'different row')}, too few for {size} centers."
         )
     centers = np.column_stack([np.bincount(clusters, column) / counts for column in points.T])
-    centers = centers[np.lexsort(centers.round(9).T[::-1])]
-    labels = np.empty(len(rows), dtype=np.intp)
-    for batch in batches(len(rows), size):
-        distances = (centers**2).sum(axis=1) - 2 * filled[batch] @ centers.T
+    return np.asarray(centers[np.lexsort(centers.round(9).T[::-1])])
+
+
+def quantize(
+    points: Array, centers: Array, columns: Columns, fill: Callable[[Array], Array]
+) -> Quantization:
+    """Each point's center once `fill` has filled it. The error is that of the values it has."""
+    labels, squares = np.empty(len(points), dtype=np.intp), np.zeros(len(columns))
+    for batch in batches(len(points), 1 + len(centers) // 16):
+        rows = columns.standardise(points[batch])
+        distances = (centers**2).sum(axis=1) - 2 * fill(rows) @ centers.T
         labels[batch] = distances.round(12).argmin(axis=1)  # rounded, so units cannot decide a tie
-    lost = np.nanmean((rows - centers[labels]) ** 2, axis=0)
+        squares += np.nansum((rows - centers[labels[batch]]) ** 2, axis=0)
+    lost = squares / np.isfinite(points).sum(axis=0)
     errors = np.sqrt(lost) * columns.scale
     return Quantization(columns.restore(centers), labels, float(lost.mean()), errors)

@@ -31,8 +31,9 @@ class Sample:
     def part(self, rows: Array) -> "Sample":
         return replace(self, rows=rows)
 
-    @cached_property
+    @property
     def blocks(self) -> list[Block]:
+        """Made afresh for each fit, as they are larger than the rows."""
         return list(blocks(self.rows))
 
     @cached_property
@@ -41,7 +42,7 @@ class Sample:
         missing = np.isnan(self.rows)
         return self.rows[~missing.any(axis=1)] if missing.any() else self.rows
 
-    @cached_property
+    @property
     def observed(self) -> list[Array]:
         """Each column's values. One that has none here is given the whole table's mean and SD."""
         present = (column[~np.isnan(column)] for column in self.rows.T)
@@ -67,7 +68,8 @@ class Sample:
     def gaussian(self) -> Gaussians:
         """The maximum-likelihood Gaussian, by EM if there are holes."""
         count, thinnest = len(self.rows), THINNEST * np.eye(self.width)
-        if len(self.complete) == count:
+        complete = int((~np.isnan(self.rows).any(axis=1)).sum())
+        if complete == count:
             mean = self.rows.mean(axis=0)
             offsets = self.rows - mean
             scatter = np.einsum("ra,rb->ab", offsets, offsets)
@@ -75,7 +77,7 @@ class Sample:
         means, variances = np.array([(part.mean(), part.var()) for part in self.observed]).T
         independent = np.diag(variances) + thinnest
         # With so few whole rows the likelihood can grow without bound; one imagined row stops it.
-        borrowed = np.array([float(len(self.complete) <= self.width)])
+        borrowed = np.array([float(complete <= self.width)])
 
         def guard(fit: Gaussians) -> Gaussians:
             covariances = blended(fit.covariances, fit.counts, independent, borrowed)

@@ -244,3 +244,15 @@ def test_collinear_columns_with_holes_keep_their_spread(seed):
         np.where(random.random((120, 6)) < 0.1, NAN, points), "gaussian"
     ).components
     assert_allclose(fit.sd, points.std(axis=0), rtol=0.2)
+
+
+def test_a_fit_to_some_of_the_rows_still_answers_for_all(random, method):
+    points = random.normal(size=(3000, 2)) + np.repeat([[0], [9]], 1500, axis=0)
+    points[::7, 0], points[[5, 2000]] = NAN, [[30, -30], [NAN, 60]]
+    density = fit_density(points, method, most_rows=300)
+    assert "random 300 of the 3,000 rows" in " ".join(density.notes)
+    assert set(np.argsort(-density.outlier_scores())[:2]) == {5, 2000}
+    assert_array_equal(density.quantize(2).labels[6:], np.arange(6, 3000) >= 1500)
+    labels = np.repeat(["a", "b", "rare"], [1500, 1499, 1])
+    classifier = fit_classifier(points, labels, method, most_rows=300)
+    assert_allclose(classifier.priors, np.array([1500, 1499, 1]) / 3000)

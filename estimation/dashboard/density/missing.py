@@ -68,10 +68,10 @@ def _filler(study: Study, hidden: int | None) -> tuple[Array, Callable[[Any], Im
     def refit(progress: Progress) -> tuple[Array, Any]:
         points = study.points.copy()
         points[::5, hidden] = np.nan
-        options: Any = {"method": method.name, "names": study.names, "progress": progress}
+        points.flags.writeable = False
         if labels is None:
-            return points, fit_density(points, **options)
-        return points, fit_classifier(points, labels, **options)
+            return points, fit_density(points, method.name, **study.options(progress))
+        return points, fit_classifier(points, labels, method.name, **study.options(progress))
 
     if hidden is None:
         points, fit = study.points, study.classifier(column) if column else study.density(method)

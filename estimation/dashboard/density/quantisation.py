@@ -18,7 +18,6 @@ from estimation.dashboard.density.topic import (
 from estimation.density import Quantization
 from estimation.formatting import counted, plain
 
-
 _FEW = 2000  # rows, for which the result of every k is kept
 
 

@@ -11,8 +11,8 @@ from estimation.charts.density import Outline, Plane
 from estimation.dashboard.density.methods import KERNEL, METHODS, Method
 from estimation.dashboard.density.state import Desk
 from estimation.dashboard.runtime.page import Screen
-from estimation.density import Classifier, Density, fit_classifier, fit_density
-from estimation.density.columns import standardised
+from estimation.density import MOST_KERNEL_ROWS, Classifier, Density, fit_classifier, fit_density
+from estimation.density.columns import described
 from estimation.density.holes import nonempty
 from estimation.density.labels import MOST_CLASSES
 from estimation.density.progress import Progress
@@ -24,6 +24,7 @@ from estimation.tables import Table
 _Result = TypeVar("_Result")
 
 _MOST_SUGGESTED = 4
+_MOST_FITTED = 400_000  # cells
 _ALWAYS_LIVE = 2000  # cells
 _LIVE_SECONDS = 0.05
 _DOING = {
@@ -100,7 +101,9 @@ class Study:
             if not self.names:
                 raise InputError("Choose at least one column.")
             columns, notes = zip(*map(self.table.read_numbers, self.names), strict=True)
-            return np.column_stack(columns), [note for each in notes for note in each]
+            points = np.column_stack(columns)
+            points.flags.writeable = False  # so that the fits share it
+            return points, [note for each in notes for note in each]
 
         return self.keep("read", "points", None, read)
 
@@ -121,7 +124,7 @@ class Study:
     def spreads(self) -> Array:
         """Each column's standard deviation. Refuses a column that has no density."""
         return self.keep(
-            "read", "spreads", None, lambda _: standardised(self.points, self.names)[0].scale
+            "read", "spreads", None, lambda _: described(self.points, self.names)[0].scale
         )
 
     @property
@@ -163,16 +166,21 @@ class Study:
     def inputs(self, method: Method, *others: object) -> object:
         return method, self.tuning(method), others
 
+    def options(self, progress: Progress) -> dict[str, Any]:
+        """The arguments for any fit."""
+        most = max(_MOST_FITTED // len(self.names), MOST_KERNEL_ROWS + 1)
+        return {"names": self.names, "most_rows": most, "progress": progress}
+
     def density(self, method: Method) -> Density:
         def fit(progress: Progress) -> Density:
-            return fit_density(self.points, method.name, names=self.names, progress=progress)
+            return fit_density(self.points, method.name, **self.options(progress))
 
         return self.keep("fit", method.name, None, fit).tuned(**self.tuning(method))
 
     def classifier(self, column: str) -> Classifier:
         def fit(progress: Progress) -> Classifier:
             labels, name = self.labels(column), self.method.name
-            return fit_classifier(self.points, labels, name, names=self.names, progress=progress)
+            return fit_classifier(self.points, labels, name, **self.options(progress))
 
         fitted = self.keep("fit", "classes", (self.method.name, column), fit)
         return fitted.tuned(**self.tuning(self.method))

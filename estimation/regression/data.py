@@ -60,6 +60,11 @@ class Rows:
     def __hash__(self) -> int:
         return hash((self.columns, len(self), self.y[:64].tobytes()))
 
+    @property
+    def spread(self) -> float:
+        """The standard deviation of y, or 1 if it has none: the scale for a prior."""
+        return self.remembered("spread", lambda: float(self.y.std()) or 1.0)
+
     def to_dict(self) -> dict[str, dict[str, list[float]]]:
         x = dict(zip(self.columns, self.x.T.tolist(), strict=True))
         return {"x": x, "y": {self.response: self.y.tolist()}}
@@ -72,7 +77,7 @@ class Rows:
         return tuple(self.columns[0] + power for power in powers)
 
     def check_degree(self, degree: Any) -> int:
-        degree = int(DEGREE.check(degree))
+        degree = DEGREE.check(degree)
         if degree != 1 and len(self.columns) > 1:
             raise InputError(
                 f"A polynomial takes one column, and there are {len(self.columns)}. "
@@ -80,7 +85,7 @@ class Rows:
             )
         if not self.allows(degree):
             raise InputError(f"Powers of x up to {degree} are out of range. Change x's units.")
-        return degree
+        return int(degree)
 
     def allows(self, degree: int) -> bool:
         """Whether the powers of x stay far inside what a double can hold."""

@@ -62,14 +62,32 @@ class LinearFit:
     def _in_units(self, terms: Array) -> Array:
         coefficients = self.summary.with_intercept(terms)
         coefficients[0] += self.summary.mean
-        return coefficients / self._units + 0.0  # no −0
+        return np.asarray(coefficients / self._units + 0.0)  # no −0
 
     @property
     def noise(self) -> float | None:
         """σ as given; else the MAP's root mean squared error, or the usual s under a flat prior."""
         if self.peaks:
             return math.sqrt(self.peaks[0].variance)
-        return self.least_squares and self.least_squares.noise
+        return self.least_squares.noise if self.least_squares else None
+
+    @property
+    def standard_map(self) -> Array:
+        """The MAP's coefficients of the standardised terms; with a flat prior, an MLE's."""
+        return self.peaks[0].standard if self.peaks else self.summary.standard_mle
+
+    @property
+    def sizes(self) -> tuple[float, float]:
+        """The length of the standardised coefficients: an MLE's, and the MAP's."""
+        return math.hypot(*self.summary.standard_mle), math.hypot(*self.standard_map)
+
+    @property
+    def training_errors(self) -> tuple[float, float]:
+        """The root mean squared residual: the MLE's, and the MAP's."""
+        summary = self.summary
+        least = 0.0 if summary.exact else summary.residual
+        excess = summary.excess(self.standard_map) if self.peaks else 0
+        return math.sqrt(least / summary.size), math.sqrt((least + excess) / summary.size)
 
     @property
     def alpha(self) -> float:
@@ -181,7 +199,7 @@ class Prediction:
 
     @cached_property
     def _basis(self) -> Array:
-        return self.fit.summary.basis(self.x) - self.fit.summary.basis_means
+        return np.asarray(self.fit.summary.basis(self.x) - self.fit.summary.basis_means)
 
     @property
     def some_mle(self) -> Array:

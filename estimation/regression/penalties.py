@@ -91,7 +91,7 @@ class Ridge(Penalty):
     def minimise(self, summary: Summary, variances: Array) -> Array:
         values, target, directions = summary.spectrum
         shrunk = values * target / (values**2 + variances[:, None] / self.width**2)
-        return shrunk @ directions.T * summary.varies
+        return np.asarray(shrunk @ directions.T * summary.varies)
 
 
 class Lasso(Penalty):

@@ -27,9 +27,14 @@ class Finding(NamedTuple):
 def findings(fit: LinearFit) -> list[Finding]:
     """The model is judged by its least-squares residuals, and the prior by what it adds to them."""
     found = [*_against_noise(fit), *_against_prior(fit)]
-    if fit.summary.freedom < _FEWEST_SPARE or fit.summary.exact:
+    if not can_be_checked(fit):
         return found
-    return [*_patterns(fit), *found]
+    patterns = fit.rows.remembered(("patterns", fit.degree), lambda: list(_patterns(fit)))
+    return patterns + found
+
+
+def can_be_checked(fit: LinearFit) -> bool:
+    return fit.summary.freedom >= _FEWEST_SPARE and not fit.summary.exact
 
 
 def _against_noise(fit: LinearFit) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,6 @@ from estimation.regression.summary import Summary
 
 _FOLDS = 5
 _MOST_LEFT_OUT_SINGLY = 12
-_WIDTHS = 10 ** np.linspace(-3, 3, 25)  # as multiples of y's standard deviation
 
 
 class Fold(NamedTuple):
@@ -73,25 +73,51 @@ def folds(rows: Rows, degree: int) -> list[Fold]:
 
 def by_degree(fit: LinearFit) -> Scores:
     degrees = np.arange(DEGREE.high + 1)
-    return _scores(degrees, [_varied(fit, int(degree), fit.penalty) for degree in degrees])
+    table = [_score(_varied(fit, int(degree), fit.penalty)) for degree in degrees]
+    return Scores(degrees, *np.array(table, float).T)
 
 
 def by_width(fit: LinearFit, penalty: Penalty) -> Scores:
-    widths = usual_widths(fit.summary)
-    fits = [_varied(fit, fit.degree, replace(penalty, width=float(each))) for each in widths]
-    return _scores(widths, fits)
+    """Over all widths that matter, and more closely around the best."""
+
+    @cache
+    def score(width: float) -> list[float | None]:
+        return _score(_varied(fit, fit.degree, replace(penalty, width=width)))
+
+    def scores(widths: Array) -> Scores:
+        return Scores(widths, *np.array([score(each) for each in widths.tolist()], float).T)
+
+    rough = scores(_widths(fit, 19))
+    step = rough.settings[-1] / rough.settings[-2]
+    bests = [each for each in (rough.best_held_out, rough.best_evidence) if each]
+    near = np.outer(bests, step ** np.linspace(-0.75, 0.75, 7)).ravel()
+    return scores(np.union1d(rough.settings, _rounded(near)))
 
 
-def usual_widths(summary: Summary) -> Array:
-    """From a prior that flattens the curve to one that hardly touches it, in round numbers."""
-    widths = np.clip((math.sqrt(summary.total / summary.size) or 1) * _WIDTHS, SMALLEST, LARGEST)
-    return np.array([float(f"{width:.2g}") for width in widths])
-
-
-def paths(fit: LinearFit, penalty: Penalty, widths: Array) -> Array:
+class Paths(NamedTuple):
     """The standard coefficients of the MAP, a row for each width."""
-    penalties = (replace(penalty, width=float(width)) for width in widths)
-    return np.array([each.peaks(fit.summary, fit.sigma)[0].standard for each in penalties])
+
+    widths: Array
+    standard: Array
+
+
+def paths(fit: LinearFit, penalty: Penalty) -> Paths:
+    widths = _widths(fit, 70)
+    penalties = (replace(penalty, width=width) for width in widths.tolist())
+    peaks = (each.peaks(fit.summary, fit.sigma)[0] for each in penalties)
+    return Paths(widths, np.array([peak.standard for peak in peaks]))
+
+
+def _widths(fit: LinearFit, count: int) -> Array:
+    """From a prior that flattens the curve to one that hardly touches it."""
+    spread = fit.rows.spread
+    low = min(spread, (fit.sigma or spread) ** 2 / spread) / len(fit.rows) / 3
+    high = min(10 * max(spread, np.abs(fit.summary.standard_mle).max(initial=0)), 1e9 * spread)
+    return _rounded(np.geomspace(low, high, count))
+
+
+def _rounded(widths: Array) -> Array:
+    return np.unique([float(f"{width:.2g}") for width in np.clip(widths, SMALLEST, LARGEST)])
 
 
 def _varied(fit: LinearFit, degree: int, penalty: Penalty | None) -> LinearFit | None:
@@ -100,17 +126,8 @@ def _varied(fit: LinearFit, degree: int, penalty: Penalty | None) -> LinearFit |
     return LinearFit(fit.rows, degree, penalty, fit.sigma, fit.level, draft=True)
 
 
-def _scores(settings: Array, fits: list[LinearFit | None]) -> Scores:
-    table = [
-        (training_error(fit), held_out_error(fit), fit.log_evidence) if fit else (None,) * 3
-        for fit in fits
-    ]
-    return Scores(settings, *np.array(table, float).T)
-
-
-def training_error(fit: LinearFit) -> float:
-    excess = fit.summary.excess(fit.peaks[0].standard) if fit.peaks else 0
-    return math.sqrt((fit.summary.residual + excess) / fit.summary.size)
+def _score(fit: LinearFit | None) -> list[float | None]:
+    return [fit.training_errors[1], held_out_error(fit), fit.log_evidence] if fit else [None] * 3
 
 
 def held_out_error(fit: LinearFit) -> float | None:

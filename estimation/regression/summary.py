@@ -44,7 +44,7 @@ class Basis:
 
     def __call__(self, x: Array) -> Array:
         if self.degree == 1:
-            return x - self.center
+            return np.asarray(x - self.center)
         return chebyshev.chebvander((x[:, 0] - self.center) / self.reach, self.degree)[:, 1:]
 
     def triangle(self, x: Array, y: Array) -> Array:
@@ -117,7 +117,7 @@ class Summary:
         constants, self._weights, self.units = basis.terms()
         self.term_means = constants + self.basis_means.dot(self._weights)
         terms = self.factor.dot(self._weights)
-        self._spreads = np.sqrt(np.vecdot(terms, terms, axis=0) / size)
+        self._spreads = np.sqrt(np.vecdot(terms.T, terms.T) / size)
         blur = 4 * _EPSILON * abs(self.term_means)
         self.varies = self._spreads > blur
 
@@ -142,7 +142,7 @@ class Summary:
         self.residual += float(target[rank:] @ target[rank:])
         directions: Array = (right / self._rounding).T
         self.blind = directions[:, rank:]
-        return directions[:, :rank] / values[:rank]
+        return np.asarray(directions[:, :rank] / values[:rank])
 
     def as_terms(self, coefficients: Array) -> Array:
         """Columns of basis coefficients, as coefficients of the terms."""
@@ -211,6 +211,11 @@ class Summary:
         """`residual`, kept from zero, where an unknown noise would have no proper posterior."""
         floor = 0.0 if self.freedom else self.least_noise**2
         return max(self.residual, floor, self._rounding_error)
+
+    @cached_property
+    def standard_mle(self) -> Array:
+        """Where there are many, one of them."""
+        return np.asarray(self.least_squares.terms @ self.target * self._spreads)
 
     def excess(self, standard: Array) -> Numbers:
         """How far the squared error of standard coefficients exceeds the least."""

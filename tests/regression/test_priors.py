@@ -192,7 +192,7 @@ def test_held_out_error_matches_scikit_learn():
     guesses = cross_val_predict(make_pipeline(StandardScaler(), Ridge(4)), x, y, cv=LeaveOneOut())
     assert selection.held_out_error(line) == pytest.approx(np.sqrt(np.mean((y - guesses) ** 2)))
     fitted = Ridge(4).fit(standardised(x), y).predict(standardised(x))
-    assert selection.training_error(line) == pytest.approx(np.sqrt(np.mean((y - fitted) ** 2)))
+    assert line.training_errors[1] == pytest.approx(np.sqrt(np.mean((y - fitted) ** 2)))
 
 
 def test_the_best_degree_is_the_true_one():

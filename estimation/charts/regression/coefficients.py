@@ -13,17 +13,23 @@ from estimation.formatting import level_percent, plain
 from estimation.numerics import Array
 from estimation.regression.contours import Contours, contours
 from estimation.regression.fit import LinearFit
+from estimation.regression.selection import Paths
 
-_STANDARD = "coefficient × its column's standard deviation"
+MOST_BESIDE = 12  # coefficients that fit beside the main chart
 _MOST_NAMED = 12
 
 
-def coefficients_chart(fit: LinearFit, frames: Frames) -> Figure:
-    """On the scale that the prior is on, where coefficients of different units can be compared."""
+def coefficients_chart(fit: LinearFit, frames: Frames, most: int | None = None) -> Figure:
+    """On the scale that the prior is on, where coefficients of different units can be compared.
+
+    Of more than `most`, it shows those whose columns are most correlated with y.
+    """
     summary = fit.summary
+    shown = sorted(np.argsort(-np.abs(summary.target @ summary.design))[:most].tolist())
     factors = np.where(summary.varies, summary.spreads * summary.units, 0).tolist()
     placed = []
-    for place, (each, factor) in enumerate(zip(fit.parameters[1:], factors, strict=True)):
+    for place, index in enumerate(shown):
+        each, factor = fit.parameters[1 + index], factors[index]
         for style, shift, value, pieces in (
             (LIKELIHOOD, -0.17, each.mle, [each.confidence] if each.confidence else []),
             (POSTERIOR, 0.17, each.map, each.hdi or []),
@@ -32,36 +38,49 @@ def coefficients_chart(fit: LinearFit, frames: Frames) -> Figure:
             placed.append((style, place + shift, value and value * factor, scaled))
     spans = [[*pieces, (value or 0, value or 0)] for _, _, value, pieces in placed]
     needed, context = ([span for row in spans[kind::2] for span in row] for kind in (1, 0))
-    needed += context * (not any(low or high for low, high in needed))
-    frame = frames.around("coefficients", [(0, 0), *needed], context, (-math.inf, math.inf))
-    names, level = [parts.literal(name, 18) for name in fit.names[1:]], level_percent(fit.level)
+    # An MLE of an ordinary size stays in view, so that the MAP is seen to shrink away from it.
+    reach = 2 * fit.rows.spread
+    needed += [span for span in context if max(map(abs, span)) < reach]
+    needed.append((-reach / 20, reach / 20))
+    frame = frames.around("coefficients", needed, context, (-math.inf, math.inf))
+    arrows = [
+        (frame[1], height, f"{plain(value, 3)} ›", "middle left")
+        if value > 0
+        else (frame[0], height, f"‹ {plain(value, 3)}", "middle right")
+        for _, height, value, _ in placed[::2]
+        if value and not frame[0] <= value <= frame[1]
+    ]
+    names = [parts.literal(fit.names[1 + index], 11 if most else 24) for index in shown]
+    rows, level = (max(len(names), 3) - 0.5, -0.5), level_percent(fit.level)
+    edge = min(0.03 + 0.026 * max(map(len, fit.rows.columns)) + 0.06, 0.3) * (1 if most else 0.5)
+    some = f"{len(shown)} of {len(factors)} " * (len(shown) < len(factors))
     return parts.figure(
         [
-            parts.line([0, 0], [-0.5, len(names) - 0.5], RULE),
-            *interval_traces(placed, frame, 3 if len(names) <= _MOST_NAMED else 1.6),
+            parts.line([0, 0], rows, RULE),
+            *interval_traces(placed, frame, 2.4 if len(names) <= 9 else 1.6),
+            parts.labels(arrows) | {"textfont": {"size": 11, "color": LIKELIHOOD.colour}},
+            # Names are a trace, not ticks, as those are slow to change during a drag.
+            parts.labels([(1, row, name, "middle left") for row, name in enumerate(names)], 2),
             parts.dots([None], [None], LIKELIHOOD, f"MLE, {level} confidence"),
-            parts.dots([None], [None], POSTERIOR, f"MAP, {level} HDI" if fit.posterior else "MAP"),
+            parts.dots([None], [None], POSTERIOR, "MAP, HDI" if fit.posterior else "MAP"),
         ],
         "Each coefficient's MLE with its confidence interval, and MAP with its credible interval.",
-        xaxis=parts.axis(frame, _STANDARD),
-        yaxis=parts.axis(
-            (max(len(names), 1) - 0.5, -0.5),
-            tickvals=list(range(len(names))),
-            ticktext=names,
-            showgrid=False,
-            ticklabelstandoff=8,
-        ),
-        margin=MARGIN | {"l": 24 + 7 * max(map(len, names), default=0)},
+        xaxis=parts.axis(frame, f"{some}standardised coefficients", domain=[edge, 1], nticks=5),
+        yaxis=parts.bare_axis(rows),
+        xaxis2=parts.bare_axis((0, 1.1), domain=[0, edge], anchor="y2"),
+        yaxis2=parts.bare_axis(rows, anchor="x2"),
+        margin=MARGIN | {"l": 0, "r": 8},
     )
 
 
-def paths_chart(fit: LinearFit, widths: Array, paths: Array, width: float) -> Figure:
-    """`paths` has the standard coefficients at each of `widths`; the fit's own is `width`."""
-    span = math.log10(min(widths[0], width)), math.log10(max(widths[-1], width))
-    now = fit.peaks[0].standard
+def paths_chart(fit: LinearFit, paths: Paths) -> Figure:
+    widths = paths.widths
+    width = fit.penalty.width if fit.penalty else widths[-1]
+    span = math.log10(min(widths[0], width)), math.log10(max(widths[-1], width)) + 1e-9
+    now = fit.standard_map
     # Coefficients grow by orders of magnitude, so the axis is linear near 0 and then logarithmic.
-    unit = 10.0 ** math.floor(math.log10(math.sqrt(fit.summary.total / len(fit.rows)) or 1))
-    heights, current = np.arcsinh(paths / unit), np.arcsinh(now / unit)
+    unit = 10.0 ** math.floor(math.log10(fit.rows.spread))
+    heights, current = np.arcsinh(paths.standard / unit), np.arcsinh(now / unit)
     up = padded((heights.min(initial=-1), heights.max(initial=1)), 0.08)
     ticks = unit * np.outer([-1, 1], 10.0 ** np.arange(10)).ravel()
     styles = [parts.group_style(place)._replace(width=2) for place in range(len(now))]
@@ -103,8 +122,12 @@ def contours_chart(fit: LinearFit, pair: tuple[int, int], frames: Frames) -> Fig
     wanted = np.hstack([needed, *bounded[:1]])
     if found.posterior and np.ptp(needed, axis=1).max() > 40 * _size(found):
         needed = wanted = np.hstack([np.zeros((2, 1)), *found.posterior, *found.prior[:1]])
+    # Equal axes keep a round prior round, unless that would hide one coefficient's detail.
+    sizes = np.ptp(wanted, axis=1)
+    spare = (sizes.max() - sizes) / 2 * (sizes.max() < 6 * sizes.min())
+    wanted = np.array([wanted.min(axis=1) - spare, wanted.max(axis=1) + spare]).T
     across, up = (
-        frames.hold(f"{name} {pair}", padded(span_of(wide), 0.25), padded(span_of(tight), 0.03))
+        frames.hold(f"{name} {pair}", padded(span_of(wide), 0.2), padded(span_of(tight), 0.03))
         for name, wide, tight in zip("xy", wanted, needed, strict=True)
     )
 

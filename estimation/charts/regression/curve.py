@@ -1,10 +1,12 @@
 """The points with the fitted curves and their bands, and the residuals."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from estimation.charts import parts
 from estimation.charts.frames import Frames, hull, padded
-from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, RULE, Figure, Trace
+from estimation.charts.parts import LIKELIHOOD, OTHER, POSTERIOR, PRIOR, RULE, Figure, Trace
 from estimation.formatting import level_percent
 from estimation.numerics import Array, Interval
 from estimation.regression import wording
@@ -17,7 +19,11 @@ MARGIN = {"l": 60, "r": 16, "t": 8, "b": 44}
 
 
 def curve_chart(
-    fit: LinearFit, frames: Frames, column: int = 0, whole: Rows | None = None
+    fit: LinearFit,
+    frames: Frames,
+    column: int = 0,
+    whole: Rows | None = None,
+    truth: Callable[[Array], Array] | None = None,
 ) -> Figure:
     """Against one column. Any others are at their means, and the points are adjusted to match.
 
@@ -25,10 +31,11 @@ def curve_chart(
     """
     rows, shown = fit.rows, shown_rows(fit.rows)
     x, y = rows.x[shown], rows.y[shown]
-    title = rows.response
+    title, others = rows.response, ""
     if len(rows.columns) > 1:
         y = y - _best(Prediction(fit, x)) + _best(_along(fit, column, x[:, column]))
-        title = f"{parts.shortened(title, 18)}, other columns at their means"
+        title = f"{parts.shortened(title, 18)}, adjusted"
+        others = ", with the other columns at their means"
     whole = whole or rows
     spans = span_of(whole.x[shown_rows(whole), column]), span_of(x[:, column])
     across = frames.hold(f"x {column}", padded(hull(spans), 0.05), hull(spans))
@@ -56,14 +63,16 @@ def curve_chart(
         )
         if band is not None
     ]
+    if truth:
+        traces.append(parts.line(grid, truth(grid), OTHER._replace(width=1.5), "Truth"))
     if curve.map is not None:
         traces.append(parts.line(grid, within(curve.map), POSTERIOR, "MAP"))
-    name = "One of many MLEs" if fit.mle is None else "MLE (least squares)"
+    name = "One of many MLEs" if fit.mle is None else "MLE"
     traces.append(parts.line(grid, within(curve.some_mle), LIKELIHOOD, name))
     return parts.figure(
         [*traces, _points(x[:, column], y, len(rows))],
         wording.sentence(fit),
-        xaxis=parts.axis(across, parts.literal(rows.columns[column], 60)),
+        xaxis=parts.axis(across, parts.literal(rows.columns[column], 40) + others),
         yaxis=parts.axis(up, parts.literal(title, 60)),
         margin=MARGIN,
     )

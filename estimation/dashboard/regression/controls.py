@@ -1,0 +1,116 @@
+"""The controls of a regression: example, model, prior and data."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from estimation.dashboard import widgets
+from estimation.dashboard.regression import own_table, points
+from estimation.dashboard.regression.study import Study
+from estimation.dashboard.runtime.effects import AskForFile
+from estimation.dashboard.runtime.elements import Child, Element, element
+from estimation.dashboard.runtime.page import Screen
+from estimation.distributions.base import LEVEL
+from estimation.fields import Number, positive
+from estimation.formatting import plain
+from estimation.regression.data import DEGREE
+from estimation.regression.examples import EXAMPLES
+from estimation.regression.penalties import PENALTIES
+from estimation.regression.result import SIGMA
+
+_FAMILIES = {"flat": "Flat", "normal": "Normal: ridge", "laplace": "Laplace: lasso"}
+_NOISES = {"unknown": "Unknown", "known": "Known"}
+_WIDTH = positive("Width", "How far y may change when a column moves by one standard deviation.")
+_LEVEL = replace(LEVEL, span=(0.5, 0.999))
+
+
+def controls(study: Study, screen: Screen[Study]) -> Child:
+    # The sliders' spans come from before the drag, as a moving point must not move them.
+    spread = float(f"{screen.settled.data.spread:.0e}")
+
+    def slider(name: str, field: Number, path: str = "", **options: Any) -> Element:
+        put = partial(study.with_entry, name)
+        return study.entries[name].control(path or name, field, put, **options)
+
+    def choice(name: str, label: str, options: dict[str, str], chosen: str, put: Any) -> Element:
+        return widgets.segments(name, label, options, chosen, put)
+
+    penalty = PENALTIES.get(study.family)
+    family = choice(
+        "prior.family", "Prior", _FAMILIES, study.family, lambda key: replace(study, family=key)
+    )
+    noise = choice(
+        "noise",
+        "Noise",
+        _NOISES,
+        "known" if study.knows_sigma else "unknown",
+        lambda key: replace(study, knows_sigma=key == "known"),
+    )
+    opener = widgets.button("table:open", "Open a table…", AskForFile, "quiet")
+    widths = spread / 1e3, spread * 1e3
+    return [
+        element("section.pickers", widgets.labelled("Example", _examples(study))),
+        element(
+            "section.prior",
+            element("h2", widgets.explained("Prior"), "on the coefficients"),
+            family,
+            penalty and slider("width", _WIDTH, f"prior.{penalty.width_field}", span=widths),
+            penalty and widgets.hint(_penalty_line(study)),
+        ),
+        element(
+            "section.likelihood",
+            element("h2", "Model"),
+            slider("degree", DEGREE) if study.is_polynomial else _along(study),
+            widgets.labelled("Noise", noise),
+            slider("sigma", SIGMA, span=(spread / 100, spread * 10)) if study.knows_sigma else None,
+        ),
+        element(
+            "section.likelihood",
+            element(".spread", element("h2", "Data"), opener),
+            slider("rows", study.scenario.rows_field, suggested=len(study.data)),
+            element(".part", _data(study, screen)),
+        ),
+        element("section.posterior", slider("level", _LEVEL)),
+    ]
+
+
+def _examples(study: Study) -> Element:
+    titles = {key: example.title for key, example in EXAMPLES.items()}
+    chosen = study.example if study.story and study.story.scenario == study.scenario else ""
+    if not chosen:  # once a control has moved, the example must be there to choose again
+        titles = {"": f"{study.story.title}, changed" if study.story else "Choose one…", **titles}
+
+    def choose(key: str) -> Study | None:
+        return Study.of(EXAMPLES[key].scenario, example=key, tab=study.tab) if key else None
+
+    return widgets.select("example", "Example", titles, chosen, choose)
+
+
+def _penalty_line(study: Study) -> str:
+    fit = study.draft
+    formula = "σ² / width²" if fit.penalty and fit.penalty.power == 2 else "σ² / (rows × width)"
+    return f"Penalty λ = {formula} = {plain(fit.alpha, 3)}"
+
+
+def _along(study: Study) -> Element:
+    names = {str(place): name for place, name in enumerate(study.data.columns)}
+    chosen = str(study.column % len(names))
+    return widgets.labelled(
+        "Chart",
+        widgets.select(
+            "column",
+            "Column along the chart",
+            names,
+            chosen,
+            lambda place: replace(study, column=int(place)),
+        ),
+    )
+
+
+def _data(study: Study, screen: Screen[Study]) -> Child:
+    if study.table:
+        return own_table.column_controls(study, study.table, screen)
+    if not points.can_edit(study):
+        return widgets.hint("There are too many points to edit by hand.")
+    advice = "Drag a point on the chart, or click to add one." * study.is_polynomial
+    return [points.text_box(study), widgets.hint(advice or "On each line, y comes last.")]

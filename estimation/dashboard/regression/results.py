@@ -1,0 +1,80 @@
+"""The main view of a regression: the curves, the coefficients, and what the prior has done."""
+
+from dataclasses import replace
+
+from estimation.charts.regression.coefficients import MOST_BESIDE, coefficients_chart
+from estimation.charts.regression.curve import curve_chart
+from estimation.dashboard import widgets
+from estimation.dashboard.regression import points, tabs
+from estimation.dashboard.regression.study import Study
+from estimation.dashboard.runtime.elements import Child, Element, element
+from estimation.dashboard.runtime.page import Screen
+from estimation.formatting import MISSING, plain, resolved
+from estimation.regression import wording
+from estimation.regression.result import Regression
+
+
+def results(study: Study, screen: Screen[Study]) -> Child:
+    fit, views = study.draft, tabs.views(study, screen)
+    further = widgets.tabs(
+        views, study.tab, lambda key: replace(study, tab="" if key == study.tab else key)
+    )
+    if study.table and not study.table.account:  # it has given no rows yet
+        return views["table"].view()
+    # The checks pass over every row, so they wait for a drag to end.
+    judged = (screen.settled if screen.dragging else study).draft
+    roomy = study.tab not in views
+    warnings = wording.contradictions(judged, judged.findings)
+    return [
+        _charts(study, screen, roomy=roomy),
+        element("p.sentence", wording.sentence(fit)),
+        _cards(fit) if roomy else None,
+        widgets.notice(warnings[0], " Residuals has more." * (len(warnings) > 1))
+        if warnings and roomy
+        else None,
+        further,
+        widgets.notes(wording.cautions(fit)),
+    ]
+
+
+def _charts(study: Study, screen: Screen[Study], *, roomy: bool) -> Element:
+    fit, story = study.draft, study.story
+    figure = curve_chart(
+        fit,
+        screen.frames,
+        study.column % len(study.data.columns),
+        study.data,
+        story.truth if story else None,
+    )
+    by_hand = study.is_polynomial and points.can_edit(study)
+    handle = points.dragging(study, figure) if by_hand else None
+    return element(
+        ".main.fitted" + ".compact" * (not roomy),
+        widgets.chart(figure, name=handle, data_drag=by_hand),
+        widgets.chart(coefficients_chart(fit, screen.frames, MOST_BESIDE)),
+    )
+
+
+def _cards(fit: Regression) -> Element:
+    def pair(title: str, name: str, mle: float | None, peak: float | None) -> Element:
+        shown = [MISSING if each is None else plain(each, 3) for each in (mle, peak)]
+        return widgets.card(title, shown[1], f"MLE: {shown[0]}", "posterior", name)
+
+    (mle_size, map_size), evidence = fit.sizes, fit.log_evidence
+    return widgets.cards(
+        widgets.card("Penalty λ", plain(fit.alpha, 3), wording.estimator(fit, 3), "prior.broad", "alpha"),
+        pair("MAP's training error", "error", *fit.training_errors),
+        pair(
+            "Size of its coefficients",
+            "size",
+            None if fit.mle is None else mle_size,
+            None if fit.map is None else map_size,
+        ),
+        widgets.card(
+            "Log evidence",
+            resolved(evidence, 1),
+            "higher is better" if evidence is not None else "none for this fit",
+            "minor",
+            "evidence",
+        ),
+    )

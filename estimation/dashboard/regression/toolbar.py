@@ -1,0 +1,47 @@
+"""Open, Save and Share, for a regression."""
+
+from collections.abc import Callable
+from types import ModuleType
+
+from estimation import links
+from estimation.dashboard import widgets
+from estimation.dashboard.regression.study import Study
+from estimation.dashboard.runtime.effects import Download, Visit
+from estimation.dashboard.runtime.elements import Child, element
+from estimation.dashboard.runtime.page import Screen
+from estimation.dashboard.runtime.routes import REGRESSION
+from estimation.dashboard.widgets.toolbar import menu, open_button, save_button, ways_to_share
+from estimation.regression.scenario import RegressionScenario
+
+
+def toolbar(study: Study, screen: Screen[Study]) -> Child:
+    def save() -> Download | Study:
+        if study.problem:
+            return study.saying(f"Nothing was saved. {study.problem}")
+        return Download("regression.json", "application/json", study.scenario.to_json())
+
+    share = menu("share", "Share", screen.chrome, lambda: _share(study, screen.url))
+    return element(".row.backstage", open_button(), save_button(save), share)
+
+
+def _share(study: Study, page_url: str) -> Child:
+    from estimation.sharing import regression as sharing  # loads Plotly's figure classes
+
+    if study.problem:
+        return widgets.hint(f"Nothing can be shared yet. {study.problem}")
+    url = f"{page_url}?{links.PARAMETER}={study.link}" if study.link else None
+    return ways_to_share(
+        url,
+        "The link, the report and the code hold your file's rows." * study.private,
+        {
+            "numbers": ("Coefficients", lambda: sharing.numbers(study.result)),
+            "curves": ("Curves", lambda: sharing.predictions(study.result)),
+        },
+        lambda: sharing.report(study.result, url),
+        sharing.python_code(study.draft, values=bool(url)),
+    )
+
+
+def visit(scenario: RegressionScenario, tab: str = "") -> Visit:
+    """Open a scenario from another page."""
+    return Visit(REGRESSION, {links.PARAMETER: links.encode_regression(scenario) or "", "tab": tab})

@@ -1,6 +1,5 @@
 """The `priorlab` command."""
 
-import codecs
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -11,12 +10,11 @@ import msgspec
 
 from estimation import links
 from estimation.analysis import Analysis, analyze
-from estimation.cli_tables import scenario_from_table, table_options
+from estimation.cli_regression import asks_for_regression, run_regression
+from estimation.cli_tables import MODEL_NAMES, saved_content, scenario_from_table, table_options
 from estimation.distributions import Family
 from estimation.distributions.notation import read_prior_call
 from estimation.errors import InputError, inside
-from estimation.file_limits import COMMAND_LIMIT
-from estimation.models import MODELS
 from estimation.scenario import Scenario
 from estimation.wording.sheet import Sheet
 
@@ -90,24 +88,17 @@ def serve(port: int | None, host: str) -> None:
 @click.option("--cap", type=float, help="Move larger values down to this one.")
 @click.option("--floor", type=float, help="Move smaller values up to this one.")
 @table_options
-def fit(file: Path, as_json: bool, report: Path | None, learn_prior: bool, **options: Any) -> None:
+def fit(file: Path, as_json: bool, report: Path | None, **options: Any) -> None:
     """Analyse a scenario (.json), or a table of data with --model."""
     given = {
         name: value
         for name, value in options.items()
         if value not in (None, ()) and value is not False
     }
-    questions = {name: given.pop(name) for name in _QUESTIONS if name in given}
-    with inside("--prior"):
-        prior = read_prior_call(questions.pop("prior")) if "prior" in questions else None
-    scenario, account = (
-        scenario_from_table(file, given) if "model" in given else (_from_scenario(file, given), {})
-    )
-    analysis = analyze(_asked(scenario, prior, **questions), learn_prior=learn_prior)
-    if report:
-        if report.exists() and report.samefile(file):
-            raise InputError("--report names the file being read. Choose another name.")
-        _write_report(analysis, report, from_table=bool(account))
+    if report and report.exists() and report.samefile(file):
+        raise InputError("--report names the file being read. Choose another name.")
+    run = run_regression if asks_for_regression(file, given) else _run_scenario
+    analysis, account = run(file, given, report)
     if as_json:
         result = analysis.to_dict() | ({"table": account} if account else {})
         click.echo(msgspec.json.format(msgspec.json.encode(result)))
@@ -116,6 +107,23 @@ def fit(file: Path, as_json: bool, report: Path | None, learn_prior: bool, **opt
     # A plain minus can be pasted anywhere, and shown on a console that lacks other signs.
     text = (how_read + repr(analysis)).replace("−", "-")
     click.echo(text.encode(sys.stdout.encoding, errors="replace").decode(sys.stdout.encoding))
+
+
+def _run_scenario(
+    file: Path, given: dict[str, Any], report: Path | None
+) -> tuple[Analysis, dict[str, Any]]:
+    """The result, and an account of how its table was read."""
+    learn_prior = given.pop("learn_prior", False)
+    questions = {name: given.pop(name) for name in _QUESTIONS if name in given}
+    with inside("--prior"):
+        prior = read_prior_call(questions.pop("prior")) if "prior" in questions else None
+    scenario, account = (
+        scenario_from_table(file, given) if "model" in given else (_from_scenario(file, given), {})
+    )
+    analysis = analyze(_asked(scenario, prior, **questions), learn_prior=learn_prior)
+    if report:
+        _write_report(analysis, report, from_table=bool(account))
+    return analysis, account
 
 
 def _write_report(analysis: Analysis, file: Path, *, from_table: bool) -> None:
@@ -129,10 +137,8 @@ def _write_report(analysis: Analysis, file: Path, *, from_table: bool) -> None:
 
 def _from_scenario(file: Path, given: dict[str, Any]) -> Scenario:
     if given or file.suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"):
-        raise InputError(f"To read a table, say which --model it holds: {', '.join(MODELS)}.")
-    if file.stat().st_size > COMMAND_LIMIT:
-        raise InputError("A file can be at most 500 MB.")
-    return Scenario.from_json(file.read_bytes().removeprefix(codecs.BOM_UTF8))
+        raise InputError(f"To read a table, say which --model it holds: {', '.join(MODEL_NAMES)}.")
+    return Scenario.from_json(saved_content(file))
 
 
 def _read_spread(text: str) -> float | Family:

@@ -1,5 +1,6 @@
 """The options of `priorlab fit` that read a table."""
 
+import codecs
 import shlex
 import sys
 from collections.abc import Iterator, Sequence
@@ -14,9 +15,11 @@ from estimation import tables
 from estimation.errors import InputError
 from estimation.file_limits import COMMAND_LIMIT
 from estimation.models import MODELS
+from estimation.regression import scenario as regression
 from estimation.scenario import Scenario, default_prior
 from estimation.tables.selection import number_settings
 
+MODEL_NAMES = (*MODELS, regression.MODEL)
 _COLUMNS = {
     "trials": "binomial: each row's trials, or a number for every row.",
     "failures": "binomial: each row's failures, in place of --trials.",
@@ -29,13 +32,15 @@ _SETTINGS = {
     name: field for each in MODELS.values() for name, field in number_settings(each).items()
 }
 _OPTIONS = (
-    click.option("--model", type=click.Choice(list(MODELS)), help="Reads FILE as a table."),
+    click.option("--model", type=click.Choice(MODEL_NAMES), help="Reads FILE as a table."),
     click.option(
         "--value",
         metavar="COLUMN",
         multiple=True,
         help="The observations. Repeat it if each group has a column.",
     ),
+    click.option("--x", metavar="COLUMN", multiple=True, help="linear: a column to predict from."),
+    click.option("--degree", type=int, help="linear: of the polynomial in one column."),
     click.option("--group", metavar="COLUMN", help="The group that each row belongs to."),
     click.option("--each-row", is_flag=True, help="Make every row a group."),
     click.option("--success", metavar="LABEL", help="The outcome that counts as a success."),
@@ -77,6 +82,12 @@ def scenario_from_table(file: Path, given: dict[str, Any]) -> tuple[Scenario, di
         reading = tables.summarise(table, model, selection, **given)
     scenario = Scenario(reading.groups, default_prior(reading.groups), source=reading.source)
     return scenario, account_of(reading)
+
+
+def saved_content(file: Path) -> bytes:
+    if file.stat().st_size > COMMAND_LIMIT:
+        raise InputError("A file can be at most 500 MB.")
+    return file.read_bytes().removeprefix(codecs.BOM_UTF8)
 
 
 def layout_of(given: dict[str, Any]) -> tables.Layout:

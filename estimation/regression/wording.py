@@ -210,7 +210,9 @@ def about_contours(fit: LinearFit, pair: tuple[int, int]) -> list[str]:
         if len(fit.names) == 3:
             said.append("The two thin contours through the MAP just touch there.")
     if not all(fit.summary.determined[index] for index in pair):
-        said.append("The likelihood has no single peak here: it is level along a line, or all over.")
+        said.append(
+            "The likelihood has no single peak here: it is level along a line, or all over."
+        )
     elif fit.noise is None:
         said.append("No row is left over to show the noise, so there are no contours. State σ.")
     if len(fit.names) > 3:

@@ -29,7 +29,7 @@ def read(study: Study, own: OwnTable, screen: Screen[Study]) -> Study:
         return replace(study.with_data(data), table=own)
     fresh = Study.of(RegressionScenario(data, level=study["level"]), private=True, table=own)
     return replace(fresh, family=study.family, tab="table").saying(
-        f"The prior's width and σ are in the units of {quoted(data.response)}, so they start afresh."
+        f"The prior's width and σ start afresh, in the units of {quoted(data.response)}."
     )
 
 
@@ -64,7 +64,9 @@ def column_controls(study: Study, own: OwnTable, screen: Screen[Study]) -> Child
         if name != own.response
     ]
     responses = {name: shortened(name) for name in names}
-    alone = {"": "Only one…"} | {key: text for key, text in responses.items() if key != own.response}
+    alone = {"": "Only one…"} | {
+        key: text for key, text in responses.items() if key != own.response
+    }
     return [
         widgets.labelled(
             "Predict", widgets.select("table.y", "Predict", responses, own.response or "", predict)

@@ -55,7 +55,7 @@ class RegressionPage(Page[Study]):
 
     def take(self, state: Study, file: File, screen: Screen[Study]) -> Study:
         content = screen.contents[file]
-        saved = (content.encode(errors="replace") if isinstance(content, str) else content)
+        saved = content.encode(errors="replace") if isinstance(content, str) else content
         saved = saved.removeprefix(codecs.BOM_UTF8)
         if not file.name.lower().endswith(".json") and saved[:1] != b"{":
             return own_table.read(replace(state, table=None), OwnTable(Source(file)), screen)

@@ -62,7 +62,9 @@ def _cards(fit: Regression) -> Element:
 
     (mle_size, map_size), evidence = fit.sizes, fit.log_evidence
     return widgets.cards(
-        widgets.card("Penalty λ", plain(fit.alpha, 3), wording.estimator(fit, 3), "prior.broad", "alpha"),
+        widgets.card(
+            "Penalty λ", plain(fit.alpha, 3), wording.estimator(fit, 3), "prior.broad", "alpha"
+        ),
         pair("MAP's training error", "error", *fit.training_errors),
         pair(
             "Size of its coefficients",

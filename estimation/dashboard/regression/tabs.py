@@ -48,7 +48,9 @@ def views(study: Study, screen: Screen[Study]) -> dict[str, Tab]:
 def _coefficients(study: Study, screen: Screen[Study]) -> Child:
     fit = study.draft if screen.dragging else study.result
     sheet, count = wording.coefficients_sheet(fit), len(fit.names)
-    figure = coefficients_chart(fit, screen.frames.within("all")) if count > MOST_BESIDE + 1 else None
+    figure = (
+        coefficients_chart(fit, screen.frames.within("all")) if count > MOST_BESIDE + 1 else None
+    )
     return [
         widgets.table("Coefficients", ["In the data's units", *sheet.header[1:]], sheet.rows),
         widgets.notes(sheet.notes),
@@ -57,7 +59,11 @@ def _coefficients(study: Study, screen: Screen[Study]) -> Child:
 
 
 def _dear(
-    name: str, study: Study, screen: Screen[Study], moved: str, work: Callable[[Regression], _Result]
+    name: str,
+    study: Study,
+    screen: Screen[Study],
+    moved: str,
+    work: Callable[[Regression], _Result],
 ) -> tuple[_Result, bool]:
     """A result that many fits go into, and whether it is up to date: in a drag it waits.
 
@@ -139,7 +145,9 @@ def _choose(study: Study, screen: Screen[Study]) -> Child:
         )
 
     def by_width() -> Element:
-        return panel("width", "the prior's width", lambda fit: selection.by_width(fit, _penalty(fit)))
+        return panel(
+            "width", "the prior's width", lambda fit: selection.by_width(fit, _penalty(fit))
+        )
 
     degrees = panel("degree", "degree", selection.by_degree) if study.is_polynomial else None
     return [

@@ -1,8 +1,5 @@
 """Open, Save and Share, for a regression."""
 
-from collections.abc import Callable
-from types import ModuleType
-
 from estimation import links
 from estimation.dashboard import widgets
 from estimation.dashboard.regression.study import Study
@@ -33,10 +30,7 @@ def _share(study: Study, page_url: str) -> Child:
     return ways_to_share(
         url,
         "The link, the report and the code hold your file's rows." * study.private,
-        {
-            "numbers": ("Coefficients", lambda: sharing.numbers(study.result)),
-            "curves": ("Curves", lambda: sharing.predictions(study.result)),
-        },
+        lambda kind: (sharing.numbers if kind == "numbers" else sharing.predictions)(study.result),
         lambda: sharing.report(study.result, url),
         sharing.python_code(study.draft, values=bool(url)),
     )

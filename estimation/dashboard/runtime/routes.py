@@ -15,6 +15,7 @@ class Route(NamedTuple):
 
 EXPLORE = Route("explore", "Explore", "./")
 COMPARE = Route("compare", "Compare", "./compare")
+REGRESSION = Route("regression", "Regression", "./regression")
 DENSITY = Route("density", "Density", "./density")
 LESSONS = Route("lessons", "Lessons", "./lessons")
-ROUTES = (EXPLORE, COMPARE, DENSITY, LESSONS)
+ROUTES = (EXPLORE, COMPARE, REGRESSION, DENSITY, LESSONS)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from estimation.dashboard.runtime.effects import Chrome
+from estimation.dashboard import widgets
+from estimation.dashboard.runtime.effects import Chrome, Download
 from estimation.dashboard.runtime.elements import Child, Element, button, element
 from estimation.dashboard.runtime.upload import file_picker
 
@@ -31,6 +32,47 @@ def menu(key: str, title: str, chrome: Chrome, content: Callable[[], Child]) -> 
     return [
         toggle,
         element(".menu.stack", content(), role="group", aria_label=title) if opened else None,
+    ]
+
+
+def ways_to_share(
+    url: str | None,
+    remark: str,
+    spreadsheet: Callable[[str], str],
+    report: Callable[[], str],
+    code: str,
+) -> Child:
+    """The Share menu. `spreadsheet` writes the CSV of the "numbers" or of the "curves"."""
+
+    def line(label: str, *buttons: Child) -> Element:
+        return widgets.labelled(label, element(".row.wide", buttons))
+
+    def csv(kind: str, label: str) -> Element:
+        return button(
+            f"share:{kind}",
+            label,
+            lambda: Download.spreadsheet(f"priorlab-{kind}", spreadsheet(kind)),
+        )
+
+    images = [
+        element("button", kind.upper(), type="button", name=f"share:{kind}", data_image=kind)
+        for kind in ("png", "svg")
+    ]
+    page = button(
+        "share:report",
+        "HTML, opens offline",
+        lambda: Download("priorlab-report.html", "text/html", report()),
+    )
+    script = button(
+        "share:script", "Download", lambda: Download("priorlab_result.py", "text/x-python", code)
+    )
+    return [
+        link_to_copy(url) if url else widgets.hint("Too large for a link: use Save."),
+        widgets.hint(remark) if remark else None,
+        line("Figure", images),
+        line("CSV", csv("numbers", "Numbers"), csv("curves", "Curves")),
+        line("Report", page),
+        line("Python", copy_button("share:code", "Copy code", code), script),
     ]
 
 

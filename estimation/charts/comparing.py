@@ -8,22 +8,45 @@ import numpy as np
 
 from estimation.charts import parts
 from estimation.charts.forest import Row, forest
-from estimation.charts.frames import hull, padded
-from estimation.charts.panel import MOST_IN_COLOUR, Canvas, parameter_panel
+from estimation.charts.frames import hull, padded, sample
+from estimation.charts.panel import CROWD, MOST_IN_COLOUR, Canvas, Panel, parameter_panel
 from estimation.charts.parts import LIKELIHOOD, OTHER, POSTERIOR, PRIOR, Figure
 from estimation.inference.comparison.contrast import Contrast
+from estimation.distributions import Continuous
+from estimation.inference.pooling.blend import Blend
 from estimation.inference.fit import Fit
 from estimation.numerics import Interval
 
+CHOSEN = parts.group_style(2)
 
-def overlay(fits: Sequence[Fit], canvas: Canvas, description: str) -> Figure:
-    panel = parameter_panel(fits, canvas, 0, fits[0].data.limits(), posteriors_only=True)
+
+def overlay(fits: Sequence[Fit], canvas: Canvas, description: str, chosen: int = 0) -> Figure:
+    """Every posterior. In a crowd of them, the `chosen` one stands out."""
+    crowded, limits = len(fits) > MOST_IN_COLOUR, fits[0].data.limits()
+    blends = [each for fit in fits if isinstance(each := fit.marginal(), Blend)]
+    if crowded and blends:
+        panel = _pooled_crowd(blends, canvas, limits)
+    else:
+        panel = parameter_panel(fits, canvas, 0, limits, posteriors_only=True)
+    if crowded and isinstance(posterior := fits[chosen].marginal(), Continuous):
+        x, y = sample(posterior, panel.frame)
+        name = parts.literal(fits[chosen].name)
+        panel.traces.append(parts.line(x, np.minimum(y, 3 * panel.top), CHOSEN, name))
     return parts.figure(
         panel.traces,
         description,
         xaxis=parts.axis(panel.frame, parts.literal(fits[0].estimate().name, 60)),
         yaxis=parts.bare_axis((0, panel.top), "posterior"),
     )
+
+
+def _pooled_crowd(blends: Sequence[Blend], canvas: Canvas, limits: Interval) -> Panel:
+    outlines = [each.outline() for each in dict.fromkeys(blends)]
+    frame = canvas.frames.around("x0", [(x[2], x[-3]) for x, _ in outlines], [], limits)
+    # The middle of each curve sets the height, as one can rise without end at an edge.
+    top = canvas.frames.top("y0", max(float(y[11:-11].max()) for _, y in outlines), 1.1)
+    x, y = parts.joined(outlines)
+    return Panel([parts.line(x, np.minimum(y, 3 * top), CROWD, "Posterior")], frame, top)
 
 
 def group_forest(fits: Sequence[Fit], canvas: Canvas) -> Figure:
@@ -50,8 +73,9 @@ def contrast_chart(
     canvas: Canvas,
     title: str,
     description: str,
+    goal: str = "max",
 ) -> Figure:
-    """The posterior of a difference or lift, shaded below, within and above the margin."""
+    """The posterior of a difference or lift, shaded where it is worse, alike and better."""
     listed = contrast.listed
     limits = (-1 if contrast.relative else -math.inf, math.inf)
     needed = padded(hull([interval, (0, 0)]), 0.1, limits)
@@ -67,13 +91,14 @@ def contrast_chart(
         fine = np.linspace(*padded(interval, 0.6), 80)
         x = np.unique(np.clip(np.r_[np.linspace(*frame, 50), fine, -margin, margin], *frame))
         y = contrast.sketch(x)
-        sides = {"Below": x <= -margin, "Within the margin": abs(x) <= margin, "Above": x >= margin}
+        gain = x if goal == "max" else -x
+        sides = {"Worse": gain <= -margin, "Within the margin": abs(x) <= margin, "Better": gain >= margin}
         traces = [
             parts.area(
                 np.r_[x[side], x[side][-1:], x[side][:1]],
                 np.r_[y[side], 0, 0][: side.sum() + 2 * side.any()],
                 colour,
-                name * bool(margin or name in ("Below", "Above")),
+                name * bool(margin or name in ("Worse", "Better")),
                 opacity=0.4,
             )
             for (name, side), colour in zip(
@@ -91,34 +116,6 @@ def contrast_chart(
         description,
         xaxis=parts.axis(frame, title, **ticks),
         yaxis=parts.bare_axis((0, top)),
-    )
-
-
-def shrinkage(fits: Sequence[Fit], canvas: Canvas) -> Figure:
-    """A line from each group's MLE to its MAP."""
-    moved = [fit for fit in fits if fit.mle is not None and fit.map is not None]
-    starts, ends = (
-        [fit.data.estimates[0] or 0.0 for fit in moved],
-        [fit.peak() or 0.0 for fit in moved],
-    )
-    frame = canvas.frames.around(
-        "shrinkage", [(x, x) for x in starts + ends], [], fits[0].data.limits()
-    )
-    named = {"text": [parts.literal(fit.name) for fit in moved], "hoverinfo": "x+text"}
-    paths = parts.segments((start, end, 1, 0) for start, end in zip(starts, ends, strict=True))
-    return parts.figure(
-        [
-            parts.line(*paths, parts.RULE),
-            parts.dots(starts, np.ones(len(moved)), LIKELIHOOD, "MLE, each group alone") | named,
-            parts.dots(ends, np.zeros(len(moved)), POSTERIOR, "MAP, under the learned prior")
-            | named,
-        ],
-        "Each group's estimate moves toward the others, the more so the less data it has.",
-        xaxis=parts.axis(frame, parts.literal(fits[0].estimate().name, 60)),
-        yaxis=parts.axis(
-            (-0.12, 1.12), tickvals=[0, 1], ticktext=["MAP", "MLE"], ticklabelstandoff=8
-        ),
-        margin={"l": 48, "r": 16, "t": 6, "b": 44},
     )
 
 

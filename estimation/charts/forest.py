@@ -50,7 +50,7 @@ def forest(
         parts.dots([None], [None], LIKELIHOOD, f"MLE, {level} confidence"),
         parts.dots([None], [None], POSTERIOR, f"{peak}, {level} {INTERVAL_NAMES[canvas.interval]}"),
     ]
-    names = [parts.literal(row.label, 22) for row in rows]
+    names = [parts.literal(name) for name in parts.told_apart([row.label for row in rows], 22)]
     return parts.figure(
         [
             *interval_traces(placed, frame, 3 if roomy else 1.6),

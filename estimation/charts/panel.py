@@ -19,7 +19,7 @@ MOST_IN_DETAIL = 3  # with more groups, only the posteriors are drawn
 MOST_IN_COLOUR = 6  # with more, they all share one colour
 _MOST_BARS = 40
 _WIDEST = 25  # a likelihood this many times wider would leave the posterior a sliver
-_CROWD = POSTERIOR._replace(colour=parts.faded(POSTERIOR.colour, 0.55), width=1.2)
+CROWD = POSTERIOR._replace(colour=parts.faded(POSTERIOR.colour, 0.55), width=1.2)
 
 
 @dataclass
@@ -80,11 +80,12 @@ def parameter_panel(
     for likelihood in likelihoods:
         style = LIKELIHOOD if alone else LIKELIHOOD._replace(width=1.2)
         drawing.add(likelihood, style, "Likelihood, scaled to area 1", minor=True)
+    names = [] if crowded else parts.told_apart([fit.name for fit in fits])
     for place, (fit, posterior) in enumerate(zip(fits, posteriors, strict=True)):
         if isinstance(posterior, Continuous):
-            style = _CROWD if crowded else parts.group_style(place)
+            style = CROWD if crowded else parts.group_style(place)
             shaded = [] if crowded else credible(fit.estimate(index), canvas.interval)
-            name = "Posterior" if alone or crowded else parts.literal(fit.name)
+            name = "Posterior" if alone or crowded else parts.literal(names[place])
             drawing.add(posterior, style, name, shaded=shaded, coarse=crowded)
     top = canvas.frames.top(
         f"y{index}", drawing.peak, 1.1 if not detailed else 1.3 if panel == 1 else 1.5
@@ -161,7 +162,7 @@ class _Drawing:
                 (
                     posterior.values,
                     posterior.probabilities,
-                    _CROWD if crowded else parts.group_style(place),
+                    CROWD if crowded else parts.group_style(place),
                     name,
                 )
             )
@@ -170,7 +171,7 @@ class _Drawing:
         width = max(min(0.85 * gap / len(series), span / 30), span / 400)
         for place, (values, heights, style, name) in enumerate(series):
             self._peaks[False].append(float(heights.max()))
-            if len(values) * len(series) <= 3 * _MOST_BARS and style is not _CROWD:
+            if len(values) * len(series) <= 3 * _MOST_BARS and style is not CROWD:
                 x = np.add(values, (place - (len(series) - 1) / 2) * width)
                 self._bars.append(parts.bars(x, heights, style, name, width, self._panel))
             else:

@@ -3,6 +3,7 @@
 import html
 import math
 from collections.abc import Iterable, Sequence
+from os.path import commonprefix
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -49,6 +50,23 @@ def shortened(text: str, longest: int = 28) -> str:
     if len(text) <= longest:
         return text
     return f"{text[: longest // 2]}…{text[len(text) - (longest - 1) // 2 :]}"
+
+
+def told_apart(names: Sequence[str], longest: int = 28) -> list[str]:
+    """Each name `shortened`, but never to what another is: those keep the part that differs."""
+    labels = [shortened(name, longest) for name in names]
+    for label in {label for label in labels if labels.count(label) > 1}:
+        alike = [place for place, each in enumerate(labels) if each == label]
+        start = len(commonprefix([names[place] for place in alike]))
+        end = len(commonprefix([names[place][start:][::-1] for place in alike]))
+        for place in alike:
+            name = names[place]
+            middle = name[max(start - 4, 5) : len(name) - max(end - 4, 0)]
+            labels[place] = f"{name[:5]}…{shortened(middle, longest - 7)}…"
+    return [
+        label if labels.count(label) == 1 else f"{place + 1}: {shortened(label, longest - 5)}"
+        for place, label in enumerate(labels)
+    ]
 
 
 def literal(text: str, longest: int = 28) -> str:

@@ -186,7 +186,7 @@ COMPARISONS = {
         "Does the new page sell more than the old one?",
         "Purchases among the visitors to two versions of a page. The figures are made up.",
         "binomial",
-        _beta(2, 20),
+        _beta(1, 1),
         _trials("Old page", 84, 1000),
         _trials("New page", 103, 1000),
     ),
@@ -293,10 +293,11 @@ POOLED = {
         view={"tab": "pooling"},
     ),
 }
+COMPARISONS |= POOLED
 
 
 def example_behind(scenario: Scenario) -> Example | None:
     """The example whose data these are."""
-    stock = (*EXAMPLES.values(), *COMPARISONS.values(), *POOLED.values())
+    stock = (*EXAMPLES.values(), *COMPARISONS.values())
     alike = (each for each in stock if each.content["model"] == scenario.model.name)
     return next((each for each in alike if each.has_data_of(scenario)), None)

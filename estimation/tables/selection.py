@@ -115,17 +115,19 @@ def roles_of(model: type[Model]) -> list[str]:
     """Every part that a column can play for a model."""
     own = [role for layout in model.layouts for role in layout]
     opposites = [role for role, other in OPPOSITES.items() if other in own]
-    return list(dict.fromkeys([*own, *opposites, "count"]))
+    return list(dict.fromkeys([*own, *opposites, *number_settings(model), "count"]))
 
 
 def cells_of(model: type[Model], roles: set[str]) -> dict[str, Number]:
     """The kind of cell in each of these roles, if the model takes them together."""
     if others := sorted(roles - set(roles_of(model))):
         raise InputError(f"The {model.name} model takes no {' or '.join(others)} column.")
+    settings = {name: cell for name, cell in number_settings(model).items() if name in roles}
+    roles = roles - settings.keys()
     own = {OPPOSITES.get(role, role): role for role in roles - {"count"}}
     layout = next((each for each in model.layouts if each.keys() == own.keys()), None)
     if layout is None or len(own) < len(roles - {"count"}):
         both = " or ".join(sorted(roles - {"value", "count"}))
         raise InputError(f"Choose a column for {both}, but not for both.")
     counted = {"count": COUNT} if "count" in roles else {}
-    return {own[role]: cell for role, cell in layout.items()} | counted
+    return {own[role]: cell for role, cell in layout.items()} | counted | settings

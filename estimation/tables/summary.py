@@ -117,10 +117,12 @@ def summarise(table: Table, model: type[Model], selection: Selection, **settings
     if "censored" in columns:
         columns["event"] = 1 - columns.pop("censored")
 
+    # A setting that has a column, such as a standard error, belongs to its row's group.
+    own_settings = [name for name in model.settings if name in columns]
     if len(values) > 1:
         names = [name[: NAME.longest] for name in values]
         members = np.split(rows, complete.sum(axis=1).cumsum()[:-1])
-    elif selection.each_row:
+    elif selection.each_row or (own_settings and group is None):
         taken = {name for part in parts.values() for name in part.columns}
         others = [name for name in table.columns if name not in taken and len(rows) <= MAX_GROUPS]
         group = group or row_labels(map(table.profile, others))
@@ -135,6 +137,14 @@ def summarise(table: Table, model: type[Model], selection: Selection, **settings
     groups, lines = [], table.row_numbers
     for name, member in zip(names, members, strict=True):
         given = {role: column[member] for role, column in columns.items()}
+        for setting in own_settings:
+            if np.ptp(given[setting]):
+                raise Question(
+                    f"The rows of {quoted(name)} differ in {listed(parts[setting].columns)}, but "
+                    f"a group has one {setting}.",
+                    Answer("Make every row a group", "each_row", True),
+                )
+            settings[setting] = float(given.pop(setting)[0])
         try:
             data = model.from_values(
                 given.pop("value"), **given, lines=lines[member % len(table)], **settings
@@ -164,7 +174,7 @@ def _read(table: Table, role: str, part: Part, selection: Selection, account: Ac
         else:
             numbers = read_quantities(table, name, part.cell, account)
         # Nobody writes a blank for a duration of zero, but many do for “no” and for “none”.
-        if role not in (*CONSTANT_ROLES, "count") and (
+        if role not in (*CONSTANT_ROLES, "count", "sigma") and (
             part.cell is not AMOUNT or selection.blank_is_zero
         ):
             ragged = len(part.columns) > 1

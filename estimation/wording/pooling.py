@@ -25,6 +25,14 @@ STANDARD_ERRORS = (
     "Each mean enters with its standard error, widened so that alone it would have its 95% t "
     "interval. The variances are not pooled."
 )
+INVITATION = (
+    "Partial pooling treats the groups as members of one population, so that each learns from the "
+    "rest. This is what it would give."
+)
+BORROWING = (
+    "A new group can start from what these have shown, as a trial borrows from historical "
+    "controls. On Explore, “Make robust” guards against its being unlike them."
+)
 _ASK = "State a proper prior for the spread between groups, or fix the spread."
 
 
@@ -62,6 +70,14 @@ def figure(found: Mapping[str, Any]) -> tuple[str, str]:
         return resolved(value, min(high - low, 10 * value) if low >= 0 < value else high - low)
 
     return show(found["median"]), f"{show(low)} to {show(high)}"
+
+
+def complete(found: Mapping[str, Any], level: float) -> str:
+    median, interval = figure(found)
+    return (
+        f"Complete pooling would give every group {median}, with a {level_percent(level)} "
+        f"interval of {interval}."
+    )
 
 
 def population_sheet(result: Mapping[str, Any], level: float, limits: Interval) -> Sheet:

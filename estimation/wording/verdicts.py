@@ -79,6 +79,13 @@ def expected_loss(name: str, loss: float | None, measured: str) -> str:
     return f"The expected loss of choosing {name} is {plain(loss, 2)} in the {measured}."
 
 
+def chance_of_better(name: str, baseline: str, goal: str, chance: float, margin: str | None) -> str:
+    side, sure = "above" if goal == "max" else "below", percent(chance)
+    if margin:
+        return f"{name} is better, {side} {baseline} by more than {margin}, with {sure} probability."
+    return f"{name} is better, {side} {baseline}, with {sure} probability."
+
+
 def waiting(names: Sequence[str]) -> str:
     if len(names) == 1:
         return f"The groups cannot be compared until {names[0]} has a posterior."

@@ -5,7 +5,10 @@ from functools import partial
 from estimation.charts.comparing import group_forest, overlay
 from estimation.charts.forest import categories
 from estimation.dashboard import widgets
-from estimation.dashboard.compare import questions
+from estimation.dashboard.compare import group_list, pooling, questions
+from estimation.dashboard.compare.group_list import MOST_LIVE, chosen_group, names_to_choose
+from estimation.dashboard.compare.spread import prior_or_pooling
+from estimation.charts.panel import MOST_IN_COLOUR
 from estimation.dashboard.editor import model_check, readout
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.page import ScenarioPage
@@ -19,7 +22,6 @@ from estimation.inference.comparison.groups import Comparison
 from estimation.scenario.examples import COMPARISONS
 
 _MOST_CATEGORICAL = 12
-_MOST_LIVE = 16  # rows; a longer list stands still, dimmed, until a drag ends
 
 
 class Compare(ScenarioPage):
@@ -37,44 +39,38 @@ class Compare(ScenarioPage):
             lambda goal: work.edited(work.draft.with_others(goal=goal)),
         )
         ranked = None if work.draft.categories.members else widgets.labelled("Best is", goal)
-        return [prior_section(bench), data_section(bench), interval_section(bench, ranked)]
+        return [prior_or_pooling(bench), data_section(bench), interval_section(bench, ranked)]
 
     def results(self, bench: Bench) -> Child:
         fits, comparison = bench.analysis.groups, bench.analysis.comparison
         if bench.scenario.model.has_categories:
             return self._side_by_side(bench)
-        verdict = comparison.verdict if comparison else "Add a second group to compare with."
-        chart = widgets.chart(overlay(fits, bench.canvas, verdict))
-        views = {"groups": Tab("All groups", partial(self._all_groups, bench))}
+        description = "Each group's posterior. The tables give the numbers."
+        chart = widgets.chart(overlay(fits, bench.canvas, description, chosen_group(bench)))
+        pooled = bench.scenario.pooling == "partial"
+        views = {"groups": Tab("All groups", partial(group_list.view, bench))}
         if comparison:
             views["pair"] = Tab("Two groups", partial(questions.two_groups, bench, comparison))
             views["odd_one_out"] = Tab(
                 "Which is special?", partial(questions.odd_one_out, bench, comparison)
             )
-            if can_learn(bench.scenario.model):
-                views["pooling"] = Tab("Learn a prior", partial(questions.learn_a_prior, bench))
+        if comparison or pooled:
+            views[pooling.TAB] = Tab("Pooling", partial(pooling.view, bench))
         views[model_check.TAB] = model_check.tab(bench)
-        decided = comparison and comparison.decided
+        split = comparison.split_warning if comparison else None
+        if pooled and comparison and bench.screen.dragging:  # the ranking waits for the release
+            verdict: Child = element("p.verdict", data_frozen=True)
+            standings: Child = element(".stack", data_frozen=True, style="--most: 230px")
+        else:
+            verdict = _verdict(comparison)
+            standings = _standings(bench, comparison) if comparison else None
         return [
-            element(
-                "p.verdict.decided" if decided else "p.verdict", verdict, data_number="verdict"
-            ),
+            verdict,
+            widgets.notice(split) if split else None,
             model_check.alert(bench),
-            element(
-                ".main.beside.short",
-                chart,
-                _standings(comparison, bench.screen.dragging) if comparison else None,
-            ),
+            element(".main.beside.short", chart, standings),
             bench.tabs(views, default="groups"),
         ]
-
-    def _all_groups(self, bench: Bench) -> Child:
-        fits = bench.analysis.groups
-        if bench.screen.dragging and len(fits) > _MOST_LIVE:
-            return element(".stack", data_frozen=True)
-        height = 56 + len(fits) * (36 if len(fits) <= 6 else 24 if len(fits) <= 12 else 15)
-        chart = widgets.chart(group_forest(fits, bench.canvas), height)
-        return element(".stack", chart, readout.numbers(fits), readout.remarks(fits))
 
     def _side_by_side(self, bench: Bench) -> Child:
         fits = bench.analysis.groups[:_MOST_CATEGORICAL]
@@ -95,22 +91,31 @@ class Compare(ScenarioPage):
         ]
 
 
-def _standings(comparison: Comparison, dragging: bool) -> Child:
+def _verdict(comparison: Comparison | None) -> Child:
+    text = comparison.verdict if comparison else "Add a second group to compare with."
+    tag = "p.verdict.decided" if comparison and comparison.decided else "p.verdict"
+    return element(tag, text, data_number="verdict")
+
+
+def _standings(bench: Bench, comparison: Comparison) -> Child:
     chances, losses = comparison.prob_best, comparison.expected_loss
     if not chances:
         return None
+    order = comparison.order[: MOST_LIVE if bench.screen.dragging else None]
+    names, chosen = names_to_choose(bench, "standings"), chosen_group(bench)
     rows = [
         [
-            comparison.fits[index].name,
+            names[index],
             widgets.meter(chances[index], percent(chances[index]), f"best.{index}"),
             plain(losses[index], 3) if losses else MISSING,
         ]
-        for index in comparison.order[: _MOST_LIVE if dragging else None]
+        for index in order
     ]
     header = ["Group", "Probability best", "Expected loss"]
+    marked = order.index(chosen) if chosen in order and len(names) > MOST_IN_COLOUR else None
     return element(
         ".stack",
-        widgets.table("Standings", header, rows),
-        widgets.notes(comparison.notes),
-        style="--most: 250px",
+        widgets.table("Standings", header, rows, marked),
+        widgets.notes(note for note in comparison.notes if note != comparison.split_warning),
+        style="--most: 230px",
     )

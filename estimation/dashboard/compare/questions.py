@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from estimation.analysis import LearnedAnalysis
-from estimation.charts.comparing import contrast_chart, shrinkage
+from estimation.charts.comparing import contrast_chart
 from estimation.charts.frames import extent, hull
 from estimation.dashboard import widgets
 from estimation.dashboard.editor.bench import Bench
@@ -15,6 +15,7 @@ from estimation.formatting import MISSING, level_percent, percent, plain, resolv
 from estimation.inference.comparison.groups import Comparison
 from estimation.numerics import Interval
 from estimation.wording.comparing import special_question
+from estimation.wording.verdicts import chance_of_better
 
 
 def two_groups(bench: Bench, comparison: Comparison) -> Child:
@@ -53,6 +54,8 @@ def two_groups(bench: Bench, comparison: Comparison) -> Child:
             else "The smallest difference that matters to you."
         ),
     )
+    if bench.screen.dragging and bench.scenario.pooling == "partial":
+        return element(".aside", controls, element(".stack", data_frozen=True))
     try:
         answer = _contrast(bench, comparison, relative, margin)
     except InputError as error:
@@ -72,11 +75,14 @@ def _contrast(bench: Bench, comparison: Comparison, relative: bool, margin: floa
     sides, size = contrast.sides(margin), plain(scale * margin) + unit
     span = f"{show(low)} to {show(high)}"
     title = "Lift" if relative else "Difference"
-    by = f" by more than {size}" if margin else ""
-    summary = f"{other} is above {baseline}{by} with {percent(sides.above)} probability."
+    goal = comparison.goal
+    better = sides.above if goal == "max" else sides.below
+    summary = chance_of_better(other, baseline, goal, better, size if margin else None)
+    # The hues are named for the side that is worse, and better, when higher is best.
+    low_side, high_side = (("Worse", "below"), ("Better", "above"))[:: 1 if goal == "max" else -1]
     axis = "relative lift over the baseline" if relative else "difference from the baseline"
     return [
-        widgets.chart(contrast_chart(contrast, interval, margin, bench.canvas, axis, summary), 170),
+        widgets.chart(contrast_chart(contrast, interval, margin, bench.canvas, axis, summary, goal), 170),
         widgets.cards(
             widgets.card(
                 f"{title}, median",
@@ -86,7 +92,7 @@ def _contrast(bench: Bench, comparison: Comparison, relative: bool, margin: floa
                 "contrast",
             ),
             widgets.card(
-                "Below", percent(sides.below), f"−{size}" if margin else "0", "below", "below"
+                low_side[0], percent(sides.below), f"below −{size}" if margin else "below 0", low_side[1], "below"
             ),
             widgets.card(
                 "Within",
@@ -95,7 +101,7 @@ def _contrast(bench: Bench, comparison: Comparison, relative: bool, margin: floa
                 "prior",
                 "within",
             ),
-            widgets.card("Above", percent(sides.above), size if margin else "0", "above", "above"),
+            widgets.card(high_side[0], percent(sides.above), f"above {size}" if margin else "above 0", high_side[1], "above"),
         ),
         element("p", summary),
     ]
@@ -142,28 +148,3 @@ def odd_one_out(bench: Bench, comparison: Comparison) -> Child:
         f"Has the {comparison.superlative}, under the prior",
     ]
     return element(".aside", controls, widgets.table("Which is special", header, rows))
-
-
-def learn_a_prior(bench: Bench) -> Child:
-    learned = LearnedAnalysis(bench.scenario)
-    prior = learned.learned_prior
-    if prior is None:
-        return widgets.notice(learned.note)
-
-    def adopt() -> Work:
-        draft = bench.work.draft
-        groups = tuple(replace(group, prior=None) for group in draft.groups)
-        return bench.work.edited(replace(draft, prior=draft.prior.replaced(prior), groups=groups))
-
-    in_use = learned.scenario == bench.scenario
-    use = widgets.button(
-        "prior:learn",
-        "In use" if in_use else "Use this prior",
-        adopt,
-        "primary",
-        disabled=in_use or bool(bench.work.problem),
-    )
-    return [
-        element(".spread", element("p", learned.note), use),
-        widgets.chart(shrinkage(learned.groups, bench.canvas), 230),
-    ]

@@ -12,7 +12,7 @@ from estimation.dashboard.widgets.entries import Entry, swapped
 from estimation.dashboard.widgets.forms import Form
 from estimation.errors import InputError, inside, quoted
 from estimation.models import Model
-from estimation.scenario import NAME, Group, Scenario, default_name, group_path
+from estimation.scenario import NAME, Group, Scenario, default_name, group_path, own_settings
 from estimation.scenario.options import read_view
 from estimation.scenario.provenance import Provenance
 from estimation.tables.pasted import heading_remark, read_labels, read_numbers
@@ -28,6 +28,7 @@ class GroupDraft:
     prior: PriorDraft | None = None
     typed: str | None = None  # a name that cannot be used
     problem: str = ""
+    settings: Form | None = None  # its own, such as a standard error
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,15 @@ class Draft:
     @classmethod
     def of(cls, scenario: Scenario, *, private: bool = False) -> Self:
         first = scenario.groups[0].data
+        names = own_settings(type(first))
+        apart = len({tuple(getattr(g.data, name) for name in names) for g in scenario.groups}) > 1
         groups = (
             GroupDraft(
                 place,
                 group.name,
                 DataDraft.of(group.data, private=private),
                 PriorDraft.of(group.prior) if group.prior else None,
+                settings=Form.of(type(first), group.data.to_dict(), names) if apart else None,
             )
             for place, group in enumerate(scenario.groups)
         )
@@ -63,6 +67,7 @@ class Draft:
             Entry(scenario.level),
             scenario.questions.to_dict() | scenario.display.to_dict(),
             {name: value for name, value in vars(scenario).items() if name not in _EDITED},
+            min(scenario.display.group, len(scenario.groups) - 1),
         )
 
     @property
@@ -92,10 +97,12 @@ class Draft:
         settings = self.settings.read() | self._labels
         groups = []
         for index, group in enumerate(self.groups):
+            with inside(f"groups.{index}"):
+                own = group.settings.read() if group.settings else {}
             try:
                 with inside("prior"):
                     prior = group.prior.read() if group.prior else None
-                groups.append(Group(group.name, group.data.read(settings), prior))
+                groups.append(Group(group.name, group.data.read(settings | own), prior))
             except InputError as error:
                 raise InputError(error.message, group_path(self.model, index, error.path)) from None
         with inside("prior"):
@@ -132,12 +139,23 @@ class Draft:
             self, settings=settings, prior=self.prior.restated(data), groups=tuple(groups)
         )
 
+    @property
+    def settings_are_apart(self) -> bool:
+        return all(group.settings for group in self.groups)
+
+    def with_settings_apart(self, apart: bool) -> Self:
+        """Give each group its own copy of the settings, or take those away."""
+        own = self.settings if apart else None
+        groups = (replace(group, settings=own and (group.settings or own)) for group in self.groups)
+        return replace(self, groups=tuple(groups))
+
     def with_new_group(self) -> Self:
         """It has no data, so that it says nothing until the user has."""
         taken = {group.name for group in self.groups}
         name = next(name for name in map(default_name, count(len(taken))) if name not in taken)
         empty = self.model.from_values([], **self.settings.values | self._labels)
         new = GroupDraft(max(group.id for group in self.groups) + 1, name, DataDraft.of(empty))
+        new = replace(new, settings=self.groups[-1].settings)
         return replace(self._renaming(None, name), groups=(*self.groups, new), opened=new.id)
 
     def without_group(self, place: int) -> Self:

@@ -69,11 +69,19 @@ def data_section(bench: Bench, *extras: Child) -> Element:
     settings = draft.settings.controls(
         "", lambda form: work.edited(draft.with_settings(form)), bench.context
     )
+    apart = widgets.button(
+        "settings:apart",
+        "One σ for all groups" if draft.settings_are_apart else "A σ or standard error for each",
+        lambda: work.edited(draft.with_settings_apart(not draft.settings_are_apart)),
+        "quiet",
+    )
+    offered = settings and (len(draft.groups) > 1 or draft.settings_are_apart)
     return element(
         "section.likelihood",
         element(".spread", element("h2", "Data"), element(".row", opener, add)),
         origin_line(work, bench.screen),
-        element(".part", settings),
+        element(".part", None if draft.settings_are_apart else settings),
+        element(".row", apart) if offered else None,
         _labels(bench) if draft.categories.members else None,
         widgets.labelled("Group", picker) if picker else None,
         element(".part", [_group(bench, place) for place in shown]),
@@ -110,6 +118,12 @@ def _group(bench: Bench, place: int) -> Element:
     def put_prior(prior: PriorDraft | None) -> object:
         return work.edited(draft.with_group(place, prior=prior))
 
+    settings = group.settings and [
+        group.settings.controls(
+            path, lambda form: work.edited(draft.with_group(place, settings=form)), bench.context
+        ),
+        widgets.hint("For an estimate with a standard error, set n to 1 and σ to that error."),
+    ]
     own = group.prior and _prior(bench, f"{path}.prior", "Own prior", group.prior, put_prior)
     heading = (
         element(
@@ -146,6 +160,7 @@ def _group(bench: Bench, place: int) -> Element:
         heading,
         widgets.problem(group.problem),
         data,
+        settings,
         element(".part.prior", own) if own else None,
         widgets.problem(bench.context.claim(path)),
         style=f"--edge: {group_style(place).colour}",

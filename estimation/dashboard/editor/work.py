@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any, Self
 
 from estimation import links
-from estimation.analysis import Analysis
+from estimation.analysis import Analysis, analyze
 from estimation.dashboard.editor.data_draft import DataDraft
-from estimation.dashboard.editor.draft import Draft
+from estimation.dashboard.editor.draft import Draft, GroupDraft
 from estimation.dashboard.editor.prior_draft import PriorDraft
 from estimation.dashboard.importer.intake import Intake, Origin
 from estimation.distributions import Family
@@ -40,12 +40,18 @@ class Work:
         stock = example and example.scenario.prior == scenario.prior
         draft = Draft.of(scenario, private=private)
         work = cls(draft, scenario, private, borrowed=scenario.prior if stock else None)
-        work.analysis  # noqa: B018
+        try:
+            work.analysis  # noqa: B018
+        except InputError as error:
+            if error.path != "spread":
+                raise
+            # The page asks for it, and shows the groups apart meanwhile.
+            return replace(work, scenario=replace(scenario, pooling="none")).edited(draft)
         return work
 
     @cached_property
     def analysis(self) -> Analysis:
-        return Analysis(self.scenario)
+        return analyze(self.scenario)
 
     @cached_property
     def link(self) -> str | None:
@@ -135,7 +141,7 @@ class Work:
             )
             if model.settings:
                 message = "σ starts at your measurements' spread. Set it to the value you know."
-        given, own = draft.settings.read(), {group.id: group.prior for group in draft.groups}
+        given, earlier = draft.settings.read(), {group.id: group for group in draft.groups}
         groups = []
         for group, data in zip(self.draft.groups, datas, strict=True):
             summary = {key: value for key, value in data.to_dict().items() if key not in settings}
@@ -145,7 +151,8 @@ class Work:
                 else model.from_values(data.values, **given)
             )
             kept = DataDraft.of(moved, private=group.data.private)
-            groups.append(replace(group, data=kept, prior=own.get(group.id)))
+            own = earlier.get(group.id, GroupDraft(group.id, group.name, kept))
+            groups.append(replace(group, data=kept, prior=own.prior, settings=own.settings))
         carried = replace(
             draft,
             groups=tuple(groups),

@@ -22,6 +22,7 @@ _ROLES = {
     "exposure": "Exposure",
     "event": "Event seen",
     "censored": "Censored",
+    "sigma": "Std. error",
     "count": "Frequency",
 }
 _BLANKS = {"": "Ask me if there are many", "zero": "Zero", "missing": "Not known"}
@@ -81,7 +82,11 @@ def column_controls(
         None if cells["value"] is LABEL else widgets.labelled("Blank is", blanks),
         element(
             ".part",
-            settings.controls("table", lambda form: put(choice._replace(settings=form)), Context()),
+            None
+            if settings.entries.keys() <= selection.roles
+            else settings.controls(
+                "table", lambda form: put(choice._replace(settings=form)), Context()
+            ),
         ),
         element(".part", None if several else splitting),
         element(".part", _conditions(table, choice, screen, put)),
@@ -143,7 +148,7 @@ def _role(table: "tables.Table", choice: Choice, role: str, put: _Put) -> Child:
 
     options = {"": "None", **same, **places}
     select = widgets.select(
-        f"table.{role}", label, options, current if constant is None else "same", choose
+        f"table.{role}" + ":column" * (role in choice.model.settings), label, options, current if constant is None else "same", choose
     )
     if constant is None:
         return [widgets.labelled(label, select), None]

@@ -89,10 +89,10 @@ class Intake:
         """Raises InputError."""
         model, selection, form, typed = self.chosen(table, screen)
         typed.read()
-        settings = form.read()
+        settings = {} if form.entries.keys() <= selection.roles else form.read()
         for name, field in number_settings(model).items():
-            if settings[name] is None:
-                raise InputError(f"Enter a value for “{field.label}”.")
+            if name not in selection.roles and settings[name] is None:
+                raise InputError(f"Enter a value for “{field.label}”, or choose a column for it.")
 
         def summary() -> "tables.Reading":
             screen.progress(0.9, "Summarising")

@@ -18,6 +18,7 @@ from estimation.numerics.level_sets import highest_region
 # Populations with a pole at the edge are never quite ruled out, so the density rises in a spike
 # there. One that holds less than this is no peak, and no piece of the HDI.
 _SPIKE = 0.01
+_OUTLINE = special.ndtr(np.sinh(np.linspace(-1.9, 1.9, 35)))
 
 
 class Blend(Continuous):
@@ -95,11 +96,11 @@ class Blend(Continuous):
         total = np.exp(np.maximum(terms - top[..., None], -600)).sum(axis=-1)
         return top + np.log(total) - self._kind.log_stretch(points)
 
-    def sketch(self, x: Array) -> Array:
-        """The density, near enough to draw."""
-        points, heights, *_ = self.table
-        inside = np.clip(x, self.support[0] + SLIVER, self.support[1] - 1e-16)
-        return np.exp(np.interp(self._kind.link(inside), points, heights, -np.inf, -np.inf))
+    def outline(self) -> tuple[Array, Array]:
+        """A few points of the density, for one curve among many."""
+        x, heights, below, _ = self.table
+        places = np.minimum(below.searchsorted(_OUTLINE), len(x) - 1)
+        return self._value(x[places]), np.exp(heights[places])
 
     def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:
         shares = special.softmax(self._log_terms(x, origin)[0], axis=-1)

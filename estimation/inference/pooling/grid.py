@@ -65,7 +65,7 @@ class Grid:
             spreads, self._log_prior = self._lay_spreads(self.edges)
         else:
             spreads, self._log_prior = np.array([spread]), np.zeros(1)
-        self.rows = self._climb(spreads)
+        self.rows = self.climb(spreads)
 
     def _log_posterior(self, centres: Array, spreads: Array) -> Array:
         """Up to a constant, and without the spread's prior."""
@@ -79,7 +79,7 @@ class Grid:
         logs += kind.height(a, b) - kind.height(new_a, new_b)
         return np.asarray(logs @ self._repeats + kind.log_centre_prior(centres))
 
-    def _climb(self, spreads: Array) -> Rows:
+    def climb(self, spreads: Array) -> Rows:
         """Newton's method in every row at once, from a weighted pooling of the data."""
         kind = self.kind
         # Beyond these bounds nothing changes that a double could show.
@@ -127,7 +127,7 @@ class Grid:
             edges = np.linspace(low, high, 13)
             edges = np.union1d(edges, cuts[(cuts > low) & (cuts < high)])
             u = (edges[1:] + edges[:-1]) / 2
-            rows = self._climb(self.spread_at(u))
+            rows = self.climb(self.spread_at(u))
             logs = rows.heights + np.log(rows.widths * np.cosh(u))
             if prior:
                 logs += prior.logpdf(self.spread_at(u))

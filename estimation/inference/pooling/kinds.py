@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import special
 
-from estimation.distributions import Beta, Family, Gamma, Normal
+from estimation.distributions import Beta, Continuous, Family, Gamma, Normal
 from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.edges import SLIVER
 from estimation.numerics.special import HALF_LOG_TAU, LARGE_SHAPE, stirling_error
@@ -37,6 +37,10 @@ class Kind(ABC):
 
     @abstractmethod
     def family(self, centre: float, spread: float) -> Family: ...
+
+    @abstractmethod
+    def together(self) -> Continuous:
+        """The posterior of one value that all the groups share."""
 
     @abstractmethod
     def peak(self, a: Numbers, b: Numbers) -> Numbers: ...
@@ -118,6 +122,9 @@ class Proportions(Kind):
     def member(self, centre: Numbers, spread: Numbers) -> Pair:
         return special.expit(centre) / spread**2, special.expit(-centre) / spread**2
 
+    def together(self) -> Beta:
+        return Beta.unchecked(alpha=float(self.a.sum()) + 1, beta=float(self.b.sum()) + 1)
+
     def family(self, centre: float, spread: float) -> Beta:
         return Beta(*map(_rounded, np.clip(self.member(centre, spread), *_SHAPES)))
 
@@ -193,6 +200,9 @@ class Rates(Kind):
         shape = spread**-2.0 + 0 * centre
         return shape, shape * np.exp(-np.clip(centre, -_FAR / 2, _FAR / 2))
 
+    def together(self) -> Gamma:
+        return Gamma.unchecked(shape=float(self.a.sum()), rate=float(self.b.sum()))
+
     def family(self, centre: float, spread: float) -> Gamma:
         shape = np.clip(spread**-2, *_SHAPES)
         return Gamma(_rounded(shape), _rounded(shape * math.exp(-centre)))
@@ -255,6 +265,10 @@ class Means(Kind):
 
     def member(self, centre: Numbers, spread: Numbers) -> Pair:
         return centre / spread**2, spread**-2.0 + 0 * centre
+
+    def together(self) -> Normal:
+        a, b = float(self.a.sum()), float(self.b.sum())
+        return Normal.unchecked(mean=self.origin + a / b, sd=b**-0.5)
 
     def family(self, centre: float, spread: float) -> Normal:
         digits = 4 - math.floor(math.log10(spread))

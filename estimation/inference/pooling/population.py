@@ -15,7 +15,7 @@ from estimation.inference.pooling.grid import Grid
 from estimation.inference.pooling.kinds import KINDS, Kind
 from estimation.inference.pooling.tabulation import tabulate
 from estimation.models import Model
-from estimation.numerics import Array
+from estimation.numerics import Array, Interval
 from estimation.wording import pooling
 
 
@@ -73,7 +73,13 @@ class Population:
     @cached_property
     def complete(self) -> Continuous:
         """The posterior of one value shared by all the groups."""
-        return Population(self.groups, 0.0).new_group
+        return self.kind.together()
+
+    def paths(self, spreads: Array) -> Array:
+        """Each group's posterior mean at each fixed spread, with the centre at its peak there."""
+        kind, rows = self.kind, self.grid.climb(spreads)
+        a, b = kind.member(rows.peaks, rows.spreads)
+        return np.asarray(kind.origin + kind.moments(a + kind.a[:, None], b + kind.b[:, None])[0])
 
     def to_dict(self, level: float) -> dict[str, Any]:
         new_group = self.new_group
@@ -87,6 +93,18 @@ class Population:
                 "equal_tailed": list(new_group.equal_tailed(level)),
             },
         }
+
+
+def telling_spreads(groups: Sequence[Model]) -> Interval:
+    """Two powers of ten, between which the spread goes from complete pooling to none."""
+    kind = kind_of(groups)
+    if not kind.informative()[0]:
+        raise InputError(pooling.NO_CENTRE, "pooling")
+    sizes = kind.sizes()[kind.sizes() > 0]
+    estimates = [value for data in groups if (value := data.estimates[0]) is not None]
+    gap = float(np.ptp(estimates)) if kind.smooth == math.inf else 0.3
+    low, high = 0.5 * sizes.sum() ** -0.5, 3 * max(sizes.min() ** -0.5, gap)
+    return 10.0 ** math.floor(math.log10(low)), 10.0 ** math.ceil(math.log10(high))
 
 
 def kind_of(groups: Sequence[Model]) -> Kind:

@@ -42,13 +42,17 @@ class Curve(NamedTuple):
         return self.quantile((1 - level) / 2), self.quantile((1 + level) / 2)
 
     def sketch(self, x: Array) -> Array:
-        """The density, near enough to draw."""
-        widths = np.diff(self.values)
-        middles, masses = (self.values[:-1] + widths / 2)[widths > 0], np.diff(self.below)
-        return np.asarray(np.interp(x, middles, masses[widths > 0] / widths[widths > 0], right=0))
+        """The density at evenly spaced points, near enough to draw."""
+        step = (x[1] - x[0]) / 2
+        above, below = (np.interp(x + side, self.values, self.below) for side in (step, -step))
+        return np.asarray((above - below) / (2 * step))
 
     def to_dict(self, level: float) -> dict[str, Any]:
         return {"median": self.median, "equal_tailed": list(self.equal_tailed(level))}
+
+
+def curve_of(blend: Blend, kind: Kind) -> Curve:
+    return Curve(kind.origin + kind.value(blend.table.x), blend.table.below)
 
 
 def spread_curve(grid: Grid) -> Curve:

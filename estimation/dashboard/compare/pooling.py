@@ -1,0 +1,89 @@
+"""The Pooling tab: each estimate drawn toward the rest, the population, and a new group."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from estimation.analysis import PooledAnalysis
+from estimation.charts import pooling as charts
+from estimation.dashboard import widgets
+from estimation.dashboard.compare.group_list import chosen_group
+from estimation.dashboard.compare.spread import pooled, span_of
+from estimation.dashboard.editor.bench import Bench
+from estimation.dashboard.editor.toolbar import handed_to
+from estimation.dashboard.editor.work import Work
+from estimation.dashboard.runtime.effects import Visit
+from estimation.dashboard.runtime.elements import Child, element
+from estimation.dashboard.runtime.routes import EXPLORE
+from estimation.errors import InputError
+from estimation.formatting import level_percent, plain
+from estimation.inference.pooling.summaries import Curve, curve_of
+from estimation.wording import pooling
+
+TAB = "pooling"
+
+
+def view(bench: Bench) -> Child:
+    if isinstance(bench.analysis, PooledAnalysis):
+        return element(".stack", _pictures(bench, bench.analysis))
+    use = widgets.button(
+        "pooling:use",
+        "Use partial pooling",
+        lambda: pooled(bench.work),
+        "primary",
+        disabled=bool(bench.work.problem),
+    )
+    try:
+        analysis = PooledAnalysis(replace(bench.scenario, pooling="partial"))
+    except InputError as error:
+        return element(".spread", widgets.notice(error.message), use if error.path == "spread" else None)
+    invitation = element(".spread", element("p", pooling.INVITATION), use)
+    return element(".stack", invitation, _pictures(bench, analysis))
+
+
+def _pictures(bench: Bench, analysis: PooledAnalysis) -> Child:
+    population, fits, level = analysis.population, analysis.groups, analysis.scenario.level
+    chosen, fixed, complete = chosen_group(bench), population.stated_spread, population.complete
+    spreads = np.geomspace(*span_of(bench), 31)
+    data = [fit.data for fit in fits]
+    means = bench.screen.memo("paths", (data, spreads.tolist()), lambda: population.paths(spreads))
+    marked = (fixed, fixed) if isinstance(fixed, float) else population.spread.equal_tailed(level)
+    shrinkage = charts.shrinkage(fits, complete.mode or 0.0, bench.canvas, chosen)
+    paths = charts.paths(spreads, means, marked, fits[0].estimate().name, chosen)
+    canvas = bench.canvas
+
+    def posterior(key: str, title: str, curve: Curve) -> Child:
+        median, interval = pooling.figure(curve.to_dict(level))
+        detail = f"{level_percent(level)} equal-tailed {interval}"
+        chart = charts.density(curve, level, canvas, key, f"{title}: {median}, {detail}.")
+        card = widgets.card(f"{title}, median", median, detail, "posterior", key)
+        return element(".stack", widgets.cards(card), widgets.chart(chart, 100))
+
+    if isinstance(fixed, float):
+        note = pooling.about_spread(fixed)
+        card = widgets.card("Spread, fixed", plain(fixed), note, "prior", "spread")
+        spread: Child = element(".stack", widgets.cards(card))
+    else:
+        spread = posterior("spread", "Spread", population.spread)
+    borrow = widgets.button(
+        "pooling:explore", "Use as the prior on Explore", lambda: _to_explore(bench.work, analysis), "primary"
+    )
+    together = {"median": complete.median, "equal_tailed": complete.equal_tailed(level)}
+    return [
+        element(".columns", widgets.chart(shrinkage, 200), widgets.chart(paths, 200)),
+        element(
+            ".thirds",
+            posterior("centre", "Centre", population.centre),
+            spread,
+            posterior("new_group", "A new group", curve_of(population.new_group, population.kind)),
+        ),
+        element(".spread", element("p", pooling.BORROWING), borrow),
+        widgets.notes([pooling.complete(together, level), *analysis.notes]),
+    ]
+
+
+def _to_explore(work: Work, analysis: PooledAnalysis) -> Visit | Work:
+    try:
+        return handed_to(EXPLORE, Work.of(analysis.for_a_new_group()))
+    except InputError as error:
+        return work.saying(error.message)

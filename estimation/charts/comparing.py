@@ -10,11 +10,11 @@ from estimation.charts import parts
 from estimation.charts.forest import Row, forest
 from estimation.charts.frames import hull, padded, sample
 from estimation.charts.panel import CROWD, MOST_IN_COLOUR, Canvas, Panel, parameter_panel
-from estimation.charts.parts import LIKELIHOOD, OTHER, POSTERIOR, PRIOR, Figure
-from estimation.inference.comparison.contrast import Contrast
+from estimation.charts.parts import OTHER, POSTERIOR, PRIOR, Figure
 from estimation.distributions import Continuous
-from estimation.inference.pooling.blend import Blend
+from estimation.inference.comparison.contrast import Contrast
 from estimation.inference.fit import Fit
+from estimation.inference.pooling.blend import Blend
 from estimation.numerics import Interval
 
 CHOSEN = parts.group_style(2)
@@ -92,7 +92,11 @@ def contrast_chart(
         x = np.unique(np.clip(np.r_[np.linspace(*frame, 50), fine, -margin, margin], *frame))
         y = contrast.sketch(x)
         gain = x if goal == "max" else -x
-        sides = {"Worse": gain <= -margin, "Within the margin": abs(x) <= margin, "Better": gain >= margin}
+        sides = {
+            "Worse": gain <= -margin,
+            "Within the margin": abs(x) <= margin,
+            "Better": gain >= margin,
+        }
         traces = [
             parts.area(
                 np.r_[x[side], x[side][-1:], x[side][:1]],

@@ -57,8 +57,8 @@ def told_apart(names: Sequence[str], longest: int = 28) -> list[str]:
     labels = [shortened(name, longest) for name in names]
     for label in {label for label in labels if labels.count(label) > 1}:
         alike = [place for place, each in enumerate(labels) if each == label]
-        start = len(commonprefix([names[place] for place in alike]))
-        end = len(commonprefix([names[place][start:][::-1] for place in alike]))
+        start = len(commonprefix([names[place] for place in alike]))  # noqa: RUF071
+        end = len(commonprefix([names[place][start:][::-1] for place in alike]))  # noqa: RUF071
         for place in alike:
             name = names[place]
             middle = name[max(start - 4, 5) : len(name) - max(end - 4, 0)]

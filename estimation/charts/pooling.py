@@ -52,10 +52,8 @@ def shrinkage(fits: Sequence[Fit], shared: float, canvas: Canvas, chosen: int | 
     )
 
 
-def paths(
-    spreads: Array, means: Array, marked: Interval, title: str, chosen: int | None
-) -> Figure:
-    """Each group's row of `means` against the spread, with a band or a line where it is `marked`."""
+def paths(spreads: Array, means: Array, marked: Interval, title: str, chosen: int | None) -> Figure:
+    """Each group's row of `means` against the spread, with a band or line where `marked`."""
     x, frame = np.log10(spreads), padded((float(means.min()), float(means.max())), 0.05)
     low, high = np.log10(np.clip(marked, spreads[0], spreads[-1]))
     decades = range(round(x[0]), round(x[-1]) + 1, 1 + round(x[-1] - x[0]) // 6)
@@ -83,7 +81,12 @@ def paths(
 
 
 def density(
-    curve: Curve, level: float, canvas: Canvas, name: str, description: str, style: Style = POSTERIOR
+    curve: Curve,
+    level: float,
+    canvas: Canvas,
+    name: str,
+    description: str,
+    style: Style = POSTERIOR,
 ) -> Figure:
     """A small picture of one posterior, with its equal-tailed interval shaded."""
     low, high = curve.equal_tailed(level)

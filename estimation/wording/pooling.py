@@ -33,6 +33,7 @@ BORROWING = (
     "A new group can start from what these have shown, as a trial borrows from historical "
     "controls. On Explore, “Make robust” guards against its being unlike them."
 )
+NEW_GROUP = "New group"
 _ASK = "State a proper prior for the spread between groups, or fix the spread."
 
 

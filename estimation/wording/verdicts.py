@@ -82,7 +82,9 @@ def expected_loss(name: str, loss: float | None, measured: str) -> str:
 def chance_of_better(name: str, baseline: str, goal: str, chance: float, margin: str | None) -> str:
     side, sure = "above" if goal == "max" else "below", percent(chance)
     if margin:
-        return f"{name} is better, {side} {baseline} by more than {margin}, with {sure} probability."
+        return (
+            f"{name} is better, {side} {baseline} by more than {margin}, with {sure} probability."
+        )
     return f"{name} is better, {side} {baseline}, with {sure} probability."
 
 

@@ -23,6 +23,7 @@ from estimation.wording.sentences import INTERVAL_NAMES, credible, show_credible
 
 MOST_LIVE = 16  # rows; a longer list stands still, dimmed, until a drag ends
 _LONGEST_NAME = 26
+_HOW = "Click a name to choose it, or a heading to sort."
 
 
 class _Column(NamedTuple):
@@ -50,9 +51,15 @@ def names_to_choose(bench: Bench, prefix: str) -> list[Element]:
     names = [fit.name for fit in bench.analysis.groups]
     return [
         widgets.button(
-            f"{prefix}.{place}:choose", label, partial(_choosing, bench.work, place), "quiet", title=name
+            f"{prefix}.{place}:choose",
+            label,
+            partial(_choosing, bench.work, place),
+            "quiet",
+            title=name,
         )
-        for place, (name, label) in enumerate(zip(names, told_apart(names, _LONGEST_NAME), strict=True))
+        for place, (name, label) in enumerate(
+            zip(names, told_apart(names, _LONGEST_NAME), strict=True)
+        )
     ]
 
 
@@ -84,8 +91,12 @@ def _list(bench: Bench, fits: Sequence[Fit]) -> Child:
 
     def heading(name: str, column: _Column) -> Element:
         arrow, order = ((" ▲", "ascending"), (" ▼", "descending"))[falling]
-        resort = partial(work.keeping, sorted=(name, not falling if name == key else name != "name"))
-        button = widgets.button(f"sort:{name}", column.title + arrow * (name == key), resort, "quiet")
+        resort = partial(
+            work.keeping, sorted=(name, not falling if name == key else name != "name")
+        )
+        button = widgets.button(
+            f"sort:{name}", column.title + arrow * (name == key), resort, "quiet"
+        )
         return element("th", button, scope="col", aria_sort=order if name == key else None)
 
     rows = [
@@ -107,7 +118,7 @@ def _list(bench: Bench, fits: Sequence[Fit]) -> Child:
         tag="input",
         longest=200,
     )
-    found = f"{len(places)} of {counted(len(fits), 'group')}. Click a name to choose it, or a heading to sort."
+    found = f"{len(places)} of {counted(len(fits), 'group')}. {_HOW}"
     table = element("table", element("thead", head), element("tbody", rows))
     return [
         element(".row", search, widgets.hint(found)),
@@ -131,11 +142,15 @@ def _columns(bench: Bench, fits: Sequence[Fit]) -> dict[str, _Column]:
     return {
         "name": _Column("Group", lambda i: natural_order(fits[i].name), names.__getitem__),
         "median": _Column(
-            "MLE over MAP", lambda i: estimates[i].median, lambda i: _picture(estimates[i], kind, frame)
+            "MLE over MAP",
+            lambda i: estimates[i].median,
+            lambda i: _picture(estimates[i], kind, frame),
         ),
         "size": _Column("Size", lambda i: fits[i].data.size, lambda i: plain(fits[i].data.size)),
         "mle": _Column("MLE", lambda i: estimates[i].mle, lambda i: estimates[i].show_mle()),
-        "map": _Column("MAP", lambda i: estimates[i].map, lambda i: estimates[i].show(estimates[i].map)),
+        "map": _Column(
+            "MAP", lambda i: estimates[i].map, lambda i: estimates[i].show(estimates[i].map)
+        ),
         "credible": _Column(
             f"{level} {INTERVAL_NAMES[kind]}",
             lambda i: width(estimates[i].equal_tailed),
@@ -162,7 +177,9 @@ def _picture(estimate: Estimate, kind: str, frame: Interval) -> Element:
             [min(max(100 * (end - frame[0]) / (frame[1] - frame[0]), 0), 100) for end in piece]
             for piece in pieces[:20]
         )
-        return element(f"path.{hue}", d="".join(f"M{low:.1f} {height}H{high:.1f}" for low, high in ends))
+        return element(
+            f"path.{hue}", d="".join(f"M{low:.1f} {height}H{high:.1f}" for low, high in ends)
+        )
 
     def point(value: float | None) -> list[Interval]:
         return [] if value is None else [(value, value)]

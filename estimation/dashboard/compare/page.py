@@ -2,22 +2,21 @@
 
 from functools import partial
 
-from estimation.charts.comparing import group_forest, overlay
+from estimation.charts.comparing import overlay
 from estimation.charts.forest import categories
+from estimation.charts.panel import MOST_IN_COLOUR
 from estimation.dashboard import widgets
 from estimation.dashboard.compare import group_list, pooling, questions
 from estimation.dashboard.compare.group_list import MOST_LIVE, chosen_group, names_to_choose
 from estimation.dashboard.compare.spread import prior_or_pooling
-from estimation.charts.panel import MOST_IN_COLOUR
 from estimation.dashboard.editor import model_check, readout
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.page import ScenarioPage
-from estimation.dashboard.editor.sidebar import data_section, interval_section, prior_section
+from estimation.dashboard.editor.sidebar import data_section, interval_section
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.dashboard.runtime.routes import COMPARE, EXPLORE
 from estimation.dashboard.widgets import Tab
 from estimation.formatting import MISSING, percent, plain
-from estimation.inference.comparison.empirical_bayes import can_learn
 from estimation.inference.comparison.groups import Comparison
 from estimation.scenario.examples import COMPARISONS
 

@@ -18,6 +18,7 @@ from estimation.dashboard.runtime.routes import EXPLORE
 from estimation.errors import InputError
 from estimation.formatting import level_percent, plain
 from estimation.inference.pooling.summaries import Curve, curve_of
+from estimation.scenario.borrowing import new_group_scenario
 from estimation.wording import pooling
 
 TAB = "pooling"
@@ -36,7 +37,9 @@ def view(bench: Bench) -> Child:
     try:
         analysis = PooledAnalysis(replace(bench.scenario, pooling="partial"))
     except InputError as error:
-        return element(".spread", widgets.notice(error.message), use if error.path == "spread" else None)
+        return element(
+            ".spread", widgets.notice(error.message), use if error.path == "spread" else None
+        )
     invitation = element(".spread", element("p", pooling.INVITATION), use)
     return element(".stack", invitation, _pictures(bench, analysis))
 
@@ -66,7 +69,10 @@ def _pictures(bench: Bench, analysis: PooledAnalysis) -> Child:
     else:
         spread = posterior("spread", "Spread", population.spread)
     borrow = widgets.button(
-        "pooling:explore", "Use as the prior on Explore", lambda: _to_explore(bench.work, analysis), "primary"
+        "pooling:explore",
+        "Use as the prior on Explore",
+        lambda: _to_explore(bench.work, analysis),
+        "primary",
     )
     together = {"median": complete.median, "equal_tailed": complete.equal_tailed(level)}
     return [
@@ -84,6 +90,7 @@ def _pictures(bench: Bench, analysis: PooledAnalysis) -> Child:
 
 def _to_explore(work: Work, analysis: PooledAnalysis) -> Visit | Work:
     try:
-        return handed_to(EXPLORE, Work.of(analysis.for_a_new_group()))
+        scenario = new_group_scenario(analysis.scenario, analysis.population.new_group_prior)
+        return handed_to(EXPLORE, Work.of(scenario))
     except InputError as error:
         return work.saying(error.message)

@@ -1,9 +1,7 @@
 """The further questions that the Compare page answers."""
 
-from dataclasses import replace
 from functools import partial
 
-from estimation.analysis import LearnedAnalysis
 from estimation.charts.comparing import contrast_chart
 from estimation.charts.frames import extent, hull
 from estimation.dashboard import widgets
@@ -82,7 +80,9 @@ def _contrast(bench: Bench, comparison: Comparison, relative: bool, margin: floa
     low_side, high_side = (("Worse", "below"), ("Better", "above"))[:: 1 if goal == "max" else -1]
     axis = "relative lift over the baseline" if relative else "difference from the baseline"
     return [
-        widgets.chart(contrast_chart(contrast, interval, margin, bench.canvas, axis, summary, goal), 170),
+        widgets.chart(
+            contrast_chart(contrast, interval, margin, bench.canvas, axis, summary, goal), 170
+        ),
         widgets.cards(
             widgets.card(
                 f"{title}, median",
@@ -92,7 +92,11 @@ def _contrast(bench: Bench, comparison: Comparison, relative: bool, margin: floa
                 "contrast",
             ),
             widgets.card(
-                low_side[0], percent(sides.below), f"below −{size}" if margin else "below 0", low_side[1], "below"
+                low_side[0],
+                percent(sides.below),
+                f"below −{size}" if margin else "below 0",
+                low_side[1],
+                "below",
             ),
             widgets.card(
                 "Within",
@@ -101,7 +105,13 @@ def _contrast(bench: Bench, comparison: Comparison, relative: bool, margin: floa
                 "prior",
                 "within",
             ),
-            widgets.card(high_side[0], percent(sides.above), f"above {size}" if margin else "above 0", high_side[1], "above"),
+            widgets.card(
+                high_side[0],
+                percent(sides.above),
+                f"above {size}" if margin else "above 0",
+                high_side[1],
+                "above",
+            ),
         ),
         element("p", summary),
     ]

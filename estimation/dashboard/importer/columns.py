@@ -148,7 +148,11 @@ def _role(table: "tables.Table", choice: Choice, role: str, put: _Put) -> Child:
 
     options = {"": "None", **same, **places}
     select = widgets.select(
-        f"table.{role}" + ":column" * (role in choice.model.settings), label, options, current if constant is None else "same", choose
+        f"table.{role}" + ":column" * (role in choice.model.settings),
+        label,
+        options,
+        current if constant is None else "same",
+        choose,
     )
     if constant is None:
         return [widgets.labelled(label, select), None]

@@ -1,0 +1,1 @@
+"""What people go on to ask of a posterior."""

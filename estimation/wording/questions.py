@@ -31,6 +31,7 @@ _DECISIONS = {
         "the {subject} is the {share} quantile, {best}."
     ),
 }
+TOO_SPREAD_OUT = "This prediction is too spread out to give."
 _TITLES = {
     "derived": "{group}: on another scale",
     "hypothesis": "{group}: a hypothesis",

@@ -2,7 +2,7 @@
 
 import math
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -19,13 +19,25 @@ from estimation.numerics.roots import solve
 
 
 class Forecast(Univariate):
-    """The distribution of a model's statistic over new observations, given a belief."""
+    """The distribution of a model's statistic over new observations, given a belief.
 
-    _internal = ("belief", "kind", "model")
+    Where the data have a dispersion, new data vary that many times more than the model says.
+    """
+
+    _internal = ("as_data", "belief", "kind", "model")
 
     def __init__(self, model: OneParameter, belief: Distribution, observations: float) -> None:
         self.model, self.belief, self.observations = model, belief, observations
         self.kind = model.statistic_kind
+        # A dispersed time is the time of fewer events, stretched.
+        self._stretch = model.dispersion if self.kind == "duration" else 1.0
+        if self.kind == "count" and model.dispersion != 1:
+            self.belief = _widened(model, belief, observations)
+
+    def as_data(self, statistic: float) -> OneParameter:
+        """New data with this statistic, as a fit would take them."""
+        dispersion = self.model.dispersion
+        return self.model.with_statistic(statistic / dispersion, self.observations / dispersion)
 
     @cached_property
     def _values(self) -> tuple[Any, Any]:
@@ -36,14 +48,17 @@ class Forecast(Univariate):
         """None for a value that the statistic cannot take."""
         if (self.kind == "count" and statistic < 0) or (self.kind == "duration" and statistic <= 0):
             return None
-        return self.model.with_statistic(statistic, self.observations)
+        return self.model.with_statistic(statistic, self.observations / self._stretch)
 
     def pdf(self, statistic: Numbers) -> Numbers:
         """The probability of a count, or the density of anything else."""
         return elementwise(self._pdf, statistic)
 
     def _pdf(self, statistic: float) -> float:
-        data, belief = self._data_with(float(statistic)), self.belief
+        return self._plain_pdf(statistic / self._stretch) / self._stretch
+
+    def _plain_pdf(self, statistic: float) -> float:
+        data, belief = self._data_with(statistic), self.belief
         if data is None or math.isinf(statistic) or (taken := data.statistic).value != statistic:
             return 0.0
         if self.kind == "count" and statistic % 1:
@@ -63,9 +78,8 @@ class Forecast(Univariate):
     @property
     def support(self) -> Interval:
         if self.kind == "count":
-            return 0.0, float(
-                self.model.with_statistic(math.inf, self.observations).statistic.value
-            )
+            most = self.model.with_statistic(math.inf, self.observations)
+            return 0.0, float(most.statistic.value)
         return 0.0 if self.kind == "duration" else -math.inf, math.inf
 
     def cdf(self, statistic: Numbers) -> Numbers:
@@ -78,6 +92,7 @@ class Forecast(Univariate):
     def _cdf(self, statistic: float) -> float:
         if math.isinf(statistic):
             return float(statistic > 0)
+        statistic /= self._stretch
         data = self._data_with(math.floor(statistic) if self.kind == "count" else statistic)
         if data is None or (threshold := data.statistic.threshold) is None:
             return float(data is not None)
@@ -123,7 +138,8 @@ class Forecast(Univariate):
         return high
 
     def draw(self, random: np.random.Generator, size: int) -> Array:
-        return self.model.draw_statistic(self.belief.draw(random, size), self.observations, random)
+        parameters, amount = self.belief.draw(random, size), self.observations / self._stretch
+        return self._stretch * self.model.draw_statistic(parameters, amount, random)
 
 
 class Prediction(NamedTuple):
@@ -150,7 +166,7 @@ def predict(fit: Fit, observations: float = 1, index: int = 0) -> Prediction:
     """
     observations = observations_field(fit.data).check(observations)
     prior = None if isinstance(fit.prior, Improper) else fit.prior
-    if fit.data.kind == "location_scale":
+    if fit.data.has_unknown_variance:
         after, before = (
             _average(belief, observations) if belief else None for belief in (fit.posterior, prior)
         )
@@ -161,16 +177,15 @@ def predict(fit: Fit, observations: float = 1, index: int = 0) -> Prediction:
             for point in (fit.mle, fit.map)
         )
         return Prediction("average", after, at_mle, at_map, before)
-    model = one_parameter(fit.data, index)
+    model = fit.data.about(index)
     points = fit.data.estimates[index], fit.peak(index)
-    if model.statistic_falls:
-        points = tuple(point or None for point in points)  # type: ignore[assignment]  # at a rate of 0 nothing ever happens
+    # At a rate of 0 nothing ever happens, so there is no time to predict.
     plugged = [
-        None if point is None else Discrete.unchecked(values=(point,), weights=(1.0,))
+        None if point is None or (model.statistic_falls and not point) else only(model, point)
         for point in points
     ]
     beliefs = fit.marginal(index), *plugged, fit.prior_marginal(index)
-    name = "times it comes up" if fit.data.kind == "simplex" else model.statistic_name
+    name = "times it comes up" if fit.data.has_categories else model.statistic_name
     return Prediction(
         name, *(Forecast(model, belief, observations) if belief else None for belief in beliefs)
     )
@@ -183,13 +198,29 @@ def observations_field(data: Model) -> Number:
     return Number("Next", f"How many {data.unit[1]}.", low, high, whole, "logarithmic", (1, 1000))
 
 
-def one_parameter(data: Model, index: int) -> OneParameter:
-    """The model itself; for categories, one of them against the rest."""
-    if isinstance(data, Categorical):
-        return data.against_the_rest(index)
-    if not isinstance(data, OneParameter):
-        raise InputError(f"The {data.name} model has more than one parameter.")
-    return data
+def usual_amount(data: Model) -> float:
+    """How much new data to ask about, until the user says."""
+    if not data.unit_is_whole:
+        return float(f"{data.size or 1:.1g}")
+    return 10 if not data.has_unknown_variance and data.about().statistic_kind == "count" else 1
+
+
+def only(model: OneParameter, value: float) -> Discrete:
+    """Certainty of one value."""
+    if model.statistic_falls and not value:
+        raise InputError("At a rate of 0 nothing ever happens.")
+    return Discrete.unchecked(values=(value,), weights=(1.0,))
+
+
+def _widened(model: OneParameter, belief: Distribution, observations: float) -> Distribution:
+    """A belief under which a plain count has the mean and the variance of a dispersed one."""
+    mean, variance, ceiling = belief.mean, belief.sd**2, model.support[1]
+    room = mean - (mean**2 + variance) / ceiling  # one observation's variance, on average
+    others = observations - 1 / ceiling
+    if not (0 < room < math.inf and others > 0):
+        return belief
+    share = min((model.dispersion - 1) / others, 0.999 * ceiling)
+    return cast(Distribution, model.conjugate.matching(mean, math.sqrt(variance + share * room)))
 
 
 def _average(belief: Any, observations: float) -> StudentT:

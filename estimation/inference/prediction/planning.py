@@ -11,7 +11,7 @@ from estimation.distributions import Continuous, Distribution, Mixture, StudentT
 from estimation.errors import InputError
 from estimation.fields import MAX_COUNT, SMALLEST, Choice, positive
 from estimation.inference.fit import Fit
-from estimation.inference.prediction.forecast import Forecast, observations_field, one_parameter
+from estimation.inference.prediction.forecast import Forecast, observations_field
 from estimation.inference.update import update
 from estimation.models import OneParameter
 from estimation.numerics.special import log_rising
@@ -41,16 +41,17 @@ def expected_width(fit: Fit, observations: float, interval: str = "hdi", index: 
     observations = observations_field(fit.data).check(observations)
     if isinstance(posterior, Mixture) and len(posterior.components) > _MOST_COMPONENTS:
         raise InputError(f"Planning takes a mixture of at most {_MOST_COMPONENTS} components.")
-    if fit.data.kind == "location_scale":
+    if fit.data.has_unknown_variance:
         if index:
             raise InputError("Planning is for the mean.")
         return _width_of_mean(fit.posterior, observations, fit.level)
-    model = one_parameter(fit.data, index)
+    model = fit.data.about(index)
     # Each width takes a whole fit, which is dear unless the prior is conjugate.
     most = 300 if isinstance(posterior, model.conjugate) else 40
-    outcomes, weights = _outcomes(Forecast(model, posterior, observations), most)
+    forecast = Forecast(model, posterior, observations)
+    outcomes, weights = weighted_outcomes(forecast, most)
     later = (
-        update(posterior, model.with_statistic(outcome, observations)).posterior
+        update(posterior, forecast.as_data(outcome)).posterior
         for outcome in outcomes
     )
     return float(np.average([_width(each, fit.level, interval) for each in later], weights=weights))
@@ -79,7 +80,7 @@ def observations_needed(fit: Fit, width: float, interval: str = "hdi", index: in
     most = field.high
     if not field.whole:
         most = min(most, MAX_COUNT / max(fit.posterior.quantile(0.99), SMALLEST))
-    low, high = 0.0, (_seen(fit) or 1) * (1 / max(progress(0), 1e-4) - 1)
+    low, high = 0.0, (amount_seen(fit) or 1) * (1 / max(progress(0), 1e-4) - 1)
     while progress(high := tidy(min(max(high, field.low), most))) < 1:
         if high >= most:
             raise InputError("That would take more than 10^12 observations.")
@@ -98,11 +99,12 @@ def observations_needed(fit: Fit, width: float, interval: str = "hdi", index: in
     return high
 
 
-def _seen(fit: Fit) -> float:
+def amount_seen(fit: Fit) -> float:
+    """In the unit that further data come in."""
     data = fit.data
-    return (
-        data.statistic.observations if isinstance(data, OneParameter) and data.size else data.size
-    )
+    if not data.has_one_parameter or not data.size:
+        return data.size
+    return data.about().statistic.observations * data.dispersion
 
 
 def _width(posterior: Distribution, level: float, interval: str) -> float:
@@ -110,7 +112,7 @@ def _width(posterior: Distribution, level: float, interval: str) -> float:
     return sum(high - low for low, high in pieces)
 
 
-def _outcomes(forecast: Forecast, most: int) -> tuple[list[float], Any]:
+def weighted_outcomes(forecast: Forecast, most: int) -> tuple[list[float], Any]:
     """Values of the statistic with weights: all of them if they are few, or else Gauss's nodes."""
     low, high = forecast.equal_tailed(1 - 2 * _LEFT_OUT)
     weights: Any = 1

@@ -66,7 +66,7 @@ def simulate(like: Model, truth: float | Sequence[float], size: int, seed: int =
     if len(values) != len(like.parameters):
         raise InputError(f"Give one true value for each of: {', '.join(like.parameters[:8])}.")
     values = [field.check(value) for field, value in zip(truth_fields(like), values, strict=True)]
-    if like.kind == "simplex" and not any(values):
+    if like.has_categories and not any(values):
         raise InputError("At least one true share must be greater than 0.")
     random = np.random.default_rng(int(SEED.check(seed)))
     return like.of_values(like.simulate(values, int(DRAWS.check(size)), random))
@@ -74,7 +74,7 @@ def simulate(like: Model, truth: float | Sequence[float], size: int, seed: int =
 
 def truth_fields(data: Model) -> list[Number]:
     """What each parameter's true value can be. Shares of categories need not add up to 1."""
-    if data.kind == "simplex":
+    if data.has_categories:
         return [Number(name, low=0, high=1) for name in data.parameters]
     if isinstance(data, OneParameter):
         low, high = max(data.support[0], -1e40), min(data.support[1], 1e40)
@@ -87,7 +87,7 @@ def truth_fields(data: Model) -> list[Number]:
 
 
 def true_parameter(data: Model, truth: Sequence[float], index: int) -> float:
-    return truth[index] / sum(truth) if data.kind == "simplex" else truth[index]
+    return truth[index] / sum(truth) if data.has_categories else truth[index]
 
 
 def plausible_truth(fit: Fit) -> list[float]:
@@ -97,7 +97,7 @@ def plausible_truth(fit: Fit) -> list[float]:
     values = []
     for index, field in enumerate(truth_fields(fit.data)):
         belief: Any = known.marginal(index)
-        if fit.data.kind == "simplex":
+        if fit.data.has_categories:
             value = float(f"{belief.mean:.2g}")
         else:
             width = min(float(np.ptp(belief.equal_tailed(0.5))), 1e40) or 1e-6

@@ -106,9 +106,7 @@ class Quantity(Curated):
             return float(posterior.logpdf(value)) - float(prior.logpdf(value))
         # Bayes' rule at a point among the mass, as the prior may be 0 or infinite at the value.
         among = posterior.bulk[0] if isinstance(posterior, Continuous) else posterior.modes[0]
-        if isinstance(posterior, Continuous) and not abs(prior.logpdf(among)) < 1e30:
-            among = posterior.mean
-        if among in self.limits and isinstance(posterior, Continuous):
+        if isinstance(posterior, Continuous) and (posterior.lumps or among in posterior.support):
             among = posterior.mean
         likelihood = data.about(self.index).likelihood
         rise = float(likelihood.logpdf(value)) - float(likelihood.logpdf(among))

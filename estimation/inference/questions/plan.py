@@ -1,0 +1,239 @@
+"""Whether more data will show that one group is past a threshold."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from estimation.distributions import Continuous, Normal, StudentT
+from estimation.errors import InputError
+from estimation.fields import Number
+from estimation.inference.fit import Fit
+from estimation.inference.prediction.forecast import Forecast, observations_field, only, predict
+from estimation.inference.prediction.planning import amount_seen
+from estimation.inference.questions.quantity import Quantity, position
+from estimation.inference.questions.search import Outcomes, least_needed, score
+from estimation.inference.update import update
+from estimation.models import Model
+from estimation.numerics import Array
+from estimation.numerics.mesh import Mesh, resolve
+from estimation.wording import plans as words
+from estimation.wording.questions import more as more_data
+from estimation.wording.questions import told
+from estimation.wording.sheet import Sheet, Tabular
+
+SURE = Number("How sure", "The probability that a verdict needs.", 0.5, 0.999999999, span=(0.5, 1))
+POWER = Number("Power", "The chance of the verdict that you want.", 0.01, 0.9999, span=(0.5, 1))
+
+
+def value_field(data: Model, index: int, label: str) -> Number:
+    low, high = data.limits(index)
+    return Number(label, low=max(low, -1e50), high=min(high, 1e50), scale="location")
+
+
+def more_field(data: Model) -> Number:
+    return replace(observations_field(data), label="More data")
+
+
+@dataclass(frozen=True, repr=False)
+class Plan(Tabular):
+    """The result of `plan`."""
+
+    _internal = ("sheets",)
+
+    fit: Fit
+    more: float
+    threshold: float
+    side: str
+    sure: float
+    index: int = 0
+    truth: float | None = None
+    wanted_power: float | None = None
+
+    @cached_property
+    def chance(self) -> float | None:
+        """Of the verdict, given what is believed now; None if there is no posterior yet."""
+        return self._chance(self.more, None) if self.fit.posterior else None
+
+    @cached_property
+    def power(self) -> float | None:
+        """The chance of the verdict if the parameter is `truth`."""
+        return None if self.truth is None else self._chance(self.more, self.truth)
+
+    @cached_property
+    def false_win(self) -> float:
+        """The chance of the verdict if the parameter is exactly the threshold."""
+        return self._chance(self.more, self.threshold)
+
+    def needed(self, power: float = 0.8) -> float:
+        """The least further data with this `power` at `truth`, or if that is None, this chance."""
+        if self.truth is not None and not self._holds(self.truth):
+            raise InputError(words.NOT_PAST)
+        if self.truth is None and (posterior := self.fit.marginal(self.index)):
+            below, _, above = posterior.split(self.threshold, self.threshold)
+            ceiling = above if self.side == "above" else below
+            if power * self.sure >= ceiling:
+                raise InputError(words.unreachable(ceiling))
+        return least_needed(
+            lambda more: self._chance(more, self.truth),
+            POWER.check(power),
+            more_field(self.fit.data),
+            amount_seen(self.fit) or 10,
+            patience=25 if self.fit.closed_form and not self.fit.data.has_unknown_variance else 0,
+        )
+
+    def _holds(self, value: float) -> bool:
+        return self._sign * (value - self.threshold) > 0
+
+    @property
+    def _sign(self) -> int:
+        return 1 if self.side == "above" else -1
+
+    def _chance(self, more: float, truth: float | None) -> float:
+        fit = self.fit
+        if not fit.posterior and (truth is None or fit.data.size or fit.data.has_unknown_variance):
+            raise InputError(fit.notes[0])
+        if fit.data.has_unknown_variance:
+            return self._chance_for_mean(fit.posterior, more, truth)
+        model, now = fit.data.about(self.index), fit.marginal(self.index)
+        belief: Any = now if truth is None else only(model, truth)
+        forecast = Forecast(model, belief, more)
+        direction = self._sign * (-1 if model.statistic_falls else 1)
+
+        def rising(statistic: float) -> float:
+            later: Any = update(now or fit.prior, forecast.as_data(statistic)).posterior
+            sides = later.split(self.threshold, self.threshold) if later else (0, 0, 0)
+            return direction * (score(sides[1 + self._sign]) - score(self.sure) - 1e-11)
+
+        outcomes = Outcomes(forecast)
+        return float(outcomes.beyond(outcomes.crossing(rising), direction))
+
+    def _chance_for_mean(self, now: Any, more: float, truth: float | None) -> float:
+        """Given the new average, the verdict comes if the new scatter is small enough."""
+        kappa, shape, variance = now.kappa + more, now.shape + more / 2, now.scale / now.shape
+        bar = StudentT.unchecked(df=2 * shape, location=0.0, scale=1.0).quantile(self.sure)
+        average: Any = predict(self.fit, more).posterior
+        if truth is not None:
+            average = Normal.unchecked(mean=truth, sd=math.sqrt(variance / more))
+
+        def masses(mesh: Mesh) -> Array:
+            moved = mesh.measured_from(now.mean)
+            lead = self._sign * (now.mean - self.threshold + moved * more / kappa)
+            scale = now.scale + now.kappa * more / kappa * moved**2 / 2
+            room = np.maximum(lead, 0) ** 2 * shape * kappa / max(bar, 1e-9) ** 2 - scale
+            room = np.maximum(room, 0)
+            if more == 1:
+                within = room > 0
+            elif truth is None:
+                within = special.betainc((more - 1) / 2, now.shape + 0.5, room / (room + scale))
+            else:
+                within = special.gammainc((more - 1) / 2, room / variance)
+            assert isinstance(average, Continuous)
+            return np.asarray(average.masses(mesh) * within)
+
+        return min(float(resolve(average.edges, masses)[1].sum()), 1.0)
+
+    @property
+    def aim(self) -> str:
+        """The verdict in words."""
+        subject = Quantity(self.fit, self.index).subject
+        return words.goal(subject, self.side, self.threshold, self.sure)
+
+    @cached_property
+    def _needed(self) -> tuple[float | None, Sequence[str]]:
+        if self.wanted_power is None:
+            return None, []
+        try:
+            amount = self.needed(self.wanted_power)
+        except InputError as error:
+            return None, [error.message]
+        return amount, [words.needed(self.wanted_power, amount, self.fit.data.unit, each=False)]
+
+    @property
+    def notes(self) -> list[str]:
+        """The plan in words."""
+        said = [words.success(more_data(self.more, self.fit.data.unit), self.aim, self.chance)]
+        if self.truth is not None and self.power is not None:
+            said.append(words.power(self.truth, self.power, self._holds(self.truth)))
+        said += [words.false_win(self.threshold, self.false_win), *self._needed[1]]
+        return [*said, *[words.SIGMA_AS_SEEN] * self.fit.data.has_unknown_variance, words.ONE_LOOK]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as strict JSON."""
+        names = "more", "threshold", "side", "sure", "chance", "truth", "power", "false_win"
+        found = {name: getattr(self, name) for name in names}
+        return found | {"needed": self._needed[0], "notes": self.notes}
+
+    def sheets(self) -> list[Sheet]:
+        return [told(self.fit.name, "plan", self.notes)]
+
+
+def plan(
+    result: Fit,
+    more: float,
+    *,
+    above: float | None = None,
+    below: float | None = None,
+    sure: float = 0.95,
+    truth: float | None = None,
+    power: float | None = None,
+    index: int | str = 0,
+) -> Plan:
+    """What `more` observations may show about the parameter of `result` at `index`.
+
+    The verdict is that the parameter is `above` a threshold, or else `below` one, with a
+    probability over `sure`. With a `truth`, the plan has the power at that value. With a `power`,
+    it also says how much data that takes.
+
+    >>> trial = plan(fit(Binomial(0, 0)), more=50, above=0.5, truth=0.7)
+    >>> round(trial.power, 3), round(trial.false_win, 3), trial.needed(0.9)
+    (0.915, 0.059, 48)
+    """
+    if not isinstance(result, Fit):
+        raise InputError("A plan needs the result of `fit`, or one of an analysis's `groups`.")
+    if (above is None) == (below is None):
+        raise InputError("Give one threshold: `above` or `below`.")
+    data, index = result.data, position(result.data, index)
+    if data.has_unknown_variance and index:
+        raise InputError("Planning is for the mean.")
+    return Plan(
+        result,
+        more_field(data).check(more),
+        value_field(data, index, "The threshold").check(below if above is None else above),
+        "below" if above is None else "above",
+        SURE.check(sure),
+        index,
+        None if truth is None else value_field(data, index, "The true value").check(truth),
+        None if power is None else POWER.check(power),
+    )
+
+
+def chance_of_success(
+    result: Fit,
+    more: float,
+    above: float | None = None,
+    sure: float = 0.95,
+    *,
+    below: float | None = None,
+    index: int | str = 0,
+) -> float:
+    """The chance that after `more` observations the parameter is probably past a threshold.
+
+    `result` comes from `fit`, and `index` picks its parameter. Success is a probability over `sure`
+    that the parameter is `above` a value, or else `below` one. `more` can be 0.
+
+    >>> trial = fit(Binomial(16, 23), Beta(0.6, 0.4))
+    >>> round(chance_of_success(trial, more=17, above=0.6, sure=0.9), 4)
+    0.5656
+    """
+    found = plan(result, more or 1, above=above, below=below, sure=sure, index=index)
+    if (posterior := result.marginal(found.index)) is None:
+        raise InputError(result.notes[0])
+    if more == 0:
+        sides = posterior.split(found.threshold, found.threshold)
+        return float(sides[0 if above is None else 2] > sure)
+    return found.chance or 0.0

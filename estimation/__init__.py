@@ -29,6 +29,9 @@ from estimation.inference.prediction.sequence import Updating, simulate
 from estimation.inference.priors.elicitation import prior_between, prior_worth, worth
 from estimation.inference.priors.revision import next_prior, robust
 from estimation.inference.priors.sensitivity import compare_priors, sweep
+from estimation.inference.questions.decision import decide
+from estimation.inference.questions.hypothesis import hypothesis
+from estimation.inference.questions.plan import chance_of_success, plan
 from estimation.inference.variational import approximate
 from estimation.models import (
     Binomial,
@@ -75,12 +78,16 @@ __all__ = [
     "Updating",
     "analyze",
     "approximate",
+    "chance_of_success",
     "compare_priors",
+    "decide",
     "expected_width",
     "fit",
+    "hypothesis",
     "learn_prior",
     "next_prior",
     "observations_needed",
+    "plan",
     "plot",
     "predict",
     "prior_between",

@@ -12,8 +12,9 @@ from estimation.inference.comparison.groups import Comparison
 from estimation.inference.fit import Fit, check_sheets
 from estimation.inference.pooling.groups import PooledComparison, PooledFit
 from estimation.inference.pooling.population import Population
+from estimation.inference.questions.answers import Answer
 from estimation.inference.update import effective_prior
-from estimation.scenario import Scenario, default_prior
+from estimation.scenario import Scenario, asking, default_prior
 from estimation.wording import checks, comparing, pooling
 from estimation.wording.sheet import Sheet, Tabular, estimates_sheet, groups_sheet
 
@@ -32,7 +33,7 @@ class Analysis(Tabular):
     0.75
     """
 
-    _internal = ("check_sheets",)
+    _internal = ("answer_sheets", "check_sheets")
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -72,6 +73,7 @@ class Analysis(Tabular):
         return self._compare(
             margin=view.margin,
             lift_margin=view.lift_margin,
+            measure=view.measure,
             pair=(baseline, other),
             special=special,
         )
@@ -94,6 +96,29 @@ class Analysis(Tabular):
         )
         return check_sheets(self.groups, verdicts)
 
+    @cached_property
+    def answers(self) -> list[dict[str, Answer]]:
+        """For each group, what the scenario's `view` asks. Of many, only the one looked at."""
+        asked, display = self.scenario.questions, self.scenario.display
+        looked_at = min(display.group, len(self.groups) - 1)
+        return [
+            asking.answers(fit, asked, display)
+            if len(self.groups) <= _MOST_APART or place == looked_at
+            else {}
+            for place, fit in enumerate(self.groups)
+        ]
+
+    @cached_property
+    def _pair_answers(self) -> dict[str, Answer]:
+        return (
+            asking.pair_answers(self.comparison, self.scenario.questions) if self.comparison else {}
+        )
+
+    @property
+    def answer_sheets(self) -> list[Sheet]:
+        found = [answer for each in (*self.answers, self._pair_answers) for answer in each.values()]
+        return [sheet for answer in found for sheet in answer.sheets()]
+
     def to_frame(self) -> "DataFrame":
         """A pandas table with a row for each group and parameter.
 
@@ -112,8 +137,11 @@ class Analysis(Tabular):
     def to_dict(self) -> dict[str, Any]:
         """The result as strict JSON."""
         result: dict[str, Any] = {"groups": [group.to_dict() for group in self.groups]}
+        for group, answers in zip(result["groups"], self.answers, strict=True):
+            group |= {key: answer.to_dict() for key, answer in answers.items()}
         if self.comparison:
-            result["comparison"] = self.comparison.to_dict()
+            plans = {key: answer.to_dict() for key, answer in self._pair_answers.items()}
+            result["comparison"] = self.comparison.to_dict() | plans
             if (rest := self.without_deciding_rows) and rest.comparison:
                 result["comparison"]["without_deciding_rows"] = rest.comparison.to_dict()
         return result
@@ -123,7 +151,8 @@ class Analysis(Tabular):
         sheets = (
             [estimates_sheet(fit) for fit in self.groups] if few else [groups_sheet(self.groups)]
         )
-        return sheets + (self.comparison.sheets() if self.comparison else []) + self.check_sheets
+        sheets += self.comparison.sheets() if self.comparison else []
+        return sheets + self.answer_sheets + self.check_sheets
 
 
 class PooledAnalysis(Analysis):

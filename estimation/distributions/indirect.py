@@ -63,9 +63,18 @@ class Indirect(Univariate):
     def _between(self, low: Numbers, high: Numbers) -> Numbers:
         return self.listed.probability(low, high) if self.listed else super()._between(low, high)
 
+    @cached_property
+    def _found(self) -> dict[float, float]:
+        return {}
+
     def _quantile(self, probability: float) -> float:
         if self.listed:
             return self.listed._quantile(probability)
+        if probability not in self._found:
+            self._found[probability] = self._search(probability)
+        return self._found[probability]
+
+    def _search(self, probability: float) -> float:
         low, high = self._bracket(probability)
         if not math.isfinite(high - low):
             raise InputError("These posteriors are too spread out to give their difference.")
@@ -81,11 +90,6 @@ class Indirect(Univariate):
             low, high = (math.log(max(end - floor, 1e-200)) for end in (low, high))
         root = solve(miss, low, high, (high - low) * 1e-10 or 1e-300)
         return floor + math.exp(root) if stretched else root
-
-    @cached_property
-    def median(self) -> float:
-        """The value with half the probability on each side."""
-        return self._quantile(0.5)
 
     def hdi(self, level: float = 0.95) -> list[Interval] | None:
         """The pieces of the highest-density region, or None if it is not unique."""
@@ -166,5 +170,10 @@ class Indirect(Univariate):
         return Sides(*self.split(-margin, margin))
 
     def to_dict(self, level: float) -> dict[str, Any]:
-        """The median and the equal-tailed interval at `level`, as JSON."""
-        return {"median": self.median, "equal_tailed": list(self.equal_tailed(level))}
+        """The median and the intervals at `level`, as JSON."""
+        pieces = self.hdi(level)
+        return {
+            "median": self.median,
+            "equal_tailed": list(self.equal_tailed(level)),
+            "hdi": pieces and [list(piece) for piece in pieces],
+        }

@@ -39,7 +39,9 @@ class ShareDifference(Indirect):
         return min(max(below, 0), 1)
 
     def _pdf(self, value: float) -> float:
-        return (self._ahead if value > 0 else self._behind).pdf(abs(value)) if abs(value) <= 1 else 0
+        return (
+            (self._ahead if value > 0 else self._behind).pdf(abs(value)) if abs(value) <= 1 else 0
+        )
 
     def sketch(self, values: Array) -> Array:
         heights, ahead = np.empty_like(values), values > 0

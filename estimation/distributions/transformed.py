@@ -179,7 +179,7 @@ class Transformed(Irregular):
         peaks = np.concatenate([self._turns[0], sides])
         heights = self._height(peaks.imag, peaks.real)
         top = np.nanmax(heights) - 1e-9
-        if (self._height(self.base.quantile([0.1, 0.5, 0.9]), 0.0) >= top).all():
+        if (self.logpdf(self.quantile([0.1, 0.5, 0.9])) >= top).all():
             return ()
         best = peaks[heights >= top].real
         best = np.where(best > 1e90, np.inf, np.where(best <= SLIVER, 0, best))

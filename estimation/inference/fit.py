@@ -14,10 +14,12 @@ from estimation.distributions import (
     read_prior,
 )
 from estimation.distributions.base import LEVEL
+from estimation.distributions.indirect import Indirect
 from estimation.errors import InputError, quoted
 from estimation.inference.check import Check, cap_for
 from estimation.inference.diagnosis import diagnose
 from estimation.inference.estimate import Estimate
+from estimation.inference.questions.quantity import Derived, derive
 from estimation.inference.update import Belief, Prior, effective_prior, update
 from estimation.models import Model
 from estimation.wording import checks
@@ -106,6 +108,28 @@ class Fit(Tabular):
     def prior_marginal(self, index: int = 0) -> Distribution | None:
         """The prior of one parameter; None if it is improper."""
         return None if isinstance(self.prior, Improper) else _marginal(self.prior, index)
+
+    def derived(
+        self,
+        scale: str,
+        index: int | str | None = None,
+        *,
+        time: float | None = None,
+        versus: int | str | None = None,
+    ) -> Derived:
+        """The parameter at `index` on another `scale`.
+
+        A probability has "odds", "log_odds" and "efficacy"; a rate "mean_time", "log" and
+        "survival" to a `time`; a variance "sd" and "log"; and a category its "difference"
+        `versus` another.
+        """
+        return derive(self, scale, index, time=time, versus=versus)
+
+    def difference(self, first: int | str = 0, second: int | str = 1) -> Indirect:
+        """The posterior of one category's share less another's. They go by label or position."""
+        if not self.data.has_categories:
+            raise InputError("This is for categories. For groups, use `comparison.difference`.")
+        return cast(Indirect, self.derived("difference", first, versus=second).posterior)
 
     def estimate(self, index: int = 0) -> Estimate:
         """Every estimate of one parameter."""

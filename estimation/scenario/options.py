@@ -18,11 +18,16 @@ from estimation.fields import (
     refuse_unknown,
 )
 from estimation.inference.prediction.sequence import DRAWS, SEED
+from estimation.inference.questions.decision import COST, LOSS
+from estimation.inference.questions.plan import POWER, SURE
+from estimation.inference.questions.quantity import SCALES, TIME
 from estimation.scenario.limits import MAX_GROUPS
 
 MOST_KEPT = 3  # priors set aside for comparison
 _GROUP = Number("A group's position", low=0, high=MAX_GROUPS - 1, whole=True)
 _MARGIN = Number("Margin", "A difference smaller than this does not matter to you.", low=0)
+_MEASURES = "difference", "lift", "ratio", "odds_ratio"
+_NULLS = "below", "above", "between", "point"
 # The first release's links name a tab by its title.
 _RELEASED_TABS = {
     "Step by step": "steps",
@@ -48,7 +53,7 @@ class Questions(Validated):
 
     baseline: Annotated[int | None, _GROUP] = None
     other: Annotated[int | None, _GROUP] = None
-    measure: Annotated[str, Choice("The measure", options=("difference", "lift"))] = "difference"
+    measure: Annotated[str, Choice("The measure", options=_MEASURES)] = "difference"
     margin: Annotated[float | None, _MARGIN] = None
     lift_margin: Annotated[float | None, replace(_MARGIN, span=(0, 0.5))] = None
     ordinary: Annotated[float | None, location("Ordinary", "What all groups but one have.")] = None
@@ -56,12 +61,34 @@ class Questions(Validated):
 
     when: Annotated[str, Choice("The prediction", options=("after", "before"))] = "after"
     observations: Annotated[float | None, positive("Next")] = None
-    low: Annotated[float | None, location("From")] = None
-    high: Annotated[float | None, location("To")] = None
+    future_low: Annotated[float | None, location("At least")] = None
+    future_high: Annotated[float | None, location("At most")] = None
     width: Annotated[float | None, positive("Width", "How narrow you need the interval.")] = None
     priors: Annotated[
         tuple[Family, ...], Several("Priors", entry=_Prior("A prior"), fewest=0, most=MOST_KEPT)
     ] = ()
+
+    # A hypothesis and a decision are about the parameter on this scale.
+    scale: Annotated[str | None, Choice("The scale", options=SCALES)] = None
+    time: Annotated[float | None, TIME] = None
+    versus: Annotated[int | None, replace(_GROUP, label="A category's position", high=999)] = None
+    hypothesis: Annotated[str | None, Choice("The hypothesis", options=_NULLS)] = None
+    null: Annotated[float | None, location("Value")] = None
+    low: Annotated[float | None, location("From")] = None
+    high: Annotated[float | None, location("To")] = None
+    loss: Annotated[str | None, LOSS] = None
+    cost: Annotated[float, COST] = 3
+
+    # A plan for one group, and one for the pair
+    threshold: Annotated[float | None, location("Threshold")] = None
+    side: Annotated[str, Choice("The side", options=("above", "below"))] = "above"
+    sure: Annotated[float | None, SURE] = None
+    more: Annotated[float | None, positive("More data")] = None
+    true_value: Annotated[float | None, location("True value")] = None
+    more_each: Annotated[float | None, positive("More in each group")] = None
+    true_baseline: Annotated[float | None, location("The baseline's true value")] = None
+    true_other: Annotated[float | None, location("The other's true value")] = None
+    power: Annotated[float | None, POWER] = None
 
     # The simulator
     seed: Annotated[int, SEED] = 0

@@ -7,7 +7,13 @@ from estimation.distributions import Family
 from estimation.formatting import MISSING, level_percent, plain, resolved
 from estimation.wording.sheet import Sheet
 
-_MEASURES = ("difference", "Difference", 1, ""), ("lift", "Lift", 100, "%")
+# Each has a title, and the factor and the unit that it is shown with.
+MEASURES = {
+    "difference": ("Difference", 1, ""),
+    "lift": ("Lift", 100, "%"),
+    "ratio": ("Ratio", 1, ""),
+    "odds_ratio": ("Odds ratio", 1, ""),
+}
 
 
 def ranking_sheet(
@@ -32,25 +38,36 @@ def ranking_sheet(
     return Sheet(f"Which has the {best}?", ["Group", *map(titles.__getitem__, keys)], rows, said)
 
 
+def show_contrast(measure: str, found: Mapping[str, Any]) -> tuple[str, str, str]:
+    """The median, the equal-tailed interval and the HDI, from a contrast's JSON."""
+    _, scale, unit = MEASURES[measure]
+    low, high = found["equal_tailed"]
+    # A ratio's long tail makes its interval far wider than the values at its near end.
+    width = min(high - low, 10 * low) if measure.endswith("ratio") and low > 0 else high - low
+
+    def show(*values: float) -> str:
+        return " to ".join(resolved(scale * x, scale * width) + unit for x in dict.fromkeys(values))
+
+    pieces = found["hdi"] or []
+    pieces = pieces if len(pieces) <= 3 else [(pieces[0][0], pieces[-1][1])]
+    hdi = " and ".join(show(*piece) for piece in pieces)
+    return show(found["median"]), show(low, high), hdi or MISSING
+
+
 def pair_sheet(pair: Mapping[str, Any], level: float) -> Sheet:
     """`pair` is that part of a comparison's JSON."""
     rows, notes = [], list(pair["notes"])
-    for key, title, scale, unit in (
-        ("difference", "Difference", 1, ""),
-        ("lift", "Lift", 100, "%"),
-    ):
-        if not (found := pair[key]):
+    for key, (title, scale, unit) in MEASURES.items():
+        if not (found := pair.get(key)):
             continue
-        low, high = (scale * end for end in found["equal_tailed"])
-        ends = [resolved(x, high - low) + unit for x in (scale * found["median"], low, high)]
-        rows.append([title, ends[0], f"{ends[1]} to {ends[2]}"])
+        rows.append([title, *show_contrast(key, found)])
         if found.get("margin"):
             notes.append(
                 f"With a margin of ±{plain(scale * found['margin'])}{unit}, the {title.lower()} is "
                 f"below it with probability {plain(found['below'])}, within it with "
                 f"{plain(found['within'])}, and above it with {plain(found['above'])}."
             )
-    header = ["", "Median", f"{level_percent(level)} equal-tailed"]
+    header = ["", "Median", f"{level_percent(level)} equal-tailed", f"{level_percent(level)} HDI"]
     return Sheet(f"{pair['other']} against {pair['baseline']}", header, rows, notes)
 
 

@@ -47,9 +47,9 @@ def explain(
     said = [_evidence(log_factor, is_proper)]
     if point_prior is not None and log_factor is not None:
         said.append(
-            f"A single value has no probability under this prior, so it is given {percent(point_prior)} "
-            "beforehand, and the rest is spread as the prior says. The wider that prior, the more "
-            "the Bayes factor favours the single value."
+            "A single value has no probability under this prior, so it is given "
+            f"{percent(point_prior)} beforehand, and the rest is spread as the prior says. The "
+            "wider that prior, the more the Bayes factor favours the single value."
         )
     if p is not None:
         text = (

@@ -35,9 +35,7 @@ def power(truth: float, probability: float, is_true: bool) -> str:
 
 
 def false_win(threshold: float, probability: float) -> str:
-    return (
-        f"If it is exactly {plain(threshold, 10)}, the false-win rate is {chance(probability)}."
-    )
+    return f"If it is exactly {plain(threshold, 10)}, the false-win rate is {chance(probability)}."
 
 
 def needed(wanted: float, amount: float, unit: tuple[str, str], *, each: bool) -> str:

@@ -21,7 +21,9 @@ BEST_GUESSES = {
 }
 _DECISIONS = {
     "squared": "If an error costs its square, the best guess at the {subject} is the mean, {best}.",
-    "absolute": "If an error costs its size, the best guess at the {subject} is the median, {best}.",
+    "absolute": (
+        "If an error costs its size, the best guess at the {subject} is the median, {best}."
+    ),
     "all_or_nothing": (
         "If every miss costs the same, the best guess at the {subject} is the peak of its "
         "posterior, the MAP, {best}."

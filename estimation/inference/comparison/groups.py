@@ -6,14 +6,19 @@ from typing import Any
 
 from estimation.distributions import Discrete, Distribution
 from estimation.distributions.indirect import Indirect
+from estimation.distributions.scales import Odds
+from estimation.distributions.transformed import transformed
 from estimation.errors import InputError, quoted
-from estimation.inference.comparison.contrast import Contrast
+from estimation.fields import Several
+from estimation.inference.comparison.contrast import Contrast, Ratio
 from estimation.inference.comparison.design import broken_split, find_baseline
 from estimation.inference.comparison.odd_one_out import odd_one_out
 from estimation.inference.comparison.ranking import Ranking, rank
 from estimation.inference.comparison.verdict import Judgement, judge, least_chance
 from estimation.inference.fit import Fit
-from estimation.wording import comparing, verdicts
+from estimation.inference.questions.pair_plan import PairPlan, rough_amount
+from estimation.inference.questions.plan import POWER, more_field, value_field
+from estimation.wording import comparing, plans, verdicts
 from estimation.wording.comparing import special_question
 from estimation.wording.sheet import Sheet, Tabular
 from estimation.wording.verdicts import Outcome
@@ -26,7 +31,7 @@ class Comparison(Tabular):
 
     The rest are further questions for `to_dict` and the printed form to answer: a `margin` for the
     difference and a `lift_margin` for the lift within a `pair` of positions, either of which may
-    be None, and the ordinary and `special` values.
+    be None, and the ordinary and `special` values. A `measure` of "ratio" or "odds_ratio" adds it.
 
     >>> from estimation import Binomial, fit
     >>> old, new = fit(Binomial(10, 100), name="old"), fit(Binomial(30, 100), name="new")
@@ -41,11 +46,13 @@ class Comparison(Tabular):
         *,
         margin: float | None = None,
         lift_margin: float | None = None,
+        measure: str = "difference",
         pair: tuple[int | None, int | None] | None = None,
         special: tuple[float, float] | None = None,
     ) -> None:
         self.fits, self.goal = fits, goal
         self.margin, self.lift_margin = margin, lift_margin
+        self._measure = measure
         self._pair, self._special = pair or (None, None), special
         self._sign = 1 if goal == "max" else -1
         self.level = fits[0].level
@@ -93,6 +100,53 @@ class Comparison(Tabular):
     def lift(self, baseline: int | str | None = None, other: int | str | None = None) -> Indirect:
         """The posterior of other / baseline − 1."""
         return self._contrast(*self._positions(baseline, other), relative=True)
+
+    def ratio(self, baseline: int | str | None = None, other: int | str | None = None) -> Indirect:
+        """The posterior of other / baseline."""
+        return Ratio(self.lift(baseline, other))
+
+    def odds_ratio(
+        self, baseline: int | str | None = None, other: int | str | None = None
+    ) -> Indirect:
+        """The posterior of the other's odds over the baseline's."""
+        if "odds" not in self.fits[0].data.scales():
+            raise InputError("Only probabilities have an odds ratio.")
+        return Ratio(self._lift_in_odds(*self._positions(baseline, other)))
+
+    def _lift_in_odds(self, baseline: int, other: int) -> Indirect:
+        odds = (transformed(self._posterior(index), Odds()) for index in (baseline, other))
+        return Contrast(*odds, relative=True)
+
+    def plan(
+        self, more: float, *, truth: Sequence[float] | None = None, power: float | None = None
+    ) -> PairPlan:
+        """What `more` observations in each of the `pair` may show.
+
+        With `truth`, a value for the baseline and one for the other, the plan has the power there.
+        With a `power`, it also says how much data that takes.
+        """
+        baseline, other = (self.fits[index] for index in self.pair)
+        value = value_field(baseline.data, 0, "A true value")
+        values = (
+            None
+            if truth is None
+            else Several("The truth", entry=value, fewest=2, most=2).check(truth)
+        )
+        return PairPlan(
+            (baseline, other),
+            more_field(baseline.data).check(more),
+            self.bar,
+            self.goal,
+            values,
+            None if power is None else POWER.check(power),
+            among_others=len(self.fits) > 2,
+        )
+
+    def _settling(self) -> list[str]:
+        """How much more data the two leaders are likely to need."""
+        leaders = [self.fits[index] for index in self.order[:2]]
+        even, likely = (rough_amount(leaders, self.bar, chance) for chance in (0.5, 0.8))
+        return [plans.settling(even, likely, leaders[0].data.unit)] if even and likely else []
 
     def special(self, ordinary: float, special: float) -> list[float]:
         """Each group's probability of being the one with the `special` value."""
@@ -180,6 +234,8 @@ class Comparison(Tabular):
                 bar=least_chance(self.level),
             )
         ]
+        if outcome not in (Outcome.WINNER, Outcome.CONTRADICTED):
+            sentences += self._settling()
         if sum(isinstance(each.posterior, Discrete) for each in self.fits) > 1:
             sentences.append(verdicts.TIES_ARE_SHARED)
         if self.expected_loss and outcome in _LEADING:
@@ -219,6 +275,10 @@ class Comparison(Tabular):
             "difference": (self.difference, self.margin or 0),
             "lift": (self.lift, self.lift_margin or 0),
         }
+        ratios = {"ratio": self.ratio, "odds_ratio": self.odds_ratio}
+        if self._measure in ratios:
+            found[self._measure] = None
+            questions[self._measure] = ratios[self._measure], 0
         try:
             for name, (ask, margin) in questions.items():
                 contrast = ask(*self.pair)
@@ -237,7 +297,7 @@ class Comparison(Tabular):
             "verdict": self.verdict,
             "notes": self.notes,
         }
-        if (self.margin, self.lift_margin) != (None, None):
+        if (self.margin, self.lift_margin) != (None, None) or self._measure != "difference":
             result["pair"] = self._about_pair
         if self._special:
             try:

@@ -38,7 +38,7 @@ def judge(
             return Judgement(Outcome.NO_DATA, index)
     if chances[first] - chances[rivals[0]] < 1e-9:
         return Judgement(Outcome.LEVEL, first, rivals[0])
-    bare = _without_default_priors(fits)
+    bare = without_default_priors(fits)
     for rival in rivals if bare else ():
         if sign * (bare[first].mean - bare[rival].mean) <= 1e-12 * abs(bare[first].mean):
             lead = sign * (fits[first].posterior.mean - fits[rival].posterior.mean)
@@ -60,7 +60,7 @@ def judge(
     return Judgement(Outcome.WINNER, first)
 
 
-def _without_default_priors(fits: Sequence[Fit]) -> list[Distribution]:
+def without_default_priors(fits: Sequence[Fit]) -> list[Distribution]:
     """The posteriors less what a default prior makes up; none if that changes nothing.
 
     A flat prior adds a success and a failure, or an event. Beside a rare outcome, those can

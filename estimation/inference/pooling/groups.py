@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NoReturn
 
 from estimation.distributions import NormalInverseGamma
 from estimation.errors import InputError
@@ -17,6 +17,7 @@ from estimation.inference.pooling.population import Population
 from estimation.inference.update import effective_prior
 from estimation.models import Model
 from estimation.wording.notes import explain
+from estimation.wording.plans import NOT_POOLED
 from estimation.wording.verdicts import Outcome
 
 _MOST_AT_ZERO = 0.001
@@ -110,6 +111,12 @@ class PooledComparison(Comparison):
         return PooledContrast(
             population.kind, nodes, (baseline, other), marginals, relative=relative
         )
+
+    def _lift_in_odds(self, baseline: int, other: int) -> NoReturn:
+        raise InputError("Under partial pooling there is a ratio, but no odds ratio.")
+
+    def plan(self, more: float, **asked: Any) -> NoReturn:
+        raise InputError(NOT_POOLED)
 
     @cached_property
     def _judgement(self) -> Judgement | None:

@@ -12,7 +12,7 @@ from estimation.errors import InputError
 from estimation.fields import MAX_COUNT, SMALLEST, Number
 from estimation.inference.comparison.contrast import Contrast, lumps_of
 from estimation.inference.fit import Fit
-from estimation.models import Categorical, Model, OneParameter
+from estimation.models import Model, OneParameter
 from estimation.numerics import Array, Interval, Numbers, elementwise
 from estimation.numerics.mesh import Mesh
 from estimation.numerics.roots import solve

@@ -13,7 +13,6 @@ from estimation.fields import MAX_COUNT, SMALLEST, Choice, positive
 from estimation.inference.fit import Fit
 from estimation.inference.prediction.forecast import Forecast, observations_field
 from estimation.inference.update import update
-from estimation.models import OneParameter
 from estimation.numerics.special import log_rising
 
 _NODES, _WEIGHTS = legendre.leggauss(32)
@@ -50,10 +49,7 @@ def expected_width(fit: Fit, observations: float, interval: str = "hdi", index: 
     most = 300 if isinstance(posterior, model.conjugate) else 40
     forecast = Forecast(model, posterior, observations)
     outcomes, weights = weighted_outcomes(forecast, most)
-    later = (
-        update(posterior, forecast.as_data(outcome)).posterior
-        for outcome in outcomes
-    )
+    later = (update(posterior, forecast.as_data(outcome)).posterior for outcome in outcomes)
     return float(np.average([_width(each, fit.level, interval) for each in later], weights=weights))
 
 

@@ -32,7 +32,7 @@ _DRAWS = 20_000
 
 @dataclass(frozen=True, repr=False)
 class PairPlan(Tabular):
-    """`more` data in each of two groups. A winner must beat the other with a probability of `bar`."""
+    """`more` data in each of two groups. A winner must beat the other with probability `bar`."""
 
     _internal = ("sheets",)
 
@@ -81,7 +81,7 @@ class PairPlan(Tabular):
         return None if value is None else sum(self._wins(self.more, (value, value)))
 
     def needed(self, power: float = 0.8) -> float:
-        """Further data in each group for this `power` at `truth`, or if that is None, this chance."""
+        """The data in each group for this `power` at `truth`, or with no truth this chance."""
         power = POWER.check(power)
         if self.truth and self.truth[0] == self.truth[1]:
             raise InputError(words.NO_GAP)
@@ -113,7 +113,9 @@ class PairPlan(Tabular):
             falls = models[0].statistic_falls
             direction = sign * (-1 if falls else 1) * (-1 if winner == summed else 1)
 
-            def rising(x: float, y: float, winner: int = winner, direction: int = direction) -> float:
+            def rising(
+                x: float, y: float, winner: int = winner, direction: int = direction
+            ) -> float:
                 statistics = (y, x) if summed else (x, y)
                 later = list(map(_after, self.fits, both, statistics))
                 return direction * self._clearance(later[:: -1 if winner else 1], sign)
@@ -141,7 +143,9 @@ class PairPlan(Tabular):
                 mean, variance = truth[place], now.scale / now.shape
             moved = mean - now.mean + np.sqrt(variance / more) * noise
             kappa, shape = now.kappa + more, now.shape + more / 2
-            scatter = variance * np.random.default_rng(place + 3).standard_gamma((more - 1) / 2, _DRAWS)
+            scatter = variance * np.random.default_rng(place + 3).standard_gamma(
+                (more - 1) / 2, _DRAWS
+            )
             scale = now.scale + now.kappa * more / kappa * moved**2 / 2 + scatter
             means.append(now.mean + moved * more / kappa)
             variances.append(scale / shape / kappa)
@@ -237,7 +241,10 @@ def rough_amount(
     def chance(step: int) -> float:
         more = start * 1.02**step
         later = [1 / (1 / own + more / unit) for own, unit in zip(now, units, strict=True)]
-        needed, spread = clear * math.sqrt(sum(later)), math.sqrt(max(sum(now) - sum(later), 1e-300))
+        needed, spread = (
+            clear * math.sqrt(sum(later)),
+            math.sqrt(max(sum(now) - sum(later), 1e-300)),
+        )
         if truth:
             return _normal((abs(truth[1] - truth[0]) - needed) / math.sqrt(sum(later)))
         return _normal((gap - needed) / spread) + _normal((-gap - needed) / spread)

@@ -43,7 +43,9 @@ class Outcomes:
         step = math.ceil(step) if self.whole else step
         start = tidy(np.clip(self.middle if guess is None else guess, *self._ends))
         direction = -1 if at(start) > 0 else 1
-        while (at(end := tidy(np.clip(start + direction * step, *self._ends))) > 0) == (direction < 0):
+        while (at(end := tidy(np.clip(start + direction * step, *self._ends))) > 0) == (
+            direction < 0
+        ):
             if end == start or step > 1e12 * self.spread:
                 return end + direction * 0.5 * self.whole
             start, step = end, step * 4
@@ -62,7 +64,9 @@ class Outcomes:
 
     def beyond(self, boundary: Numbers, direction: int) -> Numbers:
         """The probability of lying above a boundary, or if `direction` is −1 below it."""
-        distinct, places = np.unique(np.floor(boundary) if self.whole else boundary, return_inverse=True)
+        distinct, places = np.unique(
+            np.floor(boundary) if self.whole else boundary, return_inverse=True
+        )
         below = self.forecast.cdf(distinct)[places]
         return 1 - below if direction > 0 else below
 
@@ -115,7 +119,7 @@ def least_needed(
 ) -> float:
     """The least amount of data at which `chance` reaches `wanted`.
 
-    With counts the chance is a sawtooth, so smaller amounts are tried until `patience` in a row fail.
+    With counts the chance is a sawtooth, so less is tried until `patience` amounts in a row fail.
     """
     tried: dict[float, float] = {}
 

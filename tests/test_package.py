@@ -18,6 +18,7 @@ from estimation.numerics.roots import solve
 from support.server import ROOT
 
 E = estimation
+RESULTS = "Fit", "Regression"  # only the package makes these
 COIN = fit(Binomial(7, 10), Beta(2, 2))
 # Each with SciPy's own version of it.
 PAIRS = {
@@ -120,7 +121,7 @@ def test_scipy_priors_fit_or_say_why_not():
 def test_every_exported_name_gives_its_parameters_and_an_example_that_runs(name):
     exported = getattr(estimation, name)
     text = inspect.getdoc(exported)
-    parameters = inspect.signature(exported).parameters
+    parameters = () if name in RESULTS else inspect.signature(exported).parameters
     assert [each for each in parameters if each not in text] == []
     scope = {"estimation": estimation} | vars(estimation)
     example = doctest.DocTestParser().get_doctest(text, scope, name, None, 0)

@@ -29,6 +29,7 @@ class Categorical(Model):
     """Independent draws, each from one of several categories.
 
     `counts` has one entry a category. `labels` names them, or else they are numbered from 1.
+    `from_values` also keeps the single `rows`.
 
     >>> Categorical.from_values(["b", "a", "b"]).to_dict()
     {'counts': [1, 2], 'labels': ['a', 'b']}

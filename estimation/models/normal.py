@@ -18,6 +18,7 @@ class NormalMeanVariance(Measurements):
     """Normal measurements whose mean and variance are both unknown.
 
     `n` measurements with this `mean` and `sd` (divisor n − 1).
+    `from_values` also keeps the single `rows`, and the `remainder` left by rounding the mean.
 
     >>> NormalMeanVariance.from_values([4, 6]).estimates
     (5.0, 1.0)

@@ -22,6 +22,7 @@ class NormalMean(Measurements, OneParameter):
     """Normal measurements of an unknown mean, with a known standard deviation `sigma`.
 
     `n` measurements with this `mean`. Their `sd` is needed only for the evidence, and to check σ.
+    `from_values` also keeps the single `rows`, and the `remainder` left by rounding the mean.
 
     >>> NormalMean(n=4, mean=5.2, sigma=1).estimates
     (5.2,)

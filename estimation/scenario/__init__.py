@@ -47,7 +47,19 @@ class Group:
 
 @dataclass(frozen=True)
 class Scenario:
-    groups: tuple[Group, ...]
+    """All that an analysis needs, checked.
+
+    `groups` hold the data, and `prior` serves those that have none of their own. `level` is that of
+    the intervals, and `goal` says whether "max" or "min" is best. `questions` are asked of the
+    result, and `display` is the part on show. `pooling` and `spread` let the groups share a
+    population. `source` names the table that the data came from, and `exercise` has a teacher's
+    wording. It is easiest made with `from_dict` or `from_json`.
+
+    >>> scenario = Scenario.from_dict({"model": "poisson", "groups": [{"values": [3, 0]}]})
+    >>> scenario.groups[0].data.events
+    3
+    """
+groups: tuple[Group, ...]
     prior: Family
     level: float = 0.95
     goal: str = "max"

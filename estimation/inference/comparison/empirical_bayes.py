@@ -99,7 +99,13 @@ def can_learn(model: type[Model]) -> bool:
 
 
 def learn_prior(groups: Sequence[Model]) -> Family:
-    """The conjugate prior under which these groups' data are most probable."""
+    """The conjugate prior under which these groups' data are most probable.
+
+    `groups` is a list of data of one model.
+
+    >>> round(learn_prior([Binomial(2, 20), Binomial(10, 20), Binomial(18, 20)]).mean, 3)
+    0.5
+    """
     if len({type(each) for each in groups}) > 1:
         raise InputError("Every group must have the same model.")
     if groups and not can_learn(type(groups[0])):

@@ -38,6 +38,12 @@ def prior_between(
 
     `like` is a family, or a prior whose further fields (a Student t's df) are kept. By default it
     is the model's conjugate family. The statement holds after any cut to the parameter's range.
+
+    `data` says which model the prior is for.
+
+    >>> prior = prior_between(Binomial(0, 0), 0.3, 0.7, sure=0.9)
+    >>> round(prior.probability(0.3, 0.7), 4)
+    0.9
     """
     low, high, sure = location("Low").check(low), location("High").check(high), SURE.check(sure)
     family = _family(data, like)
@@ -62,6 +68,12 @@ def prior_worth(data: Model, average: Any, worth: float, like: Any = None) -> Fa
     """The prior with this mean that is worth this much data.
 
     For categories `average` is a list of shares, and for the normal model (mean, variance).
+
+    `data` says which model the prior is for, and `worth` is in its units. `like` is a family to use
+    in place of the conjugate one.
+
+    >>> print(prior_worth(Binomial(0, 0), average=0.25, worth=40))
+    Beta(10, 30)
     """
     worth = WORTH.check(worth)
     if not data.has_one_parameter:

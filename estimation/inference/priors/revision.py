@@ -24,7 +24,13 @@ _SHARE = Number("The vague share", low=0, high=1)
 
 
 def robust(data: Model, prior: Any, share: float = 0.2) -> Family:
-    """`prior` with a vague component mixed in, which takes over if the data conflict with it."""
+    """`prior` with a vague component mixed in, which takes over if the data conflict with it.
+
+    `data` says which model the prior is for, and `share` is the weight of the vague part.
+
+    >>> print(robust(Binomial(7, 10), Beta(20, 30), share=0.2))
+    0.8 × Beta(20, 30) + 0.2 × Beta(1, 1)
+    """
     share, effective = _SHARE.check(share), effective_prior(prior, data)
     if not data.has_one_parameter:
         raise InputError("Only a prior for one parameter can be mixed with another.")
@@ -54,7 +60,13 @@ def robust(data: Model, prior: Any, share: float = 0.2) -> Family:
 
 
 def next_prior(fit: Fit) -> Family:
-    """The posterior as a prior that a scenario can hold. It is exact."""
+    """The posterior as a prior that a scenario can hold. It is exact.
+
+    `fit` is a result of `fit`.
+
+    >>> print(next_prior(fit(Binomial(7, 10), Beta(2, 2))))
+    Beta(9, 5)
+    """
     if fit.posterior is None:
         raise InputError("There is no posterior yet.")
     if not fit.data.size:

@@ -69,7 +69,13 @@ class PriorComparison(Tabular):
 
 
 def compare_priors(data: Model, priors: Sequence[Any], *, level: float = 0.95) -> PriorComparison:
-    """The priors are named 1, 2, … in their order."""
+    """The priors are named 1, 2, … in their order.
+
+    Each of the `priors` is fitted to the `data`, with intervals at `level`.
+
+    >>> round(compare_priors(Binomial(1, 1), [Beta(3, 1), Beta(1, 1)]).bayes_factor(0, 1), 3)
+    1.5
+    """
     if not len(priors):
         raise InputError("Give at least one prior.")
     return PriorComparison(
@@ -84,7 +90,14 @@ class SweepPoint(NamedTuple):
 
 
 def sweep(result: Fit, powers: Sequence[float] | None = None, index: int = 0) -> list[SweepPoint]:
-    """The posterior with the prior raised to each power. Powers that leave none are skipped."""
+    """The posterior with the prior raised to each power. Powers that leave none are skipped.
+
+    `result` comes from `fit`, and `index` picks its parameter. By default the `powers` run from a
+    prior that the data swamp to one that swamps the data.
+
+    >>> [round(point.map, 3) for point in sweep(fit(Binomial(7, 10), Beta(2, 2)), [1, 5])]
+    [0.667, 0.6]
+    """
     if not result.data.size:
         raise InputError("With no data there is no MLE for the sweep to start from.")
     points = []

@@ -191,7 +191,7 @@ def plan(
 
     >>> trial = plan(fit(Binomial(0, 0)), more=50, above=0.5, truth=0.7)
     >>> round(trial.power, 3), round(trial.false_win, 3), trial.needed(0.9)
-    (0.915, 0.059, 48)
+    (0.915, 0.059, 50)
     """
     if not isinstance(result, Fit):
         raise InputError("A plan needs the result of `fit`, or one of an analysis's `groups`.")

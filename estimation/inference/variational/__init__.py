@@ -20,7 +20,11 @@ __all__ = [
 
 
 def approximate(result: Fit, start: Any = None) -> GaussianApproximation | MeanFieldApproximation:
-    """Maximise the ELBO for the model, data and prior of `result`, from the q `start` if given."""
+    """Maximise the ELBO for the model, data and prior of `result`, from the q `start` if given.
+
+    >>> round(approximate(fit(NormalMean(4, 3, sigma=1))).q.sd, 3)
+    0.5
+    """
     if not isinstance(result, Fit):
         raise InputError(f"Only the result of `fit` can be approximated, not {quoted(result)}.")
     if isinstance(result.posterior, Continuous):

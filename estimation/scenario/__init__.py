@@ -59,7 +59,8 @@ class Scenario:
     >>> scenario.groups[0].data.events
     3
     """
-groups: tuple[Group, ...]
+
+    groups: tuple[Group, ...]
     prior: Family
     level: float = 0.95
     goal: str = "max"

@@ -92,7 +92,7 @@ def _forecast(fit: Fit, index: int) -> tuple[Forecast, float]:
 def _tail(fit: Fit, index: int) -> float:
     forecast, seen = _forecast(fit, index)
     at_most = forecast.cdf(seen)
-    at_least = 1 - (forecast.cdf(seen - 1) if forecast.model.statistic_kind == "count" else at_most)
+    at_least = 1 - at_most + (forecast.pdf(seen) if forecast.kind == "count" else 0)
     # A wait that has not ended can only be surprisingly long.
     return float(min(at_most, at_least) if forecast.model.statistic.observations else at_least)
 

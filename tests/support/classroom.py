@@ -5,12 +5,13 @@ import base64
 import json
 import random
 import time
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import msgspec
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed
 
 from estimation import links
 
@@ -62,8 +63,9 @@ class Student:
                 self._hear(element.bidi_component.bytes)
 
     async def listen_to_socket(self):
-        async for data in self.socket:
-            self._hear(data)
+        with suppress(ConnectionClosed):
+            async for data in self.socket:
+                self._hear(data)
 
     def _hear(self, data):
         reply = msgspec.json.decode(data, type=Reply)

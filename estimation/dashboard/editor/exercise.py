@@ -17,12 +17,14 @@ from estimation.inference.fit import Fit
 from estimation.scenario.exercise import Exercise
 from estimation.tables.pasted import read_number
 
+_UNSET = Exercise()
+
 
 def exercise_section(work: Work) -> Element | None:
     """The teacher's form, behind one button. A student who has yet to guess does not get it."""
     exercise: Exercise = work.draft.others["exercise"]
     if not work.local.get("setting"):
-        label = "Set as an exercise…" if exercise == Exercise() else "Edit the exercise…"
+        label = "Set as an exercise…" if exercise == _UNSET else "Edit the exercise…"
         opener = widgets.button("exercise:open", label, lambda: work.keeping(setting=True), "quiet")
         return None if awaits_guess(work) else element("section.pickers", element(".row", opener))
     model = work.draft.model

@@ -4,6 +4,7 @@ Text in the tree is always text: nothing in it is ever read as HTML or Markdown.
 """
 
 from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 
@@ -31,27 +32,37 @@ class Beat(Action):
 
 def element(selector: str, *children: Child, **attributes: Any) -> Element:
     """`selector` is a tag and classes, as in "p.note". A child of None keeps its place empty."""
-    tag, _, classes = selector.partition(".")
-    named = {
-        name.rstrip("_").replace("_", "-"): value
-        for name, value in attributes.items()
-        if value is not None and value is not False
-    }
+    # A reply makes hundreds of these, so it is written for speed.
+    tag, classes = _parsed(selector)
+    named = {}
+    for name, value in attributes.items():
+        if value is not None and value is not False:
+            named[_spelled(name)] = value
     if classes:
-        named["class"] = classes.replace(".", " ")
-    flat: list[Element | str] = []
-    _flatten(children, flat)
-    return Element(tag or "div", named, flat)
+        named["class"] = classes
+    return tuple.__new__(Element, (tag, named, _flatten(children, [])))
 
 
-def _flatten(children: Iterable[Any], flat: list[Element | str]) -> None:
+@lru_cache(maxsize=1024)
+def _parsed(selector: str) -> tuple[str, str]:
+    tag, _, classes = selector.partition(".")
+    return tag or "div", classes.replace(".", " ")
+
+
+@cache
+def _spelled(name: str) -> str:
+    return name.rstrip("_").replace("_", "-")
+
+
+def _flatten(children: Iterable[Any], flat: list[Element | str]) -> list[Element | str]:
     for child in children:
-        if isinstance(child, Element | str):
+        if type(child) is Element or isinstance(child, str):
             flat.append(child)
         elif child is None:
             flat.append("")
         else:
             _flatten(child, flat)
+    return flat
 
 
 def button(
@@ -66,8 +77,11 @@ def actions_in(view: Element) -> dict[str, Action]:
     actions: dict[str, Action] = {}
     nodes = [view]
     for _, attributes, children in nodes:
-        action = attributes.get("name")
-        if isinstance(action, Action) and actions.setdefault(action.name, action) is not action:
-            raise ValueError(f"Two controls are named {action.name}.")
-        nodes += [child for child in children if not isinstance(child, str)]
+        if "name" in attributes and isinstance(action := attributes["name"], Action):
+            first = actions.setdefault(action.name, action)
+            if first is not action:
+                raise ValueError(f"Two controls are named {action.name}.")
+        for child in children:
+            if type(child) is Element:
+                nodes.append(child)
     return actions

@@ -1,21 +1,29 @@
 """A page's states over time. Undo, Redo and the browser's Back all come from it."""
 
+from collections.abc import Sized
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 from estimation.dashboard.runtime.page import Address, Page
 
 _MOST_STEPS = 100
+_LONG = 100
 _MOST_BULK = 4_000_000  # numbers and characters that only earlier states hold
 
 
 class Moment(NamedTuple):
     state: Any
     address: Address
+    bulk: tuple[Sized, ...]  # the long arrays and texts in the state
+
+    @classmethod
+    def of(cls, page: Page[Any], state: Any) -> "Moment":
+        bulk = tuple(each for each in page.bulk(state) if len(each) >= _LONG)
+        return cls(state, page.address(state), bulk)
 
     def without_results(self) -> "Moment":
         """A copy of a dataclass has none of what the original has cached."""
-        return Moment(replace(self.state), self.address)
+        return self._replace(state=replace(self.state))
 
 
 @dataclass(frozen=True)
@@ -27,14 +35,14 @@ class History:
 
     @classmethod
     def starting(cls, page: Page[Any], state: Any) -> Self:
-        return cls(page, Moment(state, page.address(state)))
+        return cls(page, Moment.of(page, state))
 
     def then(self, state: Any) -> Self:
         if state is self.present.state:
             return self
         past = (self.present.without_results(), *self.past[: _MOST_STEPS - 1])
-        moment = Moment(state, self.page.address(state))
-        return replace(self, present=moment, past=past[: self._affordable(state, past)], future=())
+        moment = Moment.of(self.page, state)
+        return replace(self, present=moment, past=past[: self._affordable(moment, past)], future=())
 
     def undone(self) -> Self:
         future = (self.present.without_results(), *self.future)
@@ -49,11 +57,11 @@ class History:
         moments = (self.present, *self.future, *self.past)
         return next((replace(each.state) for each in moments if each.address == address), None)
 
-    def _affordable(self, state: Any, past: tuple[Moment, ...]) -> int:
+    def _affordable(self, present: Moment, past: tuple[Moment, ...]) -> int:
         """How many steps to keep. The last one always is."""
-        seen, total = set(map(id, self.page.bulk(state))), 0
+        seen, total = set(map(id, present.bulk)), 0
         for steps, moment in enumerate(past):
-            for held in self.page.bulk(moment.state):
+            for held in moment.bulk:
                 total += 0 if id(held) in seen else len(held)
                 seen.add(id(held))
             if steps and total > _MOST_BULK:

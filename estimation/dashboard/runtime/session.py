@@ -68,7 +68,7 @@ class Session:
     @property
     def bytes_held(self) -> int:
         """Roughly, of the uploads and the long arrays that the pages now show."""
-        bulk = (each.page.bulk(each.present.state) for each in self._histories.values())
+        bulk = (each.present.bulk for each in self._histories.values())
         return sum(map(len, self._contents.values())) + 8 * sum(map(len, chain(*bulk)))
 
     def arrive(self, page: Page[Any], address: Address) -> bool:

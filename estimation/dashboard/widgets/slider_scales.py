@@ -79,18 +79,23 @@ def scale_for(field: Number, value: float, span: Interval) -> Scale:
     return Linear(max(_tidy(low), field.low), min(_tidy(high), field.high), step)
 
 
-@lru_cache(maxsize=256)
 def _logarithmic(field: Number, value: float, span: Interval) -> Stops:
     low, high = span[0] or 1, span[1]
     if value > 0:
         low = max(min(low, 10.0 ** math.floor(math.log10(value / 2))), value / 1e9)
         high = min(max(high, 10.0 ** math.ceil(math.log10(value * 2))), value * 1e9)
+    stops = _round_stops(field, low, high)
+    before, after = bisect.bisect_left(stops, value), bisect.bisect_right(stops, value)
+    return Stops((*stops[:before], value, *stops[after:]))
+
+
+@lru_cache(maxsize=256)
+def _round_stops(field: Number, low: float, high: float) -> tuple[float, ...]:
     decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     mantissas = _MANTISSAS[:: 1 if len(decades) < 8 else 2]
     stops = {float(f"{mantissa}e{decade - 2}") for decade in decades for mantissa in mantissas}
     stops = {round(stop) if field.whole else stop for stop in stops if low <= stop <= high}
-    allowed = {stop for stop in (*stops, 0) if field.low <= stop <= field.high}
-    return Stops(tuple(sorted(allowed | {value})))
+    return tuple(sorted({stop for stop in (*stops, 0) if field.low <= stop <= field.high}))
 
 
 def _tidy(value: float) -> float:

@@ -51,7 +51,7 @@ class Plane:
         if self.flat:
             return density.curve(self.columns[0], size=300, span=self.spans[0])
         # Lines worked out here are kept between drawings, which Plotly's contour trace cannot do.
-        grid = density.grid(self.columns, size=64, spans=self.spans)
+        grid = density.grid(self.columns, size=52, spans=self.spans)
         heights = density.contour_heights(self.columns, SHARES)
         contours: Any = contourpy.contour_generator(*grid)
         lines = [parts.joined(ring.T for ring in contours.lines(each)) for each in heights]

@@ -53,7 +53,7 @@ def _find(study: Study) -> Finding:
         "regions",
         study.inputs(study.method, column, plane),
         lambda _: classifier.regions(
-            plane.columns, size=300 if plane.flat else 64, spans=plane.spans
+            plane.columns, size=300 if plane.flat else 52, spans=plane.spans
         ),
     )
     sentence = (

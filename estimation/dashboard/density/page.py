@@ -28,6 +28,7 @@ from estimation.dashboard.runtime.elements import Child, element
 from estimation.dashboard.runtime.page import Address, File, Page, Screen
 from estimation.dashboard.runtime.routes import DENSITY
 from estimation.dashboard.widgets import toolbar
+from estimation.dashboard.widgets.qr_code import qr_code
 from estimation.errors import InputError, quoted
 from estimation.formatting import counted
 from estimation.tables.export import extended, guarded_cells
@@ -74,10 +75,12 @@ class DensityPage(Page[Desk]):
         awaited = state.setup.source
         if awaited and awaited.file not in screen.contents:
             setup = replace(state.setup, source=replace(awaited, file=file), size=len(content))
-            restored = state.without(state.current).showing(key, setup)
+            same = file.name == awaited.file.name
+            restored = (state.without(state.current) if same else state).showing(key, setup)
+            # Under another name it may be another table, whose rows must not be left out unasked.
             with suppress(InputError):
-                known = set(_table(restored, screen).columns)
-                if known >= set(setup.columns) if setup.columns else file.name == awaited.file.name:
+                fits = set(_table(restored, screen).columns) >= set(setup.columns or ())
+                if fits and (same or setup.columns or awaited.layout == tables.Layout()):
                     return restored
         added = state.showing(key, Setup(Source(file), len(content), method=state.setup.method))
         try:
@@ -106,7 +109,7 @@ class DensityPage(Page[Desk]):
         source, topic, study = state.setup.source, TOPICS.get(state.tab), None
         results: Child
         if source and source.file not in screen.contents:
-            controls, results = _closer(state), ask_again(source.file.name)
+            controls, results = element("section", _closer(state)), ask_again(source.file.name)
         else:
             with suppress(InputError):  # the preview says why
                 study = Study(state, _table(state, screen), screen)
@@ -135,6 +138,7 @@ class DensityPage(Page[Desk]):
                 ".controls",
                 data_controls(state, study),
                 controls,
+                qr_code(address_of(screen.settled), screen),
                 role="group",
                 aria_label="Controls",
             ),
@@ -225,7 +229,7 @@ def _results(study: Study, topic: Topic) -> Child:
         except InputError as error:
             return study.desk.saying(error.message)
         return Download.spreadsheet(
-            f"{PurePath(table.name).stem}-{study.desk.tab}", "".join(pieces)
+            f"{PurePath(table.name).stem}-{study.desk.tab}", pieces
         )
 
     button = widgets.button("download", "Download the table with these results", download)

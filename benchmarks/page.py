@@ -64,6 +64,11 @@ VIEWS = {
     "Compare, 200 groups": (many_groups(200), "prior.alpha"),
     "Density, one column": ("density", "bandwidth"),
     "Density, contours": ("density?example=iris", "bandwidth"),
+    "Density, outliers": ("density?tab=outliers", "threshold"),
+    "Density, quantisation": ("density?tab=quantisation", "k"),
+    "Density, classes": ("density?tab=classification&method=kde", "bandwidth"),
+    "Density, missing values": ("density?example=tips&tab=missing&method=kde", "bandwidth"),
+    "Density, regions": ("density?example=iris&tab=classification&method=kde", "bandwidth"),
 }
 
 

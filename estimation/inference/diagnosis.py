@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import special
 
+from estimation.errors import InputError
 from estimation.inference.histogram import histogram
 from estimation.inference.update import Belief, update
 from estimation.models import Model, Rows
@@ -67,7 +68,7 @@ def _diagnose(data: Model, rows: Rows) -> Diagnosis:
         if misses[following[0]] > 0.7 * misses[chosen[-1]]:  # a long tail, not one or two rows
             continue
         rest = _without(data, rows, chosen)
-        if _sway(rows, chosen, rest) and all(_is_far(rows, each, rest) for each in chosen):
+        if rest and _sway(rows, chosen, rest) and all(_is_far(rows, each, rest) for each in chosen):
             named = tuple(_named(rows, each) for each in chosen)
             if finding in (Finding.FITS, Finding.OTHER_SHAPE):
                 finding, furthest = Finding.FAR_ROW, named[0]
@@ -89,10 +90,13 @@ def _named(rows: Rows, place: int) -> NamedRow:
     return NamedRow(rows.line(place), float(rows.value[place]), size)
 
 
-def _without(data: Model, rows: Rows, places: list[int]) -> Model:
+def _without(data: Model, rows: Rows, places: list[int]) -> Model | None:
     kept = np.ones(len(rows.value), dtype=bool)
     kept[places] = False
-    return data.with_rows(rows.where(kept))
+    try:
+        return data.with_rows(rows.where(kept))
+    except InputError:  # the other waits all took no time
+        return None
 
 
 def _reference(data: Model) -> Belief | None:
@@ -100,8 +104,10 @@ def _reference(data: Model) -> Belief | None:
     return update(data.jeffreys, plain).posterior  # type: ignore[arg-type]
 
 
-def _is_far(rows: Rows, place: int, rest: Model) -> bool:
+def _is_far(rows: Rows, place: int, rest: Model | None) -> bool:
     """Whether the other rows make it all but impossible that any row lies so far out."""
+    if rest is None:
+        return False
     if not (belief := _reference(rest)):
         return rest.size >= 5 * _FEWEST  # they are all equal, which a few can be by rounding
     _, value, size = _named(rows, place)

@@ -40,7 +40,6 @@ class Categorical(Model):
 
     name = "categorical"
     title = "Multinomial: categories"
-    kind = "simplex"
     has_categories = True
     can_be_ranked = False
     main_chart = "categories"
@@ -114,8 +113,6 @@ class Categorical(Model):
 
     def about(self, index: int = 0) -> Binomial:
         return Binomial.unchecked(successes=self.counts[index], trials=self.size)
-
-    against_the_rest = about
 
     def scales(self, index: int = 0) -> tuple[str, ...]:
         return "odds", "log_odds"

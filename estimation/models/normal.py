@@ -26,7 +26,6 @@ class NormalMeanVariance(Measurements):
 
     name = "normal"
     title = "Normal: σ unknown"
-    kind = "location_scale"
     has_unknown_variance = True
     main_chart = "joint"
     conjugate = NormalInverseGamma

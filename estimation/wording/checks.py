@@ -95,7 +95,7 @@ def deciding(data: Model, rows: Sequence[NamedRow], without: Figures, level: flo
     return template.format(rows=" and ".join(_row(data, row) for row in rows), result=result)
 
 
-def alert(dispersions: Sequence[float], deciding_rows: int) -> str:
+def alert(dispersions: Sequence[float], rows: Sequence[NamedRow]) -> str:
     """A failed check in one line."""
     if dispersions:
         ends = dict.fromkeys(plain(each, 3) for each in (min(dispersions), max(dispersions)))
@@ -103,9 +103,9 @@ def alert(dispersions: Sequence[float], deciding_rows: int) -> str:
         text = f"Rows vary {times} times as much as the model allows, so intervals are widened."
     else:
         text = "The model does not fit these rows."
-    if deciding_rows == 1:
-        return f"{text} One row decides much."
-    return f"{text} {deciding_rows} rows decide much." if deciding_rows else text
+    if len(rows) == 1:
+        return f"{text} Row {rows[0].line} sways the result."
+    return f"{text} {len(rows)} far rows sway the result." if rows else text
 
 
 def factor(data: Model) -> str:

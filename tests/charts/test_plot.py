@@ -1,3 +1,4 @@
+import estimation
 import json
 from pathlib import Path
 
@@ -45,3 +46,18 @@ def test_a_narrow_posterior_is_drawn_whole(data):
 def test_an_improper_prior_is_marked_as_not_to_scale():
     _, y = trace(plot(fit(Poisson(3, 2))), "Prior, improper")
     assert np.ptp(y) == 0
+
+
+@pytest.mark.parametrize(
+    ("data", "prior"),
+    [
+        (estimation.Poisson(39, 6), estimation.Gamma(100, 20)),
+        (estimation.Poisson(5, 1), estimation.Gamma(500, 100)),
+        (estimation.NormalMean(2, 0.1, sigma=3), estimation.Normal(0, 0.2)),
+    ],
+)
+def test_the_whole_likelihood_is_in_the_frame(data, prior):
+    figure = estimation.plot(estimation.fit(data, prior))
+    curve = next(trace for trace in figure.data if trace.name.startswith("Likelihood"))
+    heights = np.asarray(curve.y)[np.isfinite(curve.y)]
+    assert max(heights[0], heights[-1]) < 0.02 * heights.max()

@@ -103,3 +103,7 @@ def test_totals_and_single_outcomes_have_no_check(data):
 def test_a_cap_needs_rows():
     with pytest.raises(InputError, match="single rows"):
         Poisson(3, 2).capped(high=1)
+
+
+def test_a_wait_among_instant_ones_is_no_error():
+    assert fit(Exponential.from_values([0, 0, 0, 0, 0, 9])).check.deciding == ()

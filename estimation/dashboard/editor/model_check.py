@@ -29,9 +29,9 @@ def alert(bench: Bench) -> Child:
     if not failed and not dispersions:
         return None
     deciding = [place for place, fit in enumerate(fits) if fit.check and fit.check.deciding]
-    rows = sum(len(fit.check.deciding) for fit in fits if fit.check)
+    rows = [row for fit in fits if fit.check for row in fit.check.deciding]
     buttons = []
-    if failed and bench.option("tab") != TAB:
+    if failed:
         look = lambda: work.asking(tab=TAB, group=(deciding or failed)[0])  # noqa: E731
         buttons.append(widgets.button("check:open", "See the model check", look, "quiet"))
     if dispersions:
@@ -56,14 +56,15 @@ def _view(bench: Bench) -> Child:
     shown.append(element("p.sentence", check.sentence, data_number="check"))
     if check.histogram:
         shown.append(widgets.chart(check_chart(check, check.histogram, bench.canvas), 220))
-    said = [checks.dispersion(check.data), check.about_deciding, checks.capped(check.data)]
+    said = [checks.dispersion(check.data), checks.capped(check.data)]
+    deciding = [check.about_deciding]
     if (rest := analysis.without_deciding_rows) and rest.comparison:
-        said.append(checks.verdict_without(rest.comparison.verdict))
-    shown.append(widgets.notes(filter(None, said)))
+        deciding.append(checks.verdict_without(rest.comparison.verdict))
+    shown += [element("p", text) for text in deciding if text]
     if cap := cap_for(fit.check for fit in fits):
         offer = widgets.button("check:cap", checks.action(cap), lambda: _capped(work, cap))
         shown.append(element(".row", offer))
-    return shown
+    return [*shown, widgets.notes(filter(None, said))]
 
 
 def _capped(work: Work, cap: Cap) -> Work:

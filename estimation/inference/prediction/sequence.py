@@ -9,7 +9,7 @@ import numpy as np
 from estimation.errors import InputError
 from estimation.fields import Number
 from estimation.inference.fit import Fit
-from estimation.models import Model, OneParameter
+from estimation.models import Model
 
 MAX_DRAWS = 100_000
 DRAWS = Number("The number of draws", low=0, high=MAX_DRAWS, whole=True)
@@ -76,7 +76,8 @@ def truth_fields(data: Model) -> list[Number]:
     """What each parameter's true value can be. Shares of categories need not add up to 1."""
     if data.has_categories:
         return [Number(name, low=0, high=1) for name in data.parameters]
-    if isinstance(data, OneParameter):
+    if data.has_one_parameter:
+        data = data.about()
         low, high = max(data.support[0], -1e40), min(data.support[1], 1e40)
         low = 1e-40 if data.statistic_falls else low  # or no wait would end
         return [Number(f"True {data.symbol}", low=low, high=high, scale="location")]

@@ -113,9 +113,10 @@ class Rows:
     def first(self, count: int) -> "Rows":
         if count >= len(self):
             return self
-        if len(self._memory.get("first", ())) != count:
-            self._memory["first"] = replace(self, x=self.x[:count], y=self.y[:count])
-        return cast(Rows, self._memory["first"])
+        rows: Rows = self._memory.get("first", self)
+        if len(rows) != count:
+            rows = self._memory["first"] = replace(self, x=self.x[:count], y=self.y[:count])
+        return rows
 
     def refuse_constant(self, degree: int) -> None:
         for name, varies in zip(self.columns, self.summary(degree).varies.tolist(), strict=False):

@@ -74,7 +74,7 @@ EXAMPLES = {
     "wave": Example(
         "Ten points on a sine wave",
         "Which curve lies behind these ten points?",
-        "Least squares hits every point and misses the wave. A prior on the coefficients calms it.",
+        "At degree 9, least squares hits every point and misses the wave. A prior calms it.",
         lambda: _on_the_wave(10),
         wave,
     ),
@@ -88,8 +88,8 @@ EXAMPLES = {
     "tips": Example(
         "Tips: two columns",
         "Given the bill, does the number of diners change the tip?",
-        f"{_TIPS} The first 60 are used. Open Contours, and tighten the prior.",
-        lambda: _tips(0.1, 60),
+        f"{_TIPS} The first 20 are used. Open Contours, and tighten the prior.",
+        lambda: _tips(0.3, 20),
     ),
     "lasso": Example(
         "Tips: the lasso picks columns",

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,11 @@ from estimation.regression.penalties import Peak, Penalty, Ridge
 from estimation.regression.posterior import LeastSquares, Mixed
 
 _MOST_AT_ONCE = 256  # places on the curve, each of which may have thousands of parts
+
+
+class Loss(NamedTuple):
+    error: float
+    penalty: float
 
 
 class LinearFit:
@@ -88,6 +93,22 @@ class LinearFit:
         least = 0.0 if summary.exact else summary.residual
         excess = summary.excess(self.standard_map) if self.peaks else 0
         return math.sqrt(least / summary.size), math.sqrt((least + excess) / summary.size)
+
+    @property
+    def losses(self) -> tuple[Loss, Loss]:
+        """What scikit-learn minimises to find this MAP: at an MLE, and at the MAP."""
+        size, variance = self.summary.size, (self.noise or 0) ** 2
+        weight = self.penalty.error_weight(size) if self.penalty else 1
+        mle, peak = (
+            Loss(
+                weight * size * error**2,
+                2 * weight * variance * float(self.penalty.cost(standard)) if self.penalty else 0,
+            )
+            for error, standard in zip(
+                self.training_errors, (self.summary.standard_mle, self.standard_map), strict=True
+            )
+        )
+        return mle, peak
 
     @property
     def alpha(self) -> float:

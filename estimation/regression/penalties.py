@@ -39,8 +39,12 @@ class Penalty(ABC):
         return (np.abs(standard / self.width) ** self.power).sum(axis=-1) / self.power
 
     @abstractmethod
+    def error_weight(self, size: int) -> float:
+        """What scikit-learn multiplies the squared error by."""
+
     def strength(self, variance: float, size: int) -> float:
         """λ, which scikit-learn calls alpha."""
+        return 2 * self.error_weight(size) * variance / (self.power * self.width**self.power)
 
     @abstractmethod
     def minimise(self, summary: Summary, variances: Array) -> Array:
@@ -85,8 +89,8 @@ class Penalty(ABC):
 class Ridge(Penalty):
     family, width_field, power, estimator = Normal, "sd", 2, "Ridge"
 
-    def strength(self, variance: float, size: int) -> float:
-        return variance / self.width**2
+    def error_weight(self, size: int) -> float:
+        return 1
 
     def minimise(self, summary: Summary, variances: Array) -> Array:
         values, target, directions = summary.spectrum
@@ -97,8 +101,8 @@ class Ridge(Penalty):
 class Lasso(Penalty):
     family, width_field, power, estimator = Laplace, "scale", 1, "Lasso"
 
-    def strength(self, variance: float, size: int) -> float:
-        return variance / (size * self.width)
+    def error_weight(self, size: int) -> float:
+        return 1 / (2 * size)
 
     def minimise(self, summary: Summary, variances: Array) -> Array:
         return np.array([_lasso(summary, variance / self.width) for variance in variances])

@@ -7,7 +7,7 @@ import msgspec
 
 from estimation.distributions import Family, Flat, read_prior
 from estimation.distributions.base import LEVEL
-from estimation.errors import InputError, inside
+from estimation.errors import InputError, inside, quoted
 from estimation.fields import Choice, Number, as_list, as_mapping, refuse_unknown
 from estimation.regression.data import FEWEST_ROWS, Rows
 from estimation.regression.penalties import read_penalty
@@ -71,8 +71,9 @@ class RegressionScenario:
     @classmethod
     def from_dict(cls, given: Any) -> Self:
         given = dict(as_mapping(given, "A regression"))
-        with inside("model"):
-            Choice("A regression's model", options=(MODEL,)).check(given.pop("model", MODEL))
+        if (model := given.pop("model", MODEL)) != MODEL:
+            message = f"A regression's model is “linear”. Open one of {quoted(model)} on Explore."
+            raise InputError(message, "model")
         with inside("version"):
             Number("The version", low=1, high=1).check(given.pop("version", 1))
         refuse_unknown(given, _KEYS)

@@ -1,6 +1,7 @@
 """A regression in words and tables."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from estimation.errors import quoted
 from estimation.formatting import counted, level_percent, plain
@@ -22,6 +23,23 @@ _CONTRADICTIONS = {
     "prior": "The MAP's residuals are far larger than they need be: the prior holds the curve "
     "away from the data. Try a wider prior.",
 }
+
+
+class Formulas(NamedTuple):
+    error: str
+    penalty: str
+    strength: str
+
+
+_FORMULAS = {  # by the power in the penalty
+    0: Formulas("Squared error", "none", "0"),
+    1: Formulas("Squared error / 2n", "λ Σ|w|", "σ² / (n × width)"),
+    2: Formulas("Squared error", "λ Σw²", "σ² / width²"),
+}
+
+
+def formulas(fit: LinearFit) -> Formulas:
+    return _FORMULAS[fit.penalty.power if fit.penalty else 0]
 
 
 def title(fit: LinearFit) -> str:
@@ -170,7 +188,10 @@ def sentence(fit: LinearFit) -> str:
     if kept > 0.95:
         return "The data outweigh the prior, so the MAP is almost the MLE."
     share = "under 0.1" if kept < 0.001 else plain(100 * kept, 2)
-    return f"The prior shrinks the coefficients to {share}% of the size that least squares gives."
+    return (
+        f"The MAP gives up some fit to pay less penalty: its coefficients are {share}% the size "
+        "of the MLE's."
+    )
 
 
 def _listed(names: Sequence[str]) -> str:
@@ -219,6 +240,7 @@ def about_contours(fit: LinearFit, pair: tuple[int, int]) -> list[str]:
         said.append(
             "The other coefficients take their best values at each point"
             + (", but in the posterior they stay at their MAP." if fit.map_only else ".")
+            + " They pull too, so the MAP need not lie between zero and the MLE."
         )
     if fit.sigma is None and fit.noise:
         said.append(f"The contours are drawn at σ = {plain(fit.noise, 3)}.")

@@ -42,6 +42,17 @@ def test_the_width_is_shown_as_a_penalty(tab):
     assert "MAP only" in tab.text()
 
 
+@pytest.mark.parametrize("family", ["normal", "laplace"])
+def test_error_and_penalty_add_up_to_scikit_learns_loss(tab, family):
+    tab.send("prior.family", family)
+    fit = tab.state.result
+    powers = fit.rows.x ** np.arange(1, 10)
+    error = np.square(fit.rows.y - fit.map[0] - powers @ fit.map[1:]).sum()
+    standard = fit.map[1:] * powers.std(axis=0)
+    ridge, lasso = error + standard @ standard / 16, error / 20 + abs(standard).sum() / 160
+    assert float(tab.number_shown("loss")) == pytest.approx(ridge if family == "normal" else lasso, 5e-3)
+
+
 def test_more_coefficients_than_points_is_an_ordinary_case(tab):
     tab.type("degree", "12")
     assert "13 coefficients and only 10 points" in tab.text()

@@ -43,22 +43,25 @@ def coefficients_chart(fit: LinearFit, frames: Frames, most: int | None = None) 
     needed += [span for span in context if max(map(abs, span)) < reach]
     needed.append((-reach / 20, reach / 20))
     frame = frames.around("coefficients", needed, context, (-math.inf, math.inf))
+    # An MLE beyond the frame is given as a number, in place of its interval.
+    far = [row for row in placed[::2] if row[2] and not frame[0] <= row[2] <= frame[1]]
     arrows = [
-        (frame[1], height, f"{plain(value, 3)} ›", "middle left")
-        if value > 0
-        else (frame[0], height, f"‹ {plain(value, 3)}", "middle right")
-        for _, height, value, _ in placed[::2]
-        if value and not frame[0] <= value <= frame[1]
+        (frame[1], height, f"{plain(value, 3)} →", "middle left")
+        if value and value > 0
+        else (frame[0], height, f"← {plain(value or 0, 3)}", "middle right")
+        for _, height, value, _ in far
     ]
-    names = [parts.literal(fit.names[1 + index], 11 if most else 24) for index in shown]
-    rows, level = (max(len(names), 3) - 0.5, -0.5), level_percent(fit.level)
-    edge = min(0.03 + 0.026 * max(map(len, fit.rows.columns)) + 0.06, 0.3) * (1 if most else 0.5)
+    names = [parts.literal(fit.names[1 + index], 15 if most else 28) for index in shown]
+    spare, level = max(4 - len(names), 0) / 2, level_percent(fit.level)
+    rows = len(names) - 0.5 + spare, -0.5 - spare
+    letters = min(2 + max(map(len, fit.rows.columns)), 15 if most else 28)
+    edge = (0.04 + 0.025 * letters) * (1 if most else 0.4)
     some = f"{len(shown)} of {len(factors)} " * (len(shown) < len(factors))
     return parts.figure(
         [
             parts.line([0, 0], rows, RULE),
-            *interval_traces(placed, frame, 2.4 if len(names) <= 9 else 1.6),
-            parts.labels(arrows) | {"textfont": {"size": 11, "color": LIKELIHOOD.colour}},
+            *interval_traces([row for row in placed if row not in far], frame, 2.4 if len(names) <= 9 else 1.6),
+            parts.labels(arrows) | {"textfont": {"size": 12, "color": LIKELIHOOD.colour}},
             # Names are a trace, not ticks, as those are slow to change during a drag.
             parts.labels([(1, row, name, "middle left") for row, name in enumerate(names)], 2),
             parts.dots([None], [None], LIKELIHOOD, f"MLE, {level} confidence"),
@@ -79,9 +82,9 @@ def paths_chart(fit: LinearFit, paths: Paths) -> Figure:
     span = math.log10(min(widths[0], width)), math.log10(max(widths[-1], width)) + 1e-9
     now = fit.standard_map
     # Coefficients grow by orders of magnitude, so the axis is linear near 0 and then logarithmic.
-    unit = 10.0 ** math.floor(math.log10(fit.rows.spread))
+    unit = 10.0 ** math.floor(math.log10(fit.rows.spread / 3))
     heights, current = np.arcsinh(paths.standard / unit), np.arcsinh(now / unit)
-    up = padded((heights.min(initial=-1), heights.max(initial=1)), 0.08)
+    up = padded((heights.min(initial=-0.1), heights.max(initial=0.1)), 0.08)
     ticks = unit * np.outer([-1, 1], 10.0 ** np.arange(10)).ravel()
     styles = [parts.group_style(place)._replace(width=2) for place in range(len(now))]
     named = len(now) <= _MOST_NAMED

@@ -31,11 +31,10 @@ def curve_chart(
     """
     rows, shown = fit.rows, shown_rows(fit.rows)
     x, y = rows.x[shown], rows.y[shown]
-    title, others = rows.response, ""
+    others, name_of_points = "", "Data"
     if len(rows.columns) > 1:
         y = y - _best(Prediction(fit, x)) + _best(_along(fit, column, x[:, column]))
-        title = f"{parts.shortened(title, 18)}, adjusted"
-        others = ", with the other columns at their means"
+        others, name_of_points = ", with the other columns at their means", "Data, adjusted"
     whole = whole or rows
     spans = span_of(whole.x[shown_rows(whole), column]), span_of(x[:, column])
     across = frames.hold(f"x {column}", padded(hull(spans), 0.05), hull(spans))
@@ -70,10 +69,10 @@ def curve_chart(
     name = "One of many MLEs" if fit.mle is None else "MLE"
     traces.append(parts.line(grid, within(curve.some_mle), LIKELIHOOD, name))
     return parts.figure(
-        [*traces, _points(x[:, column], y, len(rows))],
+        [*traces, _points(x[:, column], y, len(rows), name_of_points)],
         wording.sentence(fit),
         xaxis=parts.axis(across, parts.literal(rows.columns[column], 40) + others),
-        yaxis=parts.axis(up, parts.literal(title, 60)),
+        yaxis=parts.axis(up, parts.literal(rows.response)),
         margin=MARGIN,
     )
 
@@ -104,8 +103,8 @@ def shown_rows(rows: Rows) -> slice:
     return slice(None, None, 1 + (len(rows) - 1) // MOST_POINTS)
 
 
-def _points(x: Array, y: Array, total: int) -> Trace:
-    name = "Data" if len(x) == total else f"{len(x)} of {total:,} rows"
+def _points(x: Array, y: Array, total: int, name: str = "Data") -> Trace:
+    name += f" ({len(x)} of {total:,} rows)" * (len(x) < total)
     return parts.dots(x, y, POINTS, name, size=11 if len(x) <= 30 else 8 if len(x) <= 120 else 5)
 
 

@@ -13,6 +13,7 @@ from estimation.dashboard.runtime.page import Screen
 from estimation.distributions.base import LEVEL
 from estimation.fields import Number, positive
 from estimation.formatting import plain
+from estimation.regression import wording
 from estimation.regression.data import DEGREE
 from estimation.regression.examples import EXAMPLES
 from estimation.regression.penalties import PENALTIES
@@ -32,14 +33,11 @@ def controls(study: Study, screen: Screen[Study]) -> Child:
         put = partial(study.with_entry, name)
         return study.entries[name].control(path or name, field, put, **options)
 
-    def choice(name: str, label: str, options: dict[str, str], chosen: str, put: Any) -> Element:
-        return widgets.segments(name, label, options, chosen, put)
-
     penalty = PENALTIES.get(study.family)
-    family = choice(
+    family = widgets.segments(
         "prior.family", "Prior", _FAMILIES, study.family, lambda key: replace(study, family=key)
     )
-    noise = choice(
+    noise = widgets.segments(
         "noise",
         "Noise",
         _NOISES,
@@ -68,7 +66,7 @@ def controls(study: Study, screen: Screen[Study]) -> Child:
             "section.likelihood",
             element(".spread", element("h2", "Data"), opener),
             slider("rows", study.scenario.rows_field, suggested=len(study.data)),
-            element(".part", _data(study, screen)),
+            element(".part.backstage", _data(study, screen)),
         ),
         element("section.posterior", slider("level", _LEVEL)),
     ]
@@ -87,9 +85,7 @@ def _examples(study: Study) -> Element:
 
 
 def _penalty_line(study: Study) -> str:
-    fit = study.draft
-    formula = "σ² / width²" if fit.penalty and fit.penalty.power == 2 else "σ² / (rows × width)"
-    return f"Penalty λ = {formula} = {plain(fit.alpha, 3)}"
+    return f"Penalty λ = {wording.formulas(study.draft).strength} = {plain(study.draft.alpha, 3)}"
 
 
 def _along(study: Study) -> Element:

@@ -28,7 +28,9 @@ def read(study: Study, own: OwnTable, screen: Screen[Study]) -> Study:
     if study.table and study.table.account and study.data.response == data.response:
         return replace(study.with_data(data), table=own)
     fresh = Study.of(RegressionScenario(data, level=study["level"]), private=True, table=own)
-    return replace(fresh, family=study.family, tab="table").saying(
+    summary = data.summary(1)
+    closest = int(abs(summary.target @ summary.design).argmax())
+    return replace(fresh, column=closest, family=study.family, tab="table").saying(
         f"The prior's width and σ start afresh, in the units of {quoted(data.response)}."
     )
 

@@ -11,6 +11,7 @@ from estimation.dashboard.runtime.elements import Child, Element, element
 from estimation.dashboard.runtime.page import Screen
 from estimation.formatting import MISSING, plain, resolved
 from estimation.regression import wording
+from estimation.regression.fit import LinearFit
 from estimation.regression.result import Regression
 
 
@@ -29,7 +30,7 @@ def results(study: Study, screen: Screen[Study]) -> Child:
         _charts(study, screen, roomy=roomy),
         element("p.sentence", wording.sentence(fit)),
         _cards(fit) if roomy else None,
-        widgets.notice(warnings[0], " Residuals has more." * (len(warnings) > 1))
+        widgets.notice(warnings[0], " See Residuals for more." * (len(warnings) > 1))
         if warnings and roomy
         else None,
         further,
@@ -55,23 +56,26 @@ def _charts(study: Study, screen: Screen[Study], *, roomy: bool) -> Element:
     )
 
 
-def _cards(fit: Regression) -> Element:
-    def pair(title: str, name: str, mle: float | None, peak: float | None) -> Element:
-        shown = [MISSING if each is None else plain(each, 3) for each in (mle, peak)]
-        return widgets.card(title, shown[1], f"MLE: {shown[0]}", "posterior", name)
+def loss_cards(fit: LinearFit) -> list[Element]:
+    """The error and the penalty add up to what the MAP minimises."""
+    formulas, (mle, peak) = wording.formulas(fit), fit.losses
+    lines = [
+        (formulas.error, "likelihood", "error", mle.error, peak.error),
+        (f"+ Penalty: {formulas.penalty}", "prior", "penalty", mle.penalty, peak.penalty),
+        ("= The MAP's loss", "posterior", "loss", sum(mle), sum(peak)),
+    ]
+    whose = "One MLE's" if fit.mle is None else "The MLE's"
+    return [
+        widgets.card(title, plain(own, 3), f"{whose}: {plain(other, 3)}", hue, name)
+        for title, hue, name, other, own in lines
+    ]
 
-    (mle_size, map_size), evidence = fit.sizes, fit.log_evidence
+
+def _cards(fit: Regression) -> Element:
+    evidence = fit.log_evidence
     return widgets.cards(
-        widgets.card(
-            "Penalty λ", plain(fit.alpha, 3), wording.estimator(fit, 3), "prior.broad", "alpha"
-        ),
-        pair("MAP's training error", "error", *fit.training_errors),
-        pair(
-            "Size of its coefficients",
-            "size",
-            None if fit.mle is None else mle_size,
-            None if fit.map is None else map_size,
-        ),
+        loss_cards(fit),
+        widgets.card("λ in scikit-learn", plain(fit.alpha, 3), wording.estimator(fit, 3), "", "alpha"),
         widgets.card(
             "Log evidence",
             resolved(evidence, 1),

@@ -8,7 +8,7 @@ import msgspec
 from estimation.distributions import Family, Flat, read_prior
 from estimation.distributions.base import LEVEL
 from estimation.errors import InputError, inside, quoted
-from estimation.fields import Choice, Number, as_list, as_mapping, refuse_unknown
+from estimation.fields import Number, as_list, as_mapping, refuse_unknown
 from estimation.regression.data import FEWEST_ROWS, Rows
 from estimation.regression.penalties import read_penalty
 from estimation.regression.result import SIGMA, Regression

@@ -50,7 +50,9 @@ def test_error_and_penalty_add_up_to_scikit_learns_loss(tab, family):
     error = np.square(fit.rows.y - fit.map[0] - powers @ fit.map[1:]).sum()
     standard = fit.map[1:] * powers.std(axis=0)
     ridge, lasso = error + standard @ standard / 16, error / 20 + abs(standard).sum() / 160
-    assert float(tab.number_shown("loss")) == pytest.approx(ridge if family == "normal" else lasso, 5e-3)
+    assert float(tab.number_shown("loss")) == pytest.approx(
+        ridge if family == "normal" else lasso, 5e-3
+    )
 
 
 def test_more_coefficients_than_points_is_an_ordinary_case(tab):

@@ -60,7 +60,9 @@ def coefficients_chart(fit: LinearFit, frames: Frames, most: int | None = None) 
     return parts.figure(
         [
             parts.line([0, 0], rows, RULE),
-            *interval_traces([row for row in placed if row not in far], frame, 2.4 if len(names) <= 9 else 1.6),
+            *interval_traces(
+                [row for row in placed if row not in far], frame, 2.4 if len(names) <= 9 else 1.6
+            ),
             parts.labels(arrows) | {"textfont": {"size": 12, "color": LIKELIHOOD.colour}},
             # Names are a trace, not ticks, as those are slow to change during a drag.
             parts.labels([(1, row, name, "middle left") for row, name in enumerate(names)], 2),

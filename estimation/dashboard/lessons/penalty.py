@@ -119,7 +119,9 @@ class Choose(_Fitting):
 
     def scene(self, canvas: Canvas) -> Scene:
         scores, held_out = _scores(), selection.held_out_error(self.fit) or 0
-        best, likeliest = (plain(each or 0) for each in (scores.best_held_out, scores.best_evidence))
+        best, likeliest = (
+            plain(each or 0) for each in (scores.best_held_out, scores.best_evidence)
+        )
         chart = scores_chart(scores, self[_WIDTH], "the prior's width", logarithmic=True)
         return Scene(
             "A wider prior always fits these ten points better. A fair test is the held-out "

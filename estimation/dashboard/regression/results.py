@@ -9,7 +9,7 @@ from estimation.dashboard.regression import points, tabs
 from estimation.dashboard.regression.study import Study
 from estimation.dashboard.runtime.elements import Child, Element, element
 from estimation.dashboard.runtime.page import Screen
-from estimation.formatting import MISSING, plain, resolved
+from estimation.formatting import plain, resolved
 from estimation.regression import wording
 from estimation.regression.fit import LinearFit
 from estimation.regression.result import Regression
@@ -75,7 +75,9 @@ def _cards(fit: Regression) -> Element:
     evidence = fit.log_evidence
     return widgets.cards(
         loss_cards(fit),
-        widgets.card("λ in scikit-learn", plain(fit.alpha, 3), wording.estimator(fit, 3), "", "alpha"),
+        widgets.card(
+            "λ in scikit-learn", plain(fit.alpha, 3), wording.estimator(fit, 3), "", "alpha"
+        ),
         widgets.card(
             "Log evidence",
             resolved(evidence, 1),

@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 
 from estimation import Scenario
+from estimation.dashboard.density.page import DensityPage
 from estimation.dashboard.editor import toolbar
 from estimation.dashboard.explore.page import Explore
-from estimation.dashboard.runtime import memory
+from estimation.dashboard.runtime import memory, seats
 from estimation.dashboard.runtime.effects import Download
+from estimation.dashboard.runtime.protocol import Event, Request
 from estimation.dashboard.runtime.transfers import Outgoing
 from estimation.errors import InputError
 from estimation.file_limits import BROWSER_LIMIT
@@ -56,22 +58,16 @@ def test_a_file_past_the_limit_is_refused_by_its_size():
     assert "at most 50 MB" in tab.problems[0]
 
 
-def test_a_download_is_written_only_as_it_is_taken():
-    written = []
-
-    def rows():
-        for number in range(5):
-            written.append(number)
-            yield str(number) * 900_000
-
+def test_a_download_goes_in_pieces():
+    rows = (digit * 900_000 for digit in "01234")
     outgoing = Outgoing()
-    pieces = [outgoing.start(Download.spreadsheet("rows", rows()), "0")["save"]]
-    assert len(written) < 5
+    pieces = [outgoing.start(Download.spreadsheet("rows", rows))["save"]]
     while "ticket" in pieces[-1]:
-        pieces.append(outgoing.resume(pieces[-1]["ticket"], str(len(pieces)))["save"])
+        pieces.append(outgoing.resume(pieces[-1]["ticket"])["save"])
+    assert len(pieces) == 3
     whole = "".join(piece["text"] for piece in pieces)
     assert whole == "\ufeff" + "".join(digit * 900_000 for digit in "01234")
-    assert "interrupted" in outgoing.resume("0", "9")["say"]
+    assert "interrupted" in outgoing.resume(pieces[0]["ticket"])["say"]
 
 
 def test_a_download_that_fails_says_why():
@@ -79,7 +75,7 @@ def test_a_download_that_fails_says_why():
         yield "x\n"
         raise InputError("Row 2 is wrong.")
 
-    assert Outgoing().start(Download.spreadsheet("rows", rows()), "0") == {"say": "Row 2 is wrong."}
+    assert Outgoing().start(Download.spreadsheet("rows", rows())) == {"say": "Row 2 is wrong."}
 
 
 @pytest.mark.parametrize(("limit", "whole"), [(3_000_000, True), (1_000_000, False), (9999, False)])
@@ -111,3 +107,23 @@ def test_big_jobs_take_turns_in_order_and_say_so():
         each.join()
     assert order == ["first", "second", "third"]
     assert "Waiting for a turn. Large files ahead of yours: 2." in told
+
+
+def test_a_visitor_whose_results_were_put_away_goes_on_as_before(monkeypatch):
+    monkeypatch.setattr(memory, "spare", lambda: 0)
+    monkeypatch.setattr(seats, "SEATS", {})
+    table = "x\n" + "\n".join(map(str, np.random.default_rng(0).normal(size=8000)))
+    tabs, results = [Tab(DensityPage), Tab(DensityPage)], []
+    for tab in tabs:
+        seat = seats.SEATS[tab.conversation.key] = seats.Seat(tab.conversation, bool, bool)
+        piece = base64.b64encode(table.encode()).decode()
+        event = Event(1, "file", piece, file="a.csv", size=len(table))
+        seat.exchange(Request(tab.reply["token"], [event]), lambda *_: None)
+        tab.number = 1
+        tab.refresh()
+    assert [bool(tab.session._memos) for tab in tabs] == [False, True]
+    for tab in tabs:
+        tab.send("tab:outliers")
+        results.append(tab.download("download"))
+    assert results[0] == results[1]
+    assert results[0].count("\n") == 8001

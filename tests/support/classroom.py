@@ -155,7 +155,7 @@ class Student:
 
 
 @asynccontextmanager
-async def classroom(port, size, page=""):
+async def classroom(port, size, page="", *, signed=True):
     """Students on `page`, each on the socket if the server has one."""
     async with asyncio.TaskGroup() as listeners, AsyncExitStack() as connections:
         students = []
@@ -168,6 +168,6 @@ async def classroom(port, size, page=""):
                 socket = dial(port, "live", ["priorlab", student.reply.key])
                 student.socket = await connections.enter_async_context(socket)
                 listeners.create_task(student.listen_to_socket())
-            if not page:
+            if signed:
                 await student.sign()
         yield students

@@ -10,7 +10,7 @@ from estimation.dashboard.runtime.routes import Route
 
 @dataclass(frozen=True)
 class Download:
-    """A long `text` is best given in pieces, which are drawn only as the browser takes them."""
+    """A long `text` is best given in pieces, so that it is never in memory whole."""
 
     name: str
     mime: str

@@ -2,11 +2,17 @@
 
 import ctypes
 import gc
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+import psutil
+
+from estimation.file_limits import MEGABYTE
+
+_CEILING = int(os.environ.get("PRIORLAB_MEMORY_MB", "1000")) * MEGABYTE
 _queue: list[object] = []
 _moved = threading.Condition()
 
@@ -29,6 +35,11 @@ def turn(say: Callable[[str], None]) -> Iterator[None]:
         with _moved:
             _queue.remove(place)
             _moved.notify_all()
+
+
+def spare() -> int:
+    """How many bytes the server can still take before it reaches its ceiling."""
+    return _CEILING - int(psutil.Process().memory_info().rss)
 
 
 def give_back() -> None:

@@ -43,7 +43,7 @@ class Event(msgspec.Struct):
 
     @property
     def is_unfinished(self) -> bool:
-        return self.start + len(self.value) * 3 // 4 < (self.size or 0)
+        return self.start + len(self.value) * 3 // 4 < (self.size or 0) <= BROWSER_LIMIT
 
 
 class Request(msgspec.Struct):
@@ -68,6 +68,7 @@ class Conversation:
         self._effects: dict[int, dict[str, Any]] = {}  # what the browser is to do, by event
         self._acknowledged = self._serial = 0
         self._token = secrets.token_hex(4)
+        self._view, self._drawn = msgspec.Raw(), -1  # the last drawing, and its revision
         self._incoming, self._outgoing = Incoming(), Outgoing()
 
     def arrive(self, page: Page[Any], address: Address) -> None:
@@ -76,12 +77,14 @@ class Conversation:
             # Events that the browser still holds were not in that address: it must send them again.
             self._token, self._acknowledged = secrets.token_hex(4), 0
 
-    def weight(self, request: Request) -> int:
-        """How many bytes of the visitor's data the answer may have to work through."""
-        work = [each for each in self._news(request) if not (each.dragging or each.is_unfinished)]
-        if request.events and not work:
-            return 0
-        return self.session.bytes_held + sum(each.size or 0 for each in work)
+    def work_in(self, request: Request) -> list[Event]:
+        """The events that will reach the page, unlike those that only carry a piece of a file."""
+        news = self._news(request)
+        return [each for each in news if each.name != _MORE and not each.is_unfinished]
+
+    @property
+    def is_drawn(self) -> bool:
+        return self._drawn == self.session.revision
 
     def receive(self, sent: object) -> None:
         """Apply the events that are new."""
@@ -99,7 +102,9 @@ class Conversation:
 
     def reply(self) -> bytes:
         session = self.session
-        view = session.view()
+        if not self.is_drawn:
+            self._view = msgspec.Raw(_ENCODER.encode(session.draw()))
+            self._drawn = session.revision
         self._serial += 1
         reply = {
             "key": self.key,
@@ -110,7 +115,7 @@ class Conversation:
             "dragging": session.dragging,
             "page": session.page.route.key,
             "address": session.address,
-            "view": view,
+            "view": self._view,
             "effects": list(self._effects.items()),
         }
         return _ENCODER.encode(reply)
@@ -120,9 +125,9 @@ class Conversation:
         return [event for event in events if event.number > self._acknowledged]
 
     def _apply(self, event: Event) -> dict[str, Any] | None:
-        session, ticket = self.session, str(event.number)
+        session = self.session
         if event.name == _MORE:
-            return self._outgoing.resume(event.value, ticket)
+            return self._outgoing.resume(event.value)
         if event.page not in ("", session.page.route.key) or (value := self._whole(event)) is None:
             return None
         if event.file:
@@ -131,7 +136,7 @@ class Conversation:
             text = value if isinstance(value, str) else value.decode(errors="replace")
             effect = session.act(event.name, text, dragging=event.dragging, typing=event.typing)
         if isinstance(effect, Download):
-            return self._outgoing.start(effect, ticket)
+            return self._outgoing.start(effect)
         return {"visit": session.link_to(effect)} if isinstance(effect, Visit) else None
 
     def _whole(self, event: Event) -> str | bytes | None:

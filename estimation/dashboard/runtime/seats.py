@@ -3,17 +3,19 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from estimation.dashboard.runtime import memory
 from estimation.dashboard.runtime.page import Address, Page
-from estimation.dashboard.runtime.protocol import Conversation, Request
+from estimation.dashboard.runtime.protocol import Conversation, Event, Request
 from estimation.file_limits import MEGABYTE
 
 _LARGE = 2 * MEGABYTE  # a visitor who holds more takes turns with others who do
-_LONG_SECONDS = 0.3  # a big job that took longer has probably left memory to give back
+_SMALL = MEGABYTE // 10  # a compressed file above this is large too, if it was long to read
+_LONG_SECONDS = 0.5
+# The most that reading a file, and then a job on it, add to the server's memory.
+_ROOM_TO_READ, _ROOM_TO_WORK = 500 * MEGABYTE, 300 * MEGABYTE
 _SWEEPS = 12  # in the time for which a seat is kept
 
 
@@ -33,25 +35,59 @@ class Seat:
         self.is_taken, self.on_leaving = is_taken, on_leaving
         self.last_taken = time.monotonic()
         self._lock = threading.Lock()
+        self._last_turn = 0.0
+        self._unpacks_large = self._is_put_away = False
 
     def arrive(self, page: Page[Any], address: Address) -> None:
         with self._lock:
             self.conversation.arrive(page, address)
 
     def exchange(self, request: Request, progress: Callable[[float, str], None]) -> Answer:
-        with self._lock, ExitStack() as stack:
-            session = self.conversation.session
-            session.progress = progress
-            held = session.bytes_held
-            if big := self.conversation.weight(request) > _LARGE:
-                stack.enter_context(memory.turn(lambda text: progress(0, text)))
-            started = time.monotonic()
-            self.conversation.receive(request)
-            reply = self.conversation.reply()
-            self.last_taken = time.monotonic()
-            if big and (self.last_taken - started > _LONG_SECONDS or session.bytes_held < held):
+        with self._lock:
+            work = self.conversation.work_in(request)
+            brings_file = any((event.size or 0) > _SMALL for event in work)
+            if not (brings_file or self._is_big_job(work)):
+                return self._answer(request, progress)
+        with memory.turn(partial(progress, 0)), self._lock:
+            self._make_room(_ROOM_TO_READ if brings_file or self._is_put_away else _ROOM_TO_WORK)
+            held, started = self.conversation.session.bytes_held, time.thread_time()
+            self._is_put_away, self._last_turn = False, time.monotonic()
+            answer = self._answer(request, progress)
+            was_long = time.thread_time() - started > _LONG_SECONDS
+            if brings_file:
+                self._unpacks_large = was_long
+            if was_long or self.conversation.session.bytes_held < held:
                 memory.give_back()
-            return Answer(reply, None if session.dragging else session.address)
+            return answer
+
+    def _answer(self, request: Request, progress: Callable[[float, str], None]) -> Answer:
+        session = self.conversation.session
+        session.progress = progress
+        self.conversation.receive(request)
+        return Answer(self.conversation.reply(), None if session.dragging else session.address)
+
+    @property
+    def _is_large(self) -> bool:
+        return self.conversation.session.bytes_held > (_SMALL if self._unpacks_large else _LARGE)
+
+    def _is_big_job(self, work: list[Event]) -> bool:
+        """A drag is not one, as pages keep drags light."""
+        is_light = self.conversation.is_drawn and all(
+            event.dragging and not self._is_put_away for event in work
+        )
+        return not is_light and self._is_large
+
+    def _make_room(self, room: int) -> None:
+        """Put away what others have worked out from large files, the longest unused first."""
+        others = [seat for seat in list(SEATS.values()) if seat._last_turn and seat is not self]
+        for seat in sorted(others, key=lambda seat: seat._last_turn):
+            if memory.spare() >= room:
+                return
+            if not seat._is_put_away and seat._lock.acquire(timeout=1):
+                seat.conversation.session.put_away()
+                seat._is_put_away = True
+                seat._lock.release()
+                memory.give_back()
 
 
 SEATS: dict[str, Seat] = {}

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
@@ -38,10 +39,10 @@ class Session:
         self.progress: Callable[[float, str], None] = lambda share, text: None
         self.chrome = Chrome()
         self.page: Page[Any]
+        self.revision = 0  # goes up whenever the drawing may have changed
         self._histories: dict[Route, History] = {}
         self._gesture: _Gesture | None = None
         self._actions: dict[str, Action] | None = None  # None once the drawing is out of date
-        self._view: Element
         self._handed: dict[Route, object] = {}
         self._contents: dict[File, bytes | str] = {}
         self._memos: dict[Route, dict[str, tuple[object, Any]]] = {}
@@ -75,7 +76,8 @@ class Session:
         """Show `page`, and follow `address` if it has moved. Says whether it had."""
         if self._histories and page.route is not self.page.route:
             self._end_gesture()
-        self.page, self._actions = page, None
+        self.page = page
+        self._changed()
         handed = self._handed.pop(page.route, None)
         if page.route not in self._histories:
             state = page.open(page.start(), address, handed) if address or handed else page.start()
@@ -98,13 +100,15 @@ class Session:
         else:
             if not going_on:
                 self._end_gesture()
-            self.view()
+            if self._actions is None:
+                self.draw()
             action = (self._actions or {}).get(name)
         if action is None:
             return None
         outcome = action.handle(value)
         present = self.history.present.state
-        self._gesture = self._actions = None
+        self._gesture = None
+        self._changed()
         if (dragging or typing) and isinstance(outcome, type(present) | None):
             self._gesture = _Gesture(action, outcome or present, dragging)
             return None
@@ -113,7 +117,7 @@ class Session:
     def apply(self, outcome: object) -> Download | Visit | None:
         """Carry out what a handler gave."""
         self._end_gesture()
-        self._actions = None
+        self._changed()
         match outcome:
             case Visit(route=route, handed=handed):
                 self._handed[route] = handed
@@ -138,13 +142,16 @@ class Session:
                 self._commit(outcome)
         return None
 
-    def view(self) -> Element:
-        """The last drawing, if nothing has happened since."""
-        return self.draw() if self._actions is None else self._view
+    def put_away(self) -> None:
+        """Free all that can be worked out again from the states and the uploads."""
+        self._actions = None
+        self._memos.clear()
+        for route, history in self._histories.items():
+            self._histories[route] = replace(history, present=history.present.without_results())
 
     def draw(self) -> Element:
         screen = self._screen()
-        view = self._view = shell(self.history, self.state, screen)
+        view = shell(self.history, self.state, screen)
         self._actions, self._axes = actions_in(view), self._axes | screen.frames.shown
         beat = self._gesture and self._gesture.action
         if isinstance(beat, Beat) and beat.name not in self._actions:  # it has run its course
@@ -171,7 +178,12 @@ class Session:
         )
 
     def _move(self, history: History) -> None:
-        self._histories[self.page.route], self._actions = history, None
+        self._histories[self.page.route] = history
+        self._changed()
+
+    def _changed(self) -> None:
+        self._actions = None
+        self.revision += 1
 
     def _end_gesture(self) -> None:
         if gesture := self._gesture:

@@ -1,8 +1,10 @@
 """Files and long texts cross in pieces, so that no message is large and none is kept."""
 
 import base64
-import binascii
 import io
+import secrets
+import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -27,7 +29,7 @@ class Incoming:
                 return None
         try:
             self._bytes.write(base64.b64decode(piece))
-        except (binascii.Error, ValueError):
+        except ValueError:
             self.drop()
             return None
         if self._bytes.tell() < size:
@@ -41,31 +43,35 @@ class Incoming:
 
 
 class Outgoing:
-    """The downloads under way. The browser asks for each piece by the ticket on the one before."""
+    """The downloads under way. The browser asks for each piece by the ticket on the one before.
+
+    The pieces wait compressed, so that a slow connection keeps neither a turn nor a table.
+    """
 
     def __init__(self) -> None:
-        self._waiting: dict[str, tuple[dict[str, str], Iterator[str]]] = {}
+        self._waiting: dict[str, tuple[dict[str, str], deque[bytes]]] = {}
 
-    def start(self, download: Download, ticket: str) -> dict[str, Any]:
+    def start(self, download: Download) -> dict[str, Any]:
         label = {"name": download.name, "mime": download.mime, "note": download.note}
         texts = [download.text] if isinstance(download.text, str) else download.text
-        return self._next(label, _evened(texts), ticket)
-
-    def resume(self, old_ticket: str, ticket: str) -> dict[str, Any]:
-        if old_ticket not in self._waiting:
-            return {"say": "The download was interrupted. Please ask for it again."}
-        return self._next(*self._waiting.pop(old_ticket), ticket)
-
-    def _next(self, label: dict[str, str], pieces: Iterator[str], ticket: str) -> dict[str, Any]:
         try:
-            text = next(pieces)
+            pieces = deque(zlib.compress(piece.encode(), 1) for piece in _evened(texts))
         except InputError as error:
             return {"say": str(error)}
-        if len(text) < _PIECE:
-            return {"save": label | {"text": text}}
-        self._waiting[ticket] = label, pieces
-        self._waiting = dict(list(self._waiting.items())[-_MOST_DOWNLOADS:])
-        return {"save": label | {"text": text, "ticket": ticket}}
+        return self._next(label, pieces)
+
+    def resume(self, ticket: str) -> dict[str, Any]:
+        if ticket not in self._waiting:
+            return {"say": "The download was interrupted. Please ask for it again."}
+        return self._next(*self._waiting.pop(ticket))
+
+    def _next(self, label: dict[str, str], pieces: deque[bytes]) -> dict[str, Any]:
+        piece = label | {"text": zlib.decompress(pieces.popleft()).decode()}
+        if pieces:
+            piece["ticket"] = secrets.token_hex(4)
+            self._waiting[piece["ticket"]] = label, pieces
+            self._waiting = dict(list(self._waiting.items())[-_MOST_DOWNLOADS:])
+        return {"save": piece}
 
 
 def _evened(texts: Iterable[str]) -> Iterator[str]:

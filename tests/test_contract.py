@@ -25,6 +25,7 @@ from estimation import (
     NormalInverseGamma,
     NormalMean,
     NormalMeanVariance,
+    Perks,
     Poisson,
     StudentT,
     Uniform,
@@ -96,6 +97,7 @@ FAMILY_ROWS = {
     Discrete([0.2, 0.5, 0.9], [1, 2, 3]): None,
     Flat(): None,
     Jeffreys(): None,
+    Perks(): None,
 }
 PAIRS = [
     pytest.param(row, prior, id=f"{row.model.name}-{prior.family}")

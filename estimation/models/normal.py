@@ -20,8 +20,8 @@ class NormalMeanVariance(Measurements):
     `n` measurements with this `mean` and `sd` (divisor n − 1).
     `from_values` also keeps the single `rows`, and the `remainder` left by rounding the mean.
 
-    >>> NormalMeanVariance.from_values([4, 6]).estimates
-    (5.0, 1.0)
+    >>> NormalMeanVariance.from_values([3, 5, 7]).to_dict()
+    {'n': 3, 'mean': 5, 'sd': 2}
     """
 
     name = "normal"

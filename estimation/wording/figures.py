@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from estimation.formatting import MISSING, resolved
+from estimation.formatting import MISSING, plain, resolved
 from estimation.numerics import Interval
 
 
@@ -35,7 +35,10 @@ class Figures:
         """The MLE, whose uncertainty is the data's own, whatever the prior does to the rest."""
         if self.confidence is None:
             return resolved(self.mle, min(self.width, abs(self.mle or self.width)))
-        return Figures("", None, None, median=self.mle, equal_tailed=self.confidence).show(self.mle)
+        own = Figures("", None, None, median=self.mle, equal_tailed=self.confidence)
+        if self.mle and 1e-12 < abs(self.mle) / (own.width or 1) < 0.005:
+            return plain(self.mle, 4)  # it would read as zero
+        return own.show(self.mle)
 
     def show_interval(self, interval: Interval | None) -> str:
         if interval is None:

@@ -1,4 +1,3 @@
-import estimation
 import json
 from pathlib import Path
 
@@ -7,6 +6,7 @@ import plotly.graph_objects as go
 import pytest
 from scipy import stats
 
+import estimation
 from estimation import Beta, Binomial, Poisson, analyze, fit, plot
 
 CASES = json.loads((Path(__file__).parents[1] / "data" / "reference-cases.json").read_text())

@@ -138,3 +138,7 @@ def test_a_fit_pickles_with_its_rows(model):
     again = pickle.loads(pickle.dumps(result))
     assert again.to_dict() == result.to_dict()
     assert again.data.values.tolist() == [1, 0, 1]
+
+
+def test_a_small_mle_does_not_read_as_zero():
+    assert fit(NormalMean(10, 0.001236, sigma=1)).estimate().show_mle() == "0.001236"

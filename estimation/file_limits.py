@@ -3,9 +3,6 @@
 MEGABYTE = 2**20
 BROWSER_LIMIT = 50 * MEGABYTE
 COMMAND_LIMIT = 500 * MEGABYTE
+# A table's size. These grow with the limit on bytes, so the command line takes ten times as much.
 BROWSER_CELLS = 20 * 10**6
-
-
-def cell_limit(limit: int) -> int:
-    """The most cells in a table, where a file can have `limit` bytes."""
-    return BROWSER_CELLS * max(1, limit // BROWSER_LIMIT)
+BROWSER_ROWS = 6 * 10**6

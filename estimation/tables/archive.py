@@ -11,7 +11,7 @@ from estimation.errors import InputError
 from estimation.file_limits import BROWSER_CELLS
 
 MAX_UNPACKED = 400 * 10**6
-_PIECE = 2**22
+_PIECE = 2**20
 
 _CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]*>')
 _SHARED = re.compile(rb't="s"[^<>]*>\s*<(?:\w+:)?v>([0-9]{1,10})<')
@@ -35,11 +35,13 @@ def check_archive(data: bytes) -> None:
                 deque(pieces(archive, part, b""), 0)  # fails on a part that understates its size
 
 
-def pieces(archive: zipfile.ZipFile, part: zipfile.ZipInfo, end: bytes) -> Iterator[bytes]:
-    """A part of the archive, a few megabytes at a time, cut after `end`."""
+def pieces(
+    archive: zipfile.ZipFile, part: zipfile.ZipInfo, end: bytes, size: int = _PIECE
+) -> Iterator[bytes]:
+    """A part of the archive, a piece at a time, cut after `end`."""
     rest = b""
     with archive.open(part) as file:
-        while more := file.read(_PIECE):
+        while more := file.read(size):
             rest += more
             if (last := rest.rfind(end)) >= 0:
                 yield rest[: last + len(end)]

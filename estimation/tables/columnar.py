@@ -26,7 +26,8 @@ def read_parquet(data: bytes, decimal: str, limit: int, advance: Callable[[float
     try:
         file = pq.ParquetFile(pa.BufferReader(data))
         names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
-        check_size(file.metadata.num_rows * len(names), len(names), limit)
+        rows = file.metadata.num_rows
+        check_size(rows, len(names), rows * len(names), limit)
         return Grid(chain(batched([names]), blocks() if names else []), limit)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError(f"This Parquet file is damaged: {quoted(error)}.") from None
@@ -36,7 +37,7 @@ def read_frame(frame: Any, decimal: str, limit: int) -> Grid:
     """An index that has a name is a column too, as after `groupby`."""
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
-    check_size(frame.size, frame.shape[1], limit)
+    check_size(len(frame), frame.shape[1], frame.size, limit)
     names = [
         " ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns
     ]

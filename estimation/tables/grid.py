@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,11 +11,11 @@ import pyarrow.compute as pc  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 from estimation.errors import InputError
-from estimation.file_limits import BROWSER_LIMIT, MEGABYTE, cell_limit
+from estimation.file_limits import BROWSER_CELLS, BROWSER_LIMIT, BROWSER_ROWS, MEGABYTE
 
 MAX_COLUMNS = 2_000
 BLOCK = 250_000  # cells
-_BATCH = 500  # rows: so few that they are freed before the garbage collector looks at them
+_BATCH = 250  # rows: so few that they are freed before the garbage collector looks at them
 
 Texts: TypeAlias = Any  # an Arrow array of strings
 Block: TypeAlias = Any  # an Arrow array of rows, each a list of strings
@@ -36,7 +37,7 @@ class Grid:
             length = np.diff(offsets)
             count += int(np.maximum(length, 1).sum())
             size += block.values.nbytes - 4 * len(block.values)
-            check_size(count, length.max(), limit, size)
+            check_size(self._starts[-1] + len(block), length.max(), count, limit, size)
             cells = pc.utf8_trim_whitespace(block.values)
             present = pc.binary_length(cells).to_numpy() > 0
             self.occupied[(np.arange(len(cells)) - np.repeat(offsets[:-1], length))[present]] = True
@@ -67,27 +68,35 @@ class Grid:
         return pa.concat_arrays(pieces) if pieces else pa.array([], pa.string())
 
 
-def check_size(cells: int, columns: int, limit: int, text: int = 0) -> None:
+def check_size(rows: int, columns: int, cells: int, limit: int, text: int = 0) -> None:
     if columns > MAX_COLUMNS:
         raise InputError(f"A table can have at most {MAX_COLUMNS:,} columns.")
     advice = "Keep only the rows and columns that you need."
-    if cells > cell_limit(limit):
-        raise InputError(f"A table can have at most {cell_limit(limit):,} cells. {advice}")
-    if text > (most := 3 * max(limit, BROWSER_LIMIT)):
+    scale = max(1, limit // BROWSER_LIMIT)
+    if rows > scale * BROWSER_ROWS or cells > scale * BROWSER_CELLS:
+        size = f"{scale * BROWSER_CELLS:,} cells and {scale * BROWSER_ROWS:,} rows"
+        raise InputError(f"A table can have at most {size}. {advice}")
+    if text > (most := 3 * scale * BROWSER_LIMIT):
         raise InputError(f"A table can hold at most {most / MEGABYTE:,.0f} MB of text. {advice}")
 
 
 def batched(rows: Iterable[list[str]]) -> Iterator[Block]:
     """Rows of Python strings as blocks, with few of the strings alive at once."""
-    arrays, batch, count = [], [], 0
-    for row in rows:
-        batch.append(row)
-        count += len(row) + 1
-        if len(batch) == _BATCH or count > BLOCK:
-            arrays.append(pa.array(batch, pa.list_(pa.string())))
-            batch = []
-            if count > BLOCK:
-                yield pa.concat_arrays(arrays)
-                arrays, count = [], 0
-    if count:
-        yield pa.concat_arrays([*arrays, pa.array(batch, pa.list_(pa.string()))])
+    rows = iter(rows)
+    while True:
+        texts, lengths, count = list[str](), list[int](), 0
+        while count < BLOCK and (batch := list(islice(rows, _BATCH))):
+            # One string for many cells is far quicker to hand over than a string for each.
+            texts.append("\0".join(chain(chain.from_iterable(batch), [""])))
+            lengths += map(len, batch)
+            count += sum(lengths[-len(batch) :]) + len(batch)
+        if not count:
+            return
+        text = "".join(texts).encode(errors="replace")
+        ends = np.flatnonzero(np.frombuffer(text, np.uint8) == 0)
+        if len(ends) != count - len(lengths):
+            raise InputError("The file is not text: it has NUL bytes in it.")
+        offsets = np.append(0, ends - np.arange(len(ends))).astype(np.int32)
+        buffers = map(pa.py_buffer, (offsets, text.replace(b"\0", b"")))
+        cells = pa.StringArray.from_buffers(len(ends), *buffers)
+        yield pa.ListArray.from_arrays(np.cumsum([0, *lengths], dtype=np.int32), cells)

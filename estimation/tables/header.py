@@ -10,6 +10,7 @@ from estimation.tables.grid import Grid, Places
 from estimation.tables.layout import NO_HEADER
 
 SAMPLE = 200  # how many rows show what a file is like
+LONGEST_HEADER = 4  # rows
 COMMENT = r"(?:#+ |##|```|sep=)"
 # A number gone wrong, which is never a column's name: #DIV/0!, -inf, (2.5), <0.1.
 _SPOILT = re.compile(r"(?i)#.+[!?]|[-+]?(?:inf|infinity|∞)|\W*\d[\W\d]*")
@@ -25,7 +26,13 @@ class Top:
         later = plain[len(plain) // 3 :]  # titles may be many, but they come first
         self.extent = median_high(map(extent, later))
         self.filled = median_high(map(filled, later))
-        self._counts = [Counter(column) for column in zip_longest(*plain, fillvalue="")]
+        # A name that two lines of a header share still comes up only once.
+        lines = next((at for at, row in enumerate(plain) if any(map(is_value, row))), 0)
+        lines = lines if lines <= LONGEST_HEADER else 0
+        self._counts = [
+            Counter([*set(column[:lines]), *column[lines:]])
+            for column in zip_longest(*plain, fillvalue="")
+        ]
         columns = list(enumerate(zip_longest(*later, fillvalue="")))
         self.numeric = {index for index, column in columns if any(map(is_number, column))}
         # The columns of numbers or outcomes, where a name stands out.
@@ -57,11 +64,12 @@ class Top:
     def continues_header(self, row: list[str]) -> bool:
         """Whether a row is too unlike the data to be data: units, or a survey's questions."""
         present = {index: cell for index, cell in enumerate(row) if cell}
-        if not all(self._is_new(*each) and is_word(each[1]) for each in present.items()):
+        new = all(self._is_new(*each) for each in present.items())
+        if not all(map(is_word, present.values())) or not (new or (self.typed and not row[0])):
             return False
         # One word among numbers could be a bad cell, so it takes two signs.
         signs = sum(
-            index in self.typed and not cell[0].isdigit() for index, cell in present.items()
+            self._is_settled(index) and not cell[0].isdigit() for index, cell in present.items()
         )
         signs += sum(cell[0] in "([{" or cell[-1] in "?:" for cell in present.values())
         signs += len(set(present.values())) < len(present)
@@ -89,6 +97,11 @@ class Top:
         """The cells that could name a column of numbers or outcomes, but not belong to it."""
         typed = zip(self.typed, self.typed_cells(row), strict=False)
         return {cell for index, cell in typed if self._is_name(index, cell)} or years(row)
+
+    def _is_settled(self, index: int) -> bool:
+        """Whether a column holds numbers, outcomes, or a few labels over and over."""
+        times = sorted(self._counts[index].values()) if index < len(self._counts) else []
+        return index in self.typed or (sum(times) > 10 and min(times[2:], default=0) > 1)
 
     def _is_name(self, index: int, cell: str) -> bool:
         if index in self.numeric:

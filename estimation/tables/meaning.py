@@ -12,6 +12,7 @@ from estimation.formatting import counted
 from estimation.models.base import AMOUNT
 from estimation.numerics import Array
 from estimation.tables import arrays, cells
+from estimation.tables.arrays import Coded
 from estimation.tables.grid import Places
 from estimation.tables.names import CENSORED_LABEL, EVENT_LABEL, Hint, hints
 from estimation.tables.numbers import DATE_ADVICE, suspected_placeholder
@@ -111,23 +112,26 @@ def read_outcomes(
             tails = Answer("It means tails", "success", "H")
             account.add(f"In {quoted(name)}, T was taken to mean true.", tails)
     else:
-        values = list(_by_label(name, texts, success, account))
+        values = list(_by_label(table, name, Coded(labels, codes), success, account))
     return np.array([*values, np.nan], float)[codes]
 
 
-def _by_label(name: str, texts: list[str], success: str, account: Account) -> list[float]:
+def _by_label(table: Table, name: str, coded: Coded, success: str, account: Account) -> list[float]:
+    texts: list[str] = coded.labels.to_pylist()
     wanted, meanings = cells.meaning(success), [cells.meaning(text) for text in texts]
     values = [float(each == wanted) for each in meanings]
     if not any(values) and None in cells.outcomes([success, *texts]).values():
         raise InputError(f"{quoted(name)} holds no {quoted(success)}, only {listed(texts)}.")
     if len(set(meanings) - {wanted}) > 1:
-        failures = [text for text, value in zip(texts, values, strict=True) if not value]
+        failures = [place for place, value in enumerate(values) if not value]
+        times = np.bincount(coded.codes[coded.codes >= 0])
+        rarest = min(failures[::-1], key=times.__getitem__)
+        row = table.row_number(int(np.argmax(coded.codes == rarest)))
         account.add(
-            f"In {quoted(name)}, all but {quoted(success)} count alike: {listed(failures)}.",
-            *(
-                Answer(f"Take {quoted(each)} for a missing value", "missing", each)
-                for each in failures[:5]
-            ),
+            f"In {quoted(name)}, all but {quoted(success)} count alike: "
+            f"{listed([texts[place] for place in failures])}. "
+            f"The rarest, {quoted(texts[rarest])}, is in row {row}.",
+            Answer(f"Take {quoted(texts[rarest])} for a missing value", "missing", texts[rarest]),
         )
     return values
 

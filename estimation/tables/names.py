@@ -12,7 +12,7 @@ class Hint(Enum):
     IDENTIFIER = re.compile(
         r"\b(?:id|uuid|key|index|rownames?|zip|postcode|code|rank)$|^id\b|\w no$|^#$|^unnamed 0$"
         r"|^(?:user|row|order|customer|session|visitor|client)id$"
-        r"|^(?:row|line|batch|lot|order|case|serial|run|trial|item|phone) (?:number|nr)$"
+        r"|\w (?:number|num|nr)$|^(?:visitor|session|order|account|member|client|student)$"
         r"|^(?:row|line|batch|lot|run|nr|user|customer|subject|participant|patient|respondent)$"
     )
     CALENDAR = re.compile(r"^(?:year|month|week|day|hour|day index)$|\b(?:date|timestamp)\b| at$")
@@ -24,10 +24,10 @@ class Hint(Enum):
     SUCCESS = _words(
         r"outcome|result|success(?:e)?|conver\w+|click(?:ed)?|order|purchased?|bought|buyer|goal"
         r"|sign(?:ed)? ?up|retention|retained|hit|win|won|passed|cured|respon(?:se|ded|der)|y"
-        "|yes|head|made|open(?:ed)?|survived|defect(?:ive)?|transaction|install|correct"
+        "|yes|head|made|open(?:ed)?|survived|defect(?:ive)?|transaction|install|correct|good|ok"
     )
     FAILURE = _words(
-        r"fail(?:ure|ed)?|miss(?:e|ed)?|loss(?:e)?|lost|tail|no|non ?\w+|not \w+|wrong"
+        r"fail(?:ure|ed)?|miss(?:e|ed)?|loss(?:e)?|lost|tail|no|non ?\w+|not \w+|wrong|bad"
     )
     TRIALS = _words(
         "trial|visitor|visit|user|session|impression|view|attempt|total|size|inspected|tested"
@@ -50,7 +50,7 @@ class Hint(Enum):
     CENSORED = re.compile(r"(?<!not )\b(?:censor\w*|alive|ongoing|still|active|suspended)\b")
     MEASUREMENT = _words(
         "value|revenue|amount|spen[dt]|price|cost|income|salary|score|age|height|weight|mass"
-        r"|length|temp(?:erature)?|mm|cm|kg|g|ms|usd|eur"
+        r"|length|temp(?:erature)?|mean|average|mm|cm|kg|g|ms|usd|eur"
     )
     CATEGORY = _words("face|roll|die|dice|category|choice|answer|rating|grade|class|type")
     # Names for the columns of a table that has one for each group.

@@ -9,7 +9,7 @@ from estimation.tables.grid import Texts
 from estimation.tables.layout import Layout
 from estimation.tables.names import Hint, hints
 
-_FEW = 50  # labels
+_FEW, _MANY = 50, 10_000  # labels
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Profile:
     counts: int
     outcomes: int
     dates: int
-    distinct: int
+    distinct: int  # past ten thousand, it can be too high
     labels: tuple[str, ...]  # the commonest first; none where there are many
     main_labels: tuple[str, ...]  # those that are not strays
     low: float
@@ -81,9 +81,13 @@ def strays(present: int) -> int:
 
 
 def profile(name: str, texts: Texts, layout: Layout, *, first: bool) -> Profile:
-    tally = texts.value_counts()
-    kept = ~arrays.among(tally.field("values"), (*cells.MISSING, *layout.missing))
-    values, times = tally.field("values").filter(kept), tally.field("counts").to_numpy()[kept]
+    if len(texts[: 2 * _MANY].unique()) > _MANY:  # tallying would take much memory, and save none
+        values, times = texts, np.ones(len(texts), np.int32)
+    else:
+        tally = texts.value_counts()
+        values, times = tally.field("values"), tally.field("counts").to_numpy()
+    if not (kept := ~arrays.among(values, (*cells.MISSING, *layout.missing))).all():
+        values, times = values.filter(kept), times[kept]
     numbers = arrays.parse(values, layout.decimal or arrays.decimal_mark(values) or ".")
     known = np.abs(numbers) < 1e100
     words, numbers, weights = values.filter(~known), numbers[known], times[known]
@@ -96,7 +100,8 @@ def profile(name: str, texts: Texts, layout: Layout, *, first: bool) -> Profile:
 
     mean = np.average(numbers, weights=weights) if len(numbers) else 0
     variance = np.average((numbers - mean) ** 2, weights=weights) if len(numbers) else 0
-    counting = len(numbers) == present > 1 and bool((np.diff(numbers) == 1).all())
+    steps = np.diff(numbers) if first and len(numbers) == present > 1 else np.zeros(1)
+    counting = bool((steps == 1).all() or (present >= 20 and (steps >= 1).all() and not hinted))
     # 1, 2, 3… under a name such as “defects” is a coincidence.
     unnamed = not hinted - {Hint.CALENDAR, Hint.GROUP, Hint.DURATION, Hint.CATEGORY}
     return Profile(
@@ -116,5 +121,5 @@ def profile(name: str, texts: Texts, layout: Layout, *, first: bool) -> Profile:
         percentage=Hint.PERCENTAGE in hinted or bool(arrays.containing(values, "%").any()),
         money=bool(arrays.containing(values, f"[{cells.UNITS.replace('%', '')}]").any()),
         numbers_rows=Hint.IDENTIFIER in hinted
-        or (counting and first and unnamed and (present > 3 or numbers[0] == 1)),
+        or (counting and unnamed and (present > 3 or numbers[0] == 1)),
     )

@@ -63,6 +63,8 @@ def suggest(table: Table, model: type[Model], *, grouped: bool = False) -> Selec
     totals = reading.layout in (_TOTALS, _RATES)
     others = [each for each in table.profiles if each.name not in columns.values()]
     group = _group(others, totals=totals, grouped=grouped)
+    if grouped and group is None and reading.layout == _COUNTS:
+        group = row_labels(each for each in others if not (each.is_numeric or each.is_calendar))
     each_row = grouped and totals and group is None and len(table) <= MAX_GROUPS
     return Selection(columns, group, _success(reading), each_row)
 
@@ -92,7 +94,12 @@ def _readings(table: Table) -> Iterator[_Reading]:
     outcomes = [each for each in columns[::-1] if each.is_outcome or _clear_success(each)]
     quantities = [each for each in columns if each.is_quantity and not each.is_outcome]
     quantities.sort(
-        key=lambda each: (each.distinct == 1, each.percentage, Hint.MEASUREMENT not in each.hints)
+        key=lambda each: (
+            each.distinct == 1,
+            each.percentage,
+            Hint.MEASUREMENT not in each.hints,
+            Hint.TRIALS in each.hints,
+        )
     )
     counts = [each for each in columns if each.is_count]
     tallies = [each for each in counts if Hint.MEASUREMENT not in each.hints]
@@ -196,10 +203,12 @@ def _frequencies(
         ):
             continue
         for value in [] if numeric else outcomes:
-            if value.distinct > 1:
+            # Beside “n”, zeros and ones are outcomes only if groups have a row for each.
+            paired = len(keys) == 1 or all(each.repeats for each in keys)
+            if value.distinct > 1 and (paired or not value.is_numeric):
                 yield _Reading(_OUTCOMES, {"value": value, "count": count})
         # Beside another count, “n” is the number of trials.
-        if not named or (numeric and Hint.TRIALS in count.hints):
+        if not named or (Hint.TRIALS in count.hints and any(each.is_quantity for each in others)):
             continue
         for value in _named(numeric, Hint.EVENTS):
             yield _Reading(_COUNTS, {"value": value, "count": count})
@@ -227,6 +236,11 @@ def _totals(table: Table, counts: list[Profile]) -> Iterator[tuple[bool, _Readin
             -value.high,
         )
 
+    has_names = len(table) <= MAX_GROUPS and any(
+        not (each.repeats or each.is_numeric or each.numbers_rows or each.is_calendar)
+        for each in table.profiles
+    )
+    by_user = any(each.is_outcome and Hint.SUCCESS in each.hints for each in table.profiles)
     hinted = sorted(counts, key=lambda each: not each.hints & {*named, Hint.TRIALS})[:12]
     pairs = [pair for pair in permutations(hinted, 2) if not pair[1].is_outcome]
     for value, whole in sorted(pairs, key=appeal, reverse=True):
@@ -236,14 +250,16 @@ def _totals(table: Table, counts: list[Profile]) -> Iterator[tuple[bool, _Readin
         elif not opposed and _is_within(table, value, whole):
             trials = Hint.TRIALS in whole.hints
             # A short table of names with two counts each, in any language.
-            short = len(table) <= 12 and len(counts) == 2 < len(table.columns)
+            short = (len(table) <= 12 or has_names) and len(counts) == 2 < len(table.columns)
             short &= not any(
                 each.is_quantity and each not in counts and not each.percentage
                 for each in table.profiles
             )
             likely = trials or (Hint.SUCCESS in value.hints and not whole.hints) or short
             # One row for each user, with 0 or 1 beside a count of visits, is not totals.
-            sure = likely and not value.is_outcome and (trials or Hint.EXPOSURE not in whole.hints)
+            rare = value.is_outcome and trials and whole.low >= 10 and len(table) <= MAX_GROUPS
+            sure = likely and (rare or not (by_user or value.is_outcome))
+            sure &= trials or Hint.EXPOSURE not in whole.hints
             if sure or not value.is_outcome:
                 yield sure, _Reading(_TOTALS, {"value": value, "trials": whole})
 
@@ -276,9 +292,7 @@ def _group(others: list[Profile], *, totals: bool, grouped: bool) -> str | None:
         return text[0].name if text else row_labels(undated)
     # Beside the values and an identifier, a lone column of repeated labels can only be groups.
     alone = sum(not each.numbers_rows for each in others) == 1
-    text = sorted(
-        (each for each in text if each.repeats or grouped), key=lambda each: not each.repeats
-    )
+    text = [each for each in text if each.repeats]
     return text[0].name if text and (grouped or alone) else None
 
 

@@ -114,10 +114,13 @@ class Rows:
         """A cell that is unlike its column, with the advice that suits the rest of its row."""
         cell, number = self.cell(column, row), int(self._rows[row]) + 1
         skip = Answer(f"Leave out row {number}", "leave_out", str(number))
-        alone = arrays.among(self.texts(column), [cell]).sum() == 1
-        whole_row = filter(None, self._grid.row(number - 1))
-        wordy = alone and all(
-            re.fullmatch(r"[^\d]+", each) and cells.is_word(each) for each in whole_row
+        own = self._grid.row(number - 1)[:10]
+        wordy = all(
+            cells.is_word(each)
+            and not each[0].isdigit()
+            and arrays.among(self._grid.column(place, self._rows), [each]).sum() == 1
+            for place, each in enumerate(own)
+            if each
         )
         apart = row == 0 or number - self._rows[row - 1] > 2
         words = int(self._grid.filled[number - 1])

@@ -15,11 +15,10 @@ from estimation.numerics import Array
 from estimation.tables import arrays, cells
 from estimation.tables.blocks import Block, find_blocks
 from estimation.tables.grid import Grid, Places
-from estimation.tables.header import COMMENT, SAMPLE, Top, extent, filled
+from estimation.tables.header import COMMENT, LONGEST_HEADER, SAMPLE, Top, extent, filled
 from estimation.tables.layout import Layout, spans
 from estimation.tables.question import Answer, Question
 
-_LONGEST_HEADER = 4
 _LONGEST_FOOTER = 50
 _TOTAL = r"(?i:(?:grand |sub-?)?totals?(?: ?\(.*\))?|sum|summe|gesamt|합계|총계|合计|合計):?"
 # These can be real labels too: a rating, a state.
@@ -93,13 +92,18 @@ def find_structure(grid: Grid, layout: Layout) -> Structure:
 def _chosen(grid: Grid, blocks: list[Block], header: int | None) -> Block:
     if header:
         return next(block for block in blocks if header <= block.stop)
-    # Two columns above a wider table are its particulars, such as the author and the date.
-    return next((block for block in blocks if grid.filled[block.header] > 2), blocks[0])
+    # Two columns just above a wider table are its particulars, such as the author and the date.
+    first, second, *_ = *blocks, blocks[0]
+    particulars = grid.filled[first.header] == 2 < grid.filled[second.header]
+    particulars &= second.start == second.header or second.stop > 2 * first.stop
+    if particulars and all(map(cells.is_word, grid.row(first.header + 1)[:1])):
+        return second
+    return first
 
 
 def _drop_header_lines(grid: Grid, top: Top, found: Structure) -> None:
     """Leave out the rows below the header that are more of it."""
-    first = found.rows[:-1][: _LONGEST_HEADER if found.header else 0].tolist()
+    first = found.rows[:-1][: LONGEST_HEADER if found.header else 0].tolist()
     wordy = list(takewhile(lambda at: not any(map(cells.is_value, grid.row(at))), first))
     lines = [place for place in wordy if top.continues_header(grid.row(place))]
     found.header_lines = [place for place in wordy if lines and place <= lines[-1]]
@@ -181,7 +185,11 @@ def _is_bare_total(grid: Grid, top: Top, rows: Places, end: int) -> bool:
     # Among a few rows of small numbers, or of nothing but numbers, one sum could be chance.
     large = any(len(cell) > 1 for cell in grid.row(rows[end]))
     telling = total or len(rows) > 4 or (large and _gaps(grid, rows, end, top.typed))
-    return _matches(grid, rows, end, np.sum) > (not telling)
+    if _matches(grid, rows, end, np.sum) > (not telling):
+        return True
+    # A report may list only its top rows, under a total of all.
+    labelled = total or _gaps(grid, rows, end, top.typed)
+    return labelled and len(rows) > 3 and _matches(grid, rows, end, np.sum, or_more=True) > 1
 
 
 def _gaps(grid: Grid, rows: Places, end: int, skipped: list[int]) -> bool:
@@ -192,7 +200,9 @@ def _gaps(grid: Grid, rows: Places, end: int, skipped: list[int]) -> bool:
     return any(arrays.matching(grid.column(at, rows), "").sum() == 1 for at in empty[:5])
 
 
-def _matches(grid: Grid, rows: Places, end: int, *statistics: Callable[[Array], float]) -> int:
+def _matches(
+    grid: Grid, rows: Places, end: int, *statistics: Callable[[Array], float], or_more: bool = False
+) -> int:
     """How many numbers in the first or last row are a statistic of the rest of their column."""
     count = 0
     for index, cell in enumerate(grid.row(rows[end])):
@@ -204,7 +214,8 @@ def _matches(grid: Grid, rows: Places, end: int, *statistics: Callable[[Array], 
             # Half a unit in the last place shown, and never less than rounding leaves.
             slack = 0.5 * 0.1 ** len(cell.partition(mark)[2]) + 1e-12 * np.abs(others).sum()
             found |= int(np.count_nonzero(others)) > 1 and any(
-                abs(statistic(others) - numbers[end]) <= slack for statistic in statistics
+                -slack <= numbers[end] - statistic(others) <= (np.inf if or_more else slack)
+                for statistic in statistics
             )
         count += found
     return count

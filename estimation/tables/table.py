@@ -51,7 +51,9 @@ class Table(Rows):
         """What kind of cells the whole column holds."""
         place = self._places[column]
         texts = self._grid.column(place, self._rows[self._grid.lengths[self._rows] > place])
-        return profile(column, texts, self.layout, first=column == self.columns[0])
+        return profile(
+            column, texts, self.layout, first=column == self.columns[0] and len(self.columns) > 1
+        )
 
     @cached_property
     def profiles(self) -> tuple[Profile, ...]:

@@ -7,19 +7,20 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import filterfalse, islice
+from itertools import islice
 
 import chardet
 
 from estimation.errors import InputError, quoted
 from estimation.tables.cells import NUMBER, is_number
-from estimation.tables.grid import Grid, batched
+from estimation.tables.grid import MAX_COLUMNS, Grid, batched, check_size
 from estimation.tables.header import COMMENT, SAMPLE
 from estimation.tables.layout import Layout
+from estimation.tables.question import Answer, Question
 
 _LONGEST_LINE = 2**22
 _NOT_TEXT = "If it is CSV or plain text, choose its encoding."
-_SPACED = re.compile(r"\W*[0-9]{1,2} [0-9]{3}")  # 1 200 is one number, where 120 200 may be two
+_SPACED = re.compile(r"\W*[0-9]{1,2} [0-9]{3}")  # 1 200 may be one number; 120 200 is likelier two
 _NEVER = "\x1f"  # stands for the separator of a file that has none
 # A number that fills its line, or its place between other separators: its commas are its own.
 _WHOLE_CELL = re.compile(rf"(?<![^;|\t]) *(?:{NUMBER[',']}|{NUMBER['.']}) *(?![^;|\t\r\n])")
@@ -58,9 +59,13 @@ def read_text(
 
 def _encoding(data: bytes) -> str:
     # Lines of plain ASCII say nothing, and in a long file they drown the few that do.
-    telling = b"".join(islice(filterfalse(bytes.isascii, io.BytesIO(data)), 500))
+    lines = () if data.isascii() else io.BytesIO(data)
+    telling = b"".join(islice((line for line in lines if not line.isascii()), 500))
     found = chardet.detect(
-        telling or data[:1000], prefer_superset=bool(telling), compat_names=False
+        telling or data[:1000],
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        prefer_superset=bool(telling),
+        compat_names=False,
     )
     return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
 
@@ -74,6 +79,8 @@ def _checked(rows: Iterator[list[str]]) -> Iterator[list[str]]:
     try:
         for row in rows:
             done += 1
+            if len(row) > MAX_COLUMNS:
+                check_size(done, len(row), 0, 0)
             yield row
     except csv.Error as error:
         cause = "a quotation mark that is not closed at the end of its cell"
@@ -100,16 +107,22 @@ def _separator(head: str, layout: Layout) -> str:
         return max(scores, key=scores.__getitem__)
     if lines and all("," in line and is_number(line.strip()) for line in lines):
         if layout.decimal is None:
-            raise InputError(
-                f"{quoted(lines[0])} could be one number or two. "
-                "Set the separator to comma for two columns, or the decimal mark for one."
-            )
-        return ""
-    if all(is_number(line.strip()) for line in lines) and any(map(_SPACED.match, lines)):
+            raise _one_or_two(lines[0], ",", Answer("One number", "decimal", ","))
         return ""
     rows = list(_reader((line.strip() for line in lines), " "))
     aligned = len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
+    if (
+        aligned
+        and all(is_number(line.strip()) for line in lines)
+        and any(map(_SPACED.match, lines))
+    ):
+        raise _one_or_two(lines[0], " ", Answer("One number", "separator", ""))
     return " " if aligned and any(map(is_number, rows[-1])) else ""
+
+
+def _one_or_two(line: str, separator: str, one: Answer) -> Question:
+    message = f"{quoted(line)} could be one number or two. Set the separator or the decimal mark."
+    return Question(message, one, Answer("Two numbers", "separator", separator))
 
 
 def _score(lines: list[str], masked: list[str], separator: str) -> int:

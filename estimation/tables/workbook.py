@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import cast
 
 from python_calamine import (
@@ -20,6 +21,7 @@ from estimation.errors import InputError, quoted
 from estimation.tables.archive import check_archive, check_area
 from estimation.tables.cells import folded
 from estimation.tables.grid import Grid, batched
+from estimation.tables.slices import slices
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 SIGNATURES = (_ZIP, _OLD_EXCEL)
@@ -75,17 +77,24 @@ def find_sheet(wanted: str, names: tuple[str, ...]) -> str:
 def _rows(
     data: bytes, name: str, decimal: str, advance: Callable[[float], None]
 ) -> Iterator[list[str]]:
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    if not sheet.end:
-        return
-    check_area(sheet.end[0] + 1, sheet.end[1] + 1)
-    height = sheet.total_height + 1
-    rows = cast(Iterator[list[object]], sheet.iter_rows(preserve_errors=True))
-    for index, row in enumerate(rows):
-        if not index % 10_000:
-            advance(index / height)
-        yield [_text(cell, decimal) for cell in row]
+    done = 0
+    for content in slices(data, name) if data.startswith(_ZIP) else [data]:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if not sheet.start or not sheet.end:
+            continue
+        check_area(sheet.end[0] + 1, sheet.end[1] + 1)
+        # A slice's rows keep their numbers, where the file gives any, but not their indent.
+        skipped = done if sheet.start[0] >= done else 0
+        indent = [] if content is data else [""] * sheet.start[1]
+        rows = cast(Iterator[list[object]], sheet.iter_rows(preserve_errors=True))
+        for row in islice(rows, skipped, None):
+            if not done % 10_000:
+                advance(
+                    done / (done + 300_000) if content is not data else done / (sheet.end[0] + 1)
+                )
+            done += 1
+            yield indent + [_text(cell, decimal) for cell in row]
 
 
 def _text(cell: object, decimal: str) -> str:
@@ -93,4 +102,4 @@ def _text(cell: object, decimal: str) -> str:
         return repr(cell).removesuffix(".0").replace(".", decimal)
     if isinstance(cell, bool):
         return str(cell).upper()
-    return cell.value if isinstance(cell, CellError) else str(cell)
+    return cell.value if isinstance(cell, CellError) else str(cell).replace("\0", "")

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from estimation import Binomial, Categorical, Exponential, InputError, Poisson, file_limits
+from estimation import Binomial, Categorical, Exponential, InputError, Poisson
 from estimation.cli import main
 from estimation.scenario import Scenario
 from estimation.tables import Layout, Question, Selection, propose, read_table, summarise
@@ -263,7 +263,7 @@ def test_frames_and_parquet():
 def test_limits_hold_after_unpacking(monkeypatch):
     with pytest.raises(InputError, match="once it is unpacked"):
         read_table(gzip.compress(b"1\n" * 2**20), limit=2**20)
-    monkeypatch.setattr(file_limits, "BROWSER_CELLS", 100)
+    monkeypatch.setattr("estimation.tables.grid.BROWSER_CELLS", 100)
     for source in (b"1,2,3\n" * 40, pd.DataFrame({"x": range(101)})):
         with pytest.raises(InputError, match="at most 100 cells"):
             read_table(source)

@@ -97,3 +97,11 @@ def test_a_cover_is_passed_over_and_a_failure_still_lists_the_sheets():
     with pytest.raises(InputError, match="Sheet “Cover”") as raised:
         read_table(workbook(Cover={"A1": "Results"}, Data=data), "", Layout(sheet="Cover"))
     assert raised.value.sheets == ("Cover", "Data")
+
+
+def test_a_long_sheet_is_read_in_slices(monkeypatch):
+    monkeypatch.setattr("estimation.tables.slices.SLICE", 1000)
+    cells = {"A1": "note", "B1": "x"} | {f"B{row}": row for row in range(2, 400, 3)}
+    table = read_table(workbook("é", Cover={"A1": "Results"}, Data=cells | {"A398": ("s", 0)}))
+    assert table.numbers("x").tolist() == table.row_numbers.tolist() == list(range(2, 400, 3))
+    assert table.labels("note")[-2:] == [None, "é"]

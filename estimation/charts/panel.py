@@ -54,7 +54,7 @@ def parameter_panel(
     posteriors = [fit.marginal(index) for fit in fits]
     priors = list({id(fit.prior): fit.prior_marginal(index) for fit in detailed}.values())
     likelihoods = [each for fit in detailed if (each := fit.data.scaled_likelihood)]
-    ghosts = [ghost for fit in canvas.pinned if (ghost := fit.marginal(index))]
+    ghosts = [fit.marginal(index) for fit in canvas.pinned]
     needed = [extent(each) for each in (*posteriors, *ghosts) if each]
     needed += [(mle, mle) for fit in detailed if (mle := fit.data.estimates[index]) is not None]
     needed += [each.support for each in priors if isinstance(each, Discrete) and _few(each)]
@@ -69,8 +69,14 @@ def parameter_panel(
 
     drawing = _Drawing(frame, panel)
     alone = len(fits) == 1
-    for ghost in ghosts:
-        drawing.add(ghost, parts.GHOST, "Pinned")
+    places = {fit.name: place for place, fit in enumerate(fits)}
+    for place, (kept, ghost) in enumerate(zip(canvas.pinned, ghosts, strict=True)):
+        style = _CROWD if crowded else parts.group_style(places.get(kept.name, place))
+        colour = parts.faded(
+            POSTERIOR.colour if crowded else style.colour, 0.2 if crowded else 0.35
+        )
+        name = "Kept" if alone or crowded else f"{parts.literal(kept.name)}, kept"
+        drawing.add(ghost, style._replace(colour=colour), name, coarse=crowded)
     if any(isinstance(each, Discrete) for each in posteriors):
         drawing.add_discrete(fits, [prior for prior in priors if isinstance(prior, Discrete)])
         likelihoods = []

@@ -62,7 +62,10 @@ def test_arrow_keys(visit):
 def test_touch_at_phone_width(visit):
     visitor = visit(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
     assert (
-        visitor.page.evaluate("document.querySelector('[data-testid=stMain]').scrollWidth") <= 390
+        visitor.page.evaluate(
+            "document.querySelector('[data-testid=stMain]').parentElement.scrollWidth"
+        )
+        <= 390
     )
     box = visitor.control("prior.beta").bounding_box()
     touch = visitor.page.context.new_cdp_session(visitor.page)
@@ -147,7 +150,7 @@ def test_pin_and_present(visit):
     visitor.click("pin")
     visitor.click("present")
     visitor.drag("prior.beta", 0.45, 0.8)
-    assert "Pinned" in visitor.text
+    assert "Kept" in visitor.text
     assert not visitor.control("example").is_visible()
     assert visitor.page.locator("[data-number=map]").bounding_box()["height"] > 1.2 * height
     assert visitor.page.evaluate(thickest) > 1.5 * line

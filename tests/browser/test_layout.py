@@ -88,7 +88,9 @@ def test_the_focus_never_goes_under_the_chart_that_stays_in_view(visit):
         visitor.page.keyboard.press("Shift+Tab")
         assert visitor.page.evaluate("""() => {
           const { left, top, height } = document.activeElement.getBoundingClientRect();
-          return !document.elementFromPoint(left + 2, top + height / 2).closest('.main');
+          const main = document.querySelector('.main');
+          const onTop = document.elementFromPoint(left + 2, top + height / 2);
+          return main.contains(onTop) === main.contains(document.activeElement);
         }""")
     menu = visitor.page.locator("[data-testid=stMainMenu]")
     visitor.page.locator(".tabs button").last.focus()

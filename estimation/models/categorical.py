@@ -10,6 +10,7 @@ import numpy as np
 
 from estimation.distributions import Beta, Dirichlet, Family, Flat, Perks
 from estimation.distributions.dirichlet import MAX_CATEGORIES
+from estimation.distributions.perks import FEW_CATEGORIES
 from estimation.errors import InputError, inside, quoted
 from estimation.fields import MAX_COUNT, Several, Text, as_list, count
 from estimation.formatting import counted, plain
@@ -21,7 +22,6 @@ from estimation.numerics import Array, Interval
 _COUNT = count("Count", "How often this category came up.", span=100)
 _COUNTS = Several("Counts", entry=_COUNT, fewest=2, most=MAX_CATEGORIES)
 _LABELS = Several("Labels", entry=Text("A label"), fewest=2, most=MAX_CATEGORIES)
-_FEW = 10  # categories, for which the flat prior is always the default
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Categorical(Model):
         # The flat prior adds one to every count. Below this many, that moves no share by half
         # of the largest standard error that a share can have.
         harmless = math.sqrt(min(data.size for data in groups)) / 4
-        return Flat() if len(groups[0].parameters) <= max(_FEW, harmless) else Perks()
+        return Flat() if len(groups[0].parameters) <= max(FEW_CATEGORIES, harmless) else Perks()
 
     @property
     def telling_rows(self) -> None:

@@ -1,6 +1,7 @@
 """The derivation of a fit, line by line."""
 
-from estimation.distributions import Discrete, Improper, Mixture, Perks
+from estimation.distributions import Discrete, Improper, Mixture
+from estimation.distributions.perks import stems_from_perks
 from estimation.formatting import plain
 from estimation.models.base import DerivationLine
 from estimation.wording.result import Result
@@ -26,7 +27,7 @@ def steps(fit: Result) -> list[DerivationLine]:
     if isinstance(fit.prior, data.conjugate):
         update = data.update_steps(fit.prior, fit.posterior)
         # The line after the posterior is the joint peak, which under this prior is not the MAP.
-        return [*lines, *(update[:2] if isinstance(fit.stated_prior, Perks) else update)]
+        return [*lines, *(update[:2] if stems_from_perks(fit.prior) else update)]
     return [*lines, DerivationLine("Prior", str(fit.prior)), *_general(fit, data.about().symbol)]
 
 

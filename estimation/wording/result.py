@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from estimation.distributions import Distribution, Family, Improper, Joint, Perks
+from estimation.distributions import Distribution, Family, Improper, Joint
+from estimation.distributions.perks import stems_from_perks
 from estimation.models import Model
 from estimation.wording.figures import Figures
 from estimation.wording.terms import Terms
@@ -35,7 +36,7 @@ def has_joint_peak(result: Result) -> bool:
 
     Under Perks's prior the joint peak takes almost 1 from every count, so it is far from the mass.
     """
-    return not result.data.has_one_parameter and not isinstance(result.stated_prior, Perks)
+    return not result.data.has_one_parameter and not stems_from_perks(result.prior)
 
 
 def peak_name(result: Result) -> str:

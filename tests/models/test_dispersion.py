@@ -113,6 +113,8 @@ def test_one_common_category_among_many_rare_ones():
     common = result.estimate(0)
     assert [common.mle, common.map, common.mean] == pytest.approx([0.7] * 3, abs=0.002)
     assert common.hdi[0] == pytest.approx(stats.beta.interval(0.95, 700, 300), abs=0.002)
+    more = Categorical.from_values(["common"], labels=result.data.labels)
+    assert fit(more, result.posterior).map[0] == pytest.approx(0.7, abs=0.002)
     scenario = Scenario.from_dict({"model": "categorical", "groups": [{"values": labels}]})
     assert analyze(links.decode(links.encode(scenario))).groups[0].estimate(0) == common
 

@@ -15,6 +15,7 @@ from estimation.cli_tables import MODEL_NAMES, saved_content, scenario_from_tabl
 from estimation.distributions import Family
 from estimation.distributions.notation import read_prior_call
 from estimation.errors import InputError, inside
+from estimation.fields import in_percent_or_not
 from estimation.scenario import Scenario
 from estimation.wording.sheet import Sheet
 
@@ -72,7 +73,12 @@ def serve(port: int | None, host: str) -> None:
     "--report", type=click.Path(dir_okay=False, path_type=Path), help="Write an HTML report."
 )
 @click.option("--prior", help="Such as 'beta(2, 2)', 'gamma(shape=2, rate=1)' or 'jeffreys'.")
-@click.option("--level", type=float, help="Of the intervals; by default 0.95.")
+@click.option(
+    "--level",
+    type=lambda text: in_percent_or_not(float(text)),
+    metavar="X",
+    help="Of the intervals: 0.95, the default, or 95.",
+)
 @click.option("--goal", type=click.Choice(["max", "min"]), help="Whether high or low is best.")
 @click.option("--margin", type=float, help="A difference too small to matter.")
 @click.option("--lift-margin", type=float, help="A lift too small to matter, such as 0.05.")

@@ -78,8 +78,11 @@ class Percentage(Number):
     """A probability that people also write in percent without the sign: 95 means 0.95."""
 
     def check(self, value: Any) -> float:
-        in_percent = type(value) in (int, float) and 1 < value < 100
-        return super().check(float(f"{value / 100:.14g}") if in_percent else value)
+        return super().check(in_percent_or_not(value))
+
+
+def in_percent_or_not(probability: float) -> float:
+    return float(f"{probability / 100:.14g}") if 10 <= probability < 100 else probability
 
 
 @dataclass(frozen=True)

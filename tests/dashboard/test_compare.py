@@ -1,3 +1,6 @@
+from base64 import b64decode
+
+import numpy as np
 import pytest
 
 from estimation import Normal, Scenario, links
@@ -185,3 +188,15 @@ def test_names_that_differ_only_in_the_middle_stay_apart():
     names = [f"Saint Mary's Hospital, ward {ward} of the northern campus" for ward in "ABCDEFGH"]
     labels = listed(opened(coins(*[(3, 10)] * 8, names=names)))
     assert all(f" {ward} " in label for ward, label in zip("ABCDEFGH", labels, strict=True))
+
+
+@pytest.mark.parametrize(("example", "colours"), [("plants", 3), ("pumps", 1)])
+def test_kept_curves_keep_their_groups_colours_and_none_is_dropped(tab, example, colours):
+    tab.send("example", example)
+    tab.send("pin")
+    lines = [trace for trace in tab.figures[0]["data"] if "kept" in trace["name"].lower()]
+    assert len({trace["line"]["color"] for trace in lines}) == colours
+    heights = np.frombuffer(b"".join(b64decode(trace["y"]["bdata"]) for trace in lines))
+    peaks = np.nan_to_num(heights) > 0
+    assert len(tab.state.pinned) == len(tab.state.scenario.groups)
+    assert np.count_nonzero(np.diff(peaks.astype(int), prepend=0) == 1) >= len(tab.state.pinned)

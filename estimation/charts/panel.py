@@ -71,7 +71,7 @@ def parameter_panel(
     alone = len(fits) == 1
     places = {fit.name: place for place, fit in enumerate(fits)}
     for place, (kept, ghost) in enumerate(zip(canvas.pinned, ghosts, strict=True)):
-        style = _CROWD if crowded else parts.group_style(places.get(kept.name, place))
+        style = CROWD if crowded else parts.group_style(places.get(kept.name, place))
         colour = parts.faded(
             POSTERIOR.colour if crowded else style.colour, 0.2 if crowded else 0.35
         )

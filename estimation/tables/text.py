@@ -18,6 +18,7 @@ from estimation.tables.header import COMMENT, SAMPLE
 from estimation.tables.layout import Layout
 from estimation.tables.question import Answer, Question
 
+_ASCII = bytes(range(128))
 _LONGEST_LINE = 2**22
 _NOT_TEXT = "If it is CSV or plain text, choose its encoding."
 _SPACED = re.compile(r"\W*[0-9]{1,2} [0-9]{3}")  # 1 200 may be one number; 120 200 is likelier two
@@ -58,12 +59,14 @@ def read_text(
 
 
 def _encoding(data: bytes) -> str:
-    # Lines of plain ASCII say nothing, and in a long file they drown the few that do.
-    lines = () if data.isascii() else io.BytesIO(data)
-    telling = b"".join(islice((line for line in lines if not line.isascii()), 500))
+    # Lines of plain ASCII, and lines that repeat a label, drown the few that tell.
+    lines = () if data.isascii() else (line for line in io.BytesIO(data) if not line.isascii())
+    telling: dict[bytes, bytes] = {}
+    for line in islice(lines, 20_000):
+        telling.setdefault(line.translate(None, _ASCII), line)
     found = chardet.detect(
-        telling or data[:1000],
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        b"".join(telling.values()) or data[:1000],
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
         prefer_superset=bool(telling),
         compat_names=False,
     )

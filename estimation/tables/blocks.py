@@ -36,7 +36,7 @@ def find_blocks(grid: Grid, places: Places) -> list[Block]:
             headers.append(int(places[at]))
         elif places[top - 1] > headers[-1]:
             apart = top < at or not grid.filled[places[at] - 1]
-            above = grid.row(places[top - 1])
+            above = [grid.row(each) for each in places[max(top - 3, 0) : top] if each > headers[-1]]
             if _is_another(row, grid.row(headers[-1]), above, apart=apart, titled=top < at):
                 starts.append(int(places[top]))
                 headers.append(int(places[at]))
@@ -63,18 +63,20 @@ def _heads(row: list[str], below: list[list[str]]) -> bool:
 
 
 def _is_another(
-    row: list[str], header: list[str], above: list[str], *, apart: bool, titled: bool
+    row: list[str], header: list[str], above: list[list[str]], *, apart: bool, titled: bool
 ) -> bool:
     """One word among numbers could be a bad cell, so it takes two signs."""
     if row[: extent(row)] == header[: extent(header)]:
         return titled
     shared = bool({*filter(None, row)} & {*header})
-    over_values = sum(_is_datum(old) and bool(new) for old, new in zip(above, row, strict=False))
-    # A row that only ends early, with its separators in place, is no narrower.
-    resized = extent(row) != extent(header) and (len(row) != len(header) or titled)
-    lost = any(map(_is_datum, above[extent(row) :]))
-    unlike = over_values + (resized and (lost or titled or extent(row) > extent(header)))
-    return bool(unlike) and (apart or shared) and unlike + shared + titled + resized > 1
+    typed = {index for each in above for index, cell in enumerate(each) if _is_datum(cell)}
+    named = {index for index, cell in enumerate(row) if cell}
+    # Among labels, a row with fewer cells may only have some missing.
+    resized = len(named) != filled(header) and (
+        bool(typed - named) or titled or extent(row) > len(header)
+    )
+    signs = len(typed & named) + 2 * resized
+    return signs > 0 and (apart or shared) and signs + shared + titled > 1
 
 
 def _is_datum(cell: str) -> bool:

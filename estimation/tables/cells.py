@@ -12,6 +12,8 @@ MISSING_LABELS = ("", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "\\n")
 MISSING_OUTCOMES = (*MISSING_LABELS, "missing", "-", "--", "–", "—", ".", "..", "?")
 MISSING = (*MISSING_OUTCOMES, "none")
 
+CODE = "[A-Z]{2,5}"  # among labels that are all like EU and APAC, NA is one more
+
 _YES = ("true", "yes", "t", "y", "wahr", "ja", "vrai", "oui", "verdadero", "sí", "예")
 _NO = ("false", "no", "f", "n", "falsch", "nein", "faux", "non", "falso", "아니오", "아니요")
 TRUTHS = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)

@@ -45,7 +45,7 @@ def read_numbers(text: str, field: Number) -> Pasted:
     entries = _entries(lines, field)
     present = [cell for cell in entries if not (observed and cell.lower() in cells.MISSING)]
     if lost := len(entries) - len(present):
-        remarks.append(f"Left out {counted(lost, 'missing value')}.")
+        remarks.append(_missing_remark(lost))
     if field is OUTCOME:
         return Pasted(_outcomes(present), " ".join(remarks))
     mark = _decimal_mark(present, field)
@@ -185,6 +185,20 @@ def read_labels(text: str, known: Sequence[str] = ()) -> tuple[list[str], str]:
         numbered = not names[0].isdecimal() and all(map(str.isdecimal, names[1:]))
         heading = names.pop(0) if numbered or set(names[1:]) <= set(known) else ""
     return names, heading
+
+
+def read_observed_labels(text: str, known: Sequence[str]) -> tuple[list[str], str]:
+    """Like `read_labels`, without the missing ones; and a remark on what was left out."""
+    names, heading = read_labels(text, known)
+    present = {name for name in set(names) if name.lower() not in cells.MISSING_LABELS}
+    coded = all(re.fullmatch(cells.CODE, name) for name in present)
+    present |= {*known, *["NA"] * coded}
+    kept = [name for name in names if name in present]
+    return kept, f"{heading_remark(heading)} {_missing_remark(len(names) - len(kept))}".strip()
+
+
+def _missing_remark(count: int) -> str:
+    return f"Left out {counted(count, 'missing value')}." if count else ""
 
 
 def write_labels(labels: Sequence[str]) -> str:

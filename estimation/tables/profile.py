@@ -40,7 +40,7 @@ class Profile:
 
     @property
     def is_numeric(self) -> bool:
-        return 2 * self.numbers > self.present
+        return 2 * self.numbers > self.present or (self.numbers, self.present) == (1, 2)
 
     @property
     def is_calendar(self) -> bool:

@@ -265,8 +265,6 @@ def _totals(table: Table, counts: list[Profile]) -> Iterator[tuple[bool, _Readin
 
 
 def _is_within(table: Table, part: Profile, whole: Profile) -> bool:
-    if part.low > whole.low:
-        return False
     mark = table.layout.decimal or "."
     parts, wholes = (arrays.parse(table.texts(each.name), mark) for each in (part, whole))
     above, below = np.count_nonzero(parts > wholes), np.count_nonzero(parts < wholes)

@@ -104,8 +104,7 @@ class Table(Rows):
         merged = pc.utf8_normalize(encoded.dictionary, "NFC").dictionary_encode()
         labels = merged.dictionary
         absent = arrays.among(labels, missing or cells.MISSING_LABELS)
-        # Among codes such as EU and APAC, NA is one more code.
-        codes = arrays.matching(labels.filter(~absent), "[A-Z]{2,5}")
+        codes = arrays.matching(labels.filter(~absent), cells.CODE)
         if not missing and len(codes) and codes.all():
             absent &= ~arrays.matching(labels, "NA")
         absent |= arrays.among(labels, self.layout.missing)

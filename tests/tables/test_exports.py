@@ -79,6 +79,13 @@ def fit(tmp_path, monkeypatch, capsys):
             "rownames,n56,Freq\n1,0,18\n2,1,11\n3,2,3\n",
             {"A": Categorical((18, 11, 3), tuple("012"))},
         ),
+        ("g,y,n\na,0,20\nb,1,19\n", {"a": Binomial(0, 20), "b": Binomial(1, 19)}),
+        ("visitor,pages,signup\n7,3,1\n9,2,0\n8,4,0\n", {"A": Binomial(1, 3)}),
+        (
+            "Page,Views,Goals\na,90,9\nb,80,4\nc,7,1\n,250,20\n",
+            {"a": Binomial(9, 90), "b": Binomial(4, 80), "c": Binomial(1, 7)},
+        ),
+        ("Id,Done\nNumber,Done\n{a},{b}\n7,yes\n9,no\n", {"A": Binomial(1, 2)}),
         ("treatment,cured\n0,0\n1,1\n0,1\n1,1\n", {"0": Binomial(1, 2), "1": Binomial(2, 2)}),
     ],
 )
@@ -187,8 +194,9 @@ def test_many_blanks_raise_a_question(fit):
         ("Control\nDay,x\n1,5\n2,7\n\nTreated\nDay,x\n1,50\n2,70\n", [5, 7], [50, 70]),
         ("a,x,b\np,5,1\nq,7,3\n\nDay,y\n" + "1,9\n" * 300, [5, 7], [9] * 300),
         ("Page,x,y\n,112,4\na,5,1\nb,107,3\n\n\nDay,z\n1,2\n", [5, 107], [2]),
+        ("a,x,b\np,5,1\nq,7,3\n,,\na,y,\n1,9,\n2,8,\n", [5, 7], [9, 8]),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_several_tables_are_never_added_together(text, first, second):
     table = read_table(text.encode())
@@ -213,7 +221,7 @@ def test_rows_keep_their_lines_for_the_model_check():
     ],
 )
 def test_encodings_are_found_and_named(encoding, labels):
-    table = read_table(("g,x\n" + "".join(f"{each},1\n" for each in labels * 9)).encode(encoding))
+    table = read_table(("g,x\n" + "".join(f"{each},1\n" for each in labels * 40)).encode(encoding))
     assert table.labels("g")[:2] == labels
     assert "Read the text as" in table.notes[0]
 

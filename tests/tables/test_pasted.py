@@ -15,6 +15,7 @@ from estimation.tables.pasted import (
     read_labels,
     read_number,
     read_numbers,
+    read_observed_labels,
     write_labels,
 )
 from support.server import ROOT
@@ -190,6 +191,11 @@ def test_an_exposure_is_read_as_the_page_prints_it():
 @pytest.mark.parametrize("text", ["1 3 6\n2 2", "136\n22", "roll\n1 3 6\n2 2", "1, 3, 6\n2, 2"])
 def test_die_rolls_on_two_lines(text):
     assert read_labels(text, list("123456"))[0] == list("13622")
+
+
+def test_missing_labels_are_left_out_as_in_a_file():
+    assert read_observed_labels("1, NA, 6", "123456") == (["1", "6"], "Left out 1 missing value.")
+    assert read_observed_labels("EU, NA", ()) == (["EU", "NA"], "")
 
 
 def test_reading_a_box_needs_no_arrow():

@@ -15,7 +15,7 @@ from estimation.models import Model
 from estimation.scenario import NAME, Group, Scenario, default_name, group_path, own_settings
 from estimation.scenario.options import read_view
 from estimation.scenario.provenance import Provenance
-from estimation.tables.pasted import heading_remark, read_labels, read_numbers
+from estimation.tables.pasted import read_labels, read_numbers, read_observed_labels
 
 _EDITED = ("groups", "prior", "level", "questions", "display")
 
@@ -210,7 +210,7 @@ class Draft:
     def _holding(self, place: int, text: str) -> tuple["Draft", list[float], str]:
         """A draft whose categories hold the pasted names, their places among them, and a remark."""
         draft, shelved = self, self.shelved
-        names, heading = read_labels(text, (shelved or self).categories.declared)
+        names, remark = read_observed_labels(text, (shelved or self).categories.declared)
         used = {
             label
             for group in self.groups[:place] + self.groups[place + 1 :]
@@ -232,7 +232,7 @@ class Draft:
         return (
             draft._with_categories(categories),
             [places[name] for name in names],
-            heading_remark(heading),
+            remark,
         )
 
     def _check(self, labels: Any) -> None:

@@ -5,7 +5,7 @@ import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,7 @@ _COLUMNS = {
 _SETTINGS = {
     name: field for each in MODELS.values() for name, field in number_settings(each).items()
 }
+_OR_COLUMN = "Or a column that holds each row's own, such as its standard error."
 _OPTIONS = (
     click.option("--model", type=click.Choice(MODEL_NAMES), help="Reads FILE as a table."),
     click.option(
@@ -45,7 +46,10 @@ _OPTIONS = (
     click.option("--each-row", is_flag=True, help="Make every row a group."),
     click.option("--success", metavar="LABEL", help="The outcome that counts as a success."),
     *(click.option(f"--{role}", metavar="COLUMN", help=text) for role, text in _COLUMNS.items()),
-    *(click.option(f"--{name}", type=float, help=field.help) for name, field in _SETTINGS.items()),
+    *(
+        click.option(f"--{name}", help=f"{field.help} {_OR_COLUMN}")
+        for name, field in _SETTINGS.items()
+    ),
     click.option("--all-events", is_flag=True, help="exponential: no duration is censored."),
     click.option("--where", metavar="COLUMN=VALUE", multiple=True, help="Use only these rows."),
     click.option("--blank-is-zero", is_flag=True, help="An empty value is 0."),
@@ -74,9 +78,14 @@ def scenario_from_table(file: Path, given: dict[str, Any]) -> tuple[Scenario, di
     model = MODELS[given.pop("model")]
     layout = layout_of(given)
     selection = _selection(given)
+    for name in _SETTINGS.keys() & set(model.settings) & given.keys():
+        try:
+            given[name] = float(given[name])
+        except ValueError:
+            selection = replace(selection, columns={**selection.columns, name: given.pop(name)})
     for name in given.keys() - set(model.settings):
         raise InputError(f"--{name} does not apply to the {model.name} model.")
-    for name in _SETTINGS.keys() & set(model.settings) - given.keys():
+    for name in _SETTINGS.keys() & set(model.settings) - given.keys() - selection.roles:
         raise InputError(f"The {model.name} model needs --{name}. {_SETTINGS[name].help}")
     with opened(file, layout) as table:
         reading = tables.summarise(table, model, selection, **given)

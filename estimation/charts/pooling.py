@@ -8,7 +8,7 @@ from estimation.charts import parts
 from estimation.charts.comparing import CHOSEN
 from estimation.charts.frames import padded
 from estimation.charts.panel import CROWD, Canvas
-from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Figure, Style
+from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Figure
 from estimation.formatting import plain
 from estimation.inference.fit import Fit
 from estimation.inference.pooling.summaries import Curve
@@ -17,8 +17,13 @@ from estimation.numerics import Array, Interval
 _THREAD = parts.RULE._replace(colour=parts.faded(PRIOR.colour, 0.6))
 
 
-def shrinkage(fits: Sequence[Fit], shared: float, canvas: Canvas, chosen: int | None) -> Figure:
-    """A line from each group's MLE through its MAP to the value that all would share."""
+def shrinkage(
+    fits: Sequence[Fit], shared: float, canvas: Canvas, chosen: int, *, partial: bool = True
+) -> Figure:
+    """A line from each group's MLE through its MAP to the value that all would share.
+
+    Without `partial`, only the two extremes are drawn.
+    """
     known = [
         (place, alone, pooled)
         for place, fit in enumerate(fits)
@@ -28,7 +33,7 @@ def shrinkage(fits: Sequence[Fit], shared: float, canvas: Canvas, chosen: int | 
     spans = [(min(starts + ends), max(starts + ends))]
     frame = canvas.frames.around("shrinkage", spans, [], fits[0].data.limits())
     named = {"text": [parts.literal(fits[place].name) for place in places], "hoverinfo": "x+text"}
-    threads = {place: ([start, end, shared], [2, 1, 0]) for place, start, end in known}
+    threads = {place: ([start, end, shared], [2, 1, 0]) for place, start, end in known if partial}
     size = 10 if len(fits) <= 20 else 7
     stressed = [threads[chosen]] if chosen in threads else []
     label = parts.literal(fits[chosen].name) if chosen in threads else ""
@@ -37,7 +42,10 @@ def shrinkage(fits: Sequence[Fit], shared: float, canvas: Canvas, chosen: int | 
             parts.line(*parts.joined(threads.values()), _THREAD),
             parts.line(*parts.joined(stressed), CHOSEN, label),
             parts.dots(starts, np.full(len(known), 2), LIKELIHOOD, "MLE", size=size) | named,
-            parts.dots(ends, np.ones(len(known)), POSTERIOR, "MAP", size=size) | named,
+            parts.dots(
+                ends * partial, [1] * len(ends) * partial, POSTERIOR, "MAP" * partial, size=size
+            )
+            | named,
             parts.dots([shared], [0], PRIOR, "All as one"),
         ],
         "Each group's estimate moves toward the others, the more so the less data it has.",
@@ -52,7 +60,7 @@ def shrinkage(fits: Sequence[Fit], shared: float, canvas: Canvas, chosen: int | 
     )
 
 
-def paths(spreads: Array, means: Array, marked: Interval, title: str, chosen: int | None) -> Figure:
+def paths(spreads: Array, means: Array, marked: Interval, title: str, chosen: int) -> Figure:
     """Each group's row of `means` against the spread, with a band or line where `marked`."""
     x, frame = np.log10(spreads), padded((float(means.min()), float(means.max())), 0.05)
     low, high = np.log10(np.clip(marked, spreads[0], spreads[-1]))
@@ -66,7 +74,7 @@ def paths(spreads: Array, means: Array, marked: Interval, title: str, chosen: in
         [
             mark,
             parts.line(*parts.joined((x, row) for row in means), CROWD, "Posterior mean"),
-            parts.line(*parts.joined([] if chosen is None else [(x, means[chosen])]), CHOSEN),
+            parts.line(x, means[chosen], CHOSEN),
         ],
         "As the spread grows, the estimates part from one shared value and reach their own.",
         xaxis=parts.axis(
@@ -86,7 +94,7 @@ def density(
     canvas: Canvas,
     name: str,
     description: str,
-    style: Style = POSTERIOR,
+    title: str = "",
 ) -> Figure:
     """A small picture of one posterior, with its equal-tailed interval shaded."""
     low, high = curve.equal_tailed(level)
@@ -96,16 +104,16 @@ def density(
         max(curve.quantile(0.002), middle - 4 * (last - first)),
         min(curve.quantile(0.995), middle + 4 * (last - first)),
     )
-    frame = canvas.frames.hold(name, padded(wanted, 0.03), (first, last))
+    frame = canvas.frames.hold(name, padded(wanted, 0.03, curve.span), (first, last))
     x = np.linspace(*frame, 120)
     y, inside = curve.sketch(x), (x >= low) & (x <= high)
     top = canvas.frames.top(f"{name} top", float(y[x >= first].max()), 1.15)
     y = np.minimum(y, 2 * top)
     shade = np.r_[x[inside], x[inside][::-1]], np.r_[y[inside], 0 * y[inside]]
     return parts.figure(
-        [parts.area(*shade, style.colour), parts.line(x, y, style)],
+        [parts.area(*shade, POSTERIOR.colour), parts.line(x, y, POSTERIOR)],
         description,
-        xaxis=parts.axis(frame, nticks=5),
+        xaxis=parts.axis(frame, title, nticks=5),
         yaxis=parts.bare_axis((0, top)),
-        margin={"l": 12, "r": 12, "t": 2, "b": 24},
+        margin={"l": 12, "r": 12, "t": 2, "b": 44 if title else 24},
     )

@@ -31,13 +31,12 @@ _VERDICTS = {
     ),
     Outcome.PRIOR_DECIDES: (
         "It is too early to tell. {name} leans ahead, but its {chance} chance of having the {best} "
-        "owes too much to the default prior: the data alone do not set it apart from {rival}."
-        + _LOOKING
+        "owes too much to the prior: the data alone do not set it apart from {rival}." + _LOOKING
     ),
     Outcome.PRIOR_LEADS: (
-        "It is too early to tell. The default prior favours {name} over {rival}, and the data do "
-        "not, so the probabilities of being best say little. Collect more data, or state a prior "
-        "from what you know."
+        "It is too early to tell. The prior favours {name} over {rival}, and the data do "
+        "not, so the probabilities of being best say little. Collect more data, or state a "
+        "stronger prior from what you know."
     ),
     Outcome.OPEN: (
         "It is too early to tell. No group stands out: {name} has a {chance} chance of having the "

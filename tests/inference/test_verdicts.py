@@ -61,11 +61,12 @@ def test_a_default_prior_makes_neither_winner_nor_leader(counts, prior, goal):
 
 
 @pytest.mark.parametrize("model", ["poisson", "exponential"])
-def test_a_default_prior_makes_no_winner_among_rates(model):
+@pytest.mark.parametrize("prior", [None, {"family": "gamma", "shape": 2, "rate": 1}])
+def test_a_default_prior_makes_no_winner_among_rates(model, prior):
     groups = [{"events": 50, "exposure": 10_000}, {"events": 0, "exposure": 5}]
-    comparison = analyze({"model": model, "groups": groups}).comparison
+    comparison = analyze({"model": model, "groups": groups, "prior": prior}).comparison
     assert comparison.leader is None
-    assert "default prior" in comparison.verdict
+    assert "The prior favours" in comparison.verdict
 
 
 def test_one_success_does_not_win_on_the_success_that_the_prior_adds():

@@ -8,10 +8,10 @@ from estimation.charts.panel import MOST_IN_COLOUR
 from estimation.dashboard import widgets
 from estimation.dashboard.compare import group_list, pooling, questions
 from estimation.dashboard.compare.group_list import MOST_LIVE, chosen_group, names_to_choose
-from estimation.dashboard.compare.spread import prior_or_pooling
 from estimation.dashboard.editor import model_check, readout
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.page import ScenarioPage
+from estimation.dashboard.editor.pooling import prior_or_pooling
 from estimation.dashboard.editor.sidebar import data_section, interval_section
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.dashboard.runtime.routes import COMPARE, EXPLORE

@@ -8,8 +8,8 @@ from estimation.analysis import PooledAnalysis
 from estimation.charts import pooling as charts
 from estimation.dashboard import widgets
 from estimation.dashboard.compare.group_list import chosen_group
-from estimation.dashboard.compare.spread import pooled, span_of
 from estimation.dashboard.editor.bench import Bench
+from estimation.dashboard.editor.pooling import pooled, span_of
 from estimation.dashboard.editor.toolbar import handed_to
 from estimation.dashboard.editor.work import Work
 from estimation.dashboard.runtime.effects import Visit

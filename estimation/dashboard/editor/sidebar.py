@@ -142,7 +142,9 @@ def _group(bench: Bench, place: int) -> Element:
                 "Share prior" if own else "Own prior",
                 lambda: put_prior(None if own else PriorDraft.of(bench.scenario.prior)),
                 "quiet",
-            ),
+            )
+            if own or draft.others["pooling"] == "none"
+            else None,
             widgets.button(
                 f"groups.{group.id}:remove",
                 "Remove",

@@ -8,6 +8,7 @@ from estimation.dashboard.editor import model_check, readout
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.exercise import with_guess
 from estimation.dashboard.editor.page import ScenarioPage
+from estimation.dashboard.editor.pooling import prior_or_pooling
 from estimation.dashboard.editor.sidebar import data_section, interval_section, prior_section
 from estimation.dashboard.explore.derivation import step_by_step
 from estimation.dashboard.explore.prediction import prediction
@@ -31,8 +32,9 @@ class Explore(ScenarioPage):
     examples = EXAMPLES
 
     def controls(self, bench: Bench) -> Child:
+        pooled = bench.work.draft.others["pooling"] == "partial"
         return [
-            prior_section(bench, prior_tools(bench.work)),
+            prior_or_pooling(bench) if pooled else prior_section(bench, prior_tools(bench.work)),
             data_section(bench),
             interval_section(bench),
         ]

@@ -1,6 +1,7 @@
 """The lessons, in the order in which they are taught."""
 
 from estimation.dashboard.lessons import (
+    borrowing,
     coin,
     density_uses,
     die,
@@ -20,4 +21,5 @@ LESSONS = (
     repetition.LESSON,
     density_uses.LESSON,
     out_of_reach.LESSON,
+    borrowing.LESSON,
 )

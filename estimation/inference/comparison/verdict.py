@@ -66,16 +66,22 @@ def without_default_priors(fits: Sequence[Fit]) -> list[Distribution]:
     A flat prior adds a success and a failure, or an event. Beside a rare outcome, those can
     outweigh all that a small group saw. Without them each posterior's mean is its MLE.
     """
-    found = [_data_alone(fit) if _has_default_prior(fit) else None for fit in fits]
+    mild = _is_mild(fits[0].prior) and all(fit.prior == fits[0].prior for fit in fits)
+    found = [_data_alone(fit) if mild or _has_default_prior(fit) else None for fit in fits]
     if not any(found):
         return []
     return [alone or fit.posterior for alone, fit in zip(found, fits, strict=True)]
 
 
 def _has_default_prior(fit: Fit) -> bool:
-    """Whether the prior is one that Priorlab supplies to a user who states none."""
-    data = fit.data
-    return fit.prior in (data.flat, data.jeffreys) or fit.prior == data.suggested_prior()
+    return fit.prior in (fit.data.flat, fit.data.jeffreys)
+
+
+def _is_mild(prior: object) -> bool:
+    """Whether a prior is as slight as those that the pages start from, which nobody has chosen."""
+    if isinstance(prior, Beta):
+        return prior.least_shape <= 2 and prior.alpha + prior.beta <= 25
+    return isinstance(prior, Gamma) and prior.shape <= 2
 
 
 def _data_alone(fit: Fit) -> Distribution | None:

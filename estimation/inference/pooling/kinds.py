@@ -126,7 +126,8 @@ class Proportions(Kind):
         return Beta.unchecked(alpha=float(self.a.sum()) + 1, beta=float(self.b.sum()) + 1)
 
     def family(self, centre: float, spread: float) -> Beta:
-        return Beta(*map(_rounded, np.clip(self.member(centre, spread), *_SHAPES)))
+        shapes = np.clip(self.member(centre, spread), *_SHAPES)
+        return Beta(*(_rounded(shape, shapes.min()) for shape in shapes))
 
     def peak(self, a: Numbers, b: Numbers) -> Numbers:
         return np.log(a / b)
@@ -205,7 +206,7 @@ class Rates(Kind):
 
     def family(self, centre: float, spread: float) -> Gamma:
         shape = np.clip(spread**-2, *_SHAPES)
-        return Gamma(_rounded(shape), _rounded(shape * math.exp(-centre)))
+        return Gamma(_rounded(shape, shape), _rounded(shape * math.exp(-centre), shape))
 
     def peak(self, a: Numbers, b: Numbers) -> Numbers:
         return np.log(a / b)
@@ -271,7 +272,7 @@ class Means(Kind):
         return Normal.unchecked(mean=self.origin + a / b, sd=b**-0.5)
 
     def family(self, centre: float, spread: float) -> Normal:
-        digits = 4 - math.floor(math.log10(spread))
+        digits = 3 - math.floor(math.log10(spread))
         return Normal(round(self.origin + centre, digits), _rounded(spread))
 
     def peak(self, a: Numbers, b: Numbers) -> Numbers:
@@ -328,5 +329,6 @@ def _log(value: Numbers) -> Numbers:
     return np.log(np.maximum(value, 1e-300))
 
 
-def _rounded(value: Numbers) -> float:
-    return float(f"{value:.{6 if value < 1e4 else 10}g}")
+def _rounded(value: Numbers, shape: Numbers = 1.0) -> float:
+    """With the digits that matter in a member of this shape: the greater, the narrower."""
+    return float(f"{value:.{4 + round(math.log10(max(shape, 1)) / 2)}g}")

@@ -12,7 +12,7 @@ from estimation.inference.pooling.grid import ORDER, ROOT_WEIGHTS, ROOTS, Grid
 from estimation.inference.pooling.kinds import Kind
 from estimation.numerics import Array, Interval
 
-_PARTS = 48
+_PARTS = 200
 _TO_PARTS = legendre.legvander((np.arange(_PARTS) + 0.5) * 2 / _PARTS - 1, ORDER - 1) @ (
     np.linalg.inv(legendre.legvander(ROOTS, ORDER - 1)) / ROOT_WEIGHTS
 )
@@ -31,6 +31,10 @@ class Curve(NamedTuple):
     def of_cells(cls, edges: Array, masses: Array) -> "Curve":
         return cls(edges, np.append(0, masses.cumsum()) / masses.sum())
 
+    @property
+    def span(self) -> Interval:
+        return float(self.values[0]), float(self.values[-1])
+
     def quantile(self, probability: float) -> float:
         return float(np.interp(probability, self.below, self.values))
 
@@ -43,9 +47,9 @@ class Curve(NamedTuple):
 
     def sketch(self, x: Array) -> Array:
         """The density at evenly spaced points, near enough to draw."""
-        step = (x[1] - x[0]) / 2
-        above, below = (np.interp(x + side, self.values, self.below) for side in (step, -step))
-        return np.asarray((above - below) / (2 * step))
+        low, high = np.clip(x + np.outer([-1, 1], x[1] - x[0]), *self.span)
+        masses = np.interp(high, self.values, self.below) - np.interp(low, self.values, self.below)
+        return np.asarray(masses / np.maximum(high - low, 1e-300))
 
     def to_dict(self, level: float) -> dict[str, Any]:
         return {"median": self.median, "equal_tailed": list(self.equal_tailed(level))}
@@ -122,4 +126,4 @@ def small_mixture(kind: Kind, target: Blend) -> Mixture:
     centres, widths, weights = unpack(found)
     order = np.argsort(-weights)
     parts = tuple(kind.family(centres[index], widths[index]) for index in order)
-    return Mixture(parts, tuple(np.round(weights[order], 6).tolist()))
+    return Mixture(parts, tuple(np.round(weights[order], 4).tolist()))

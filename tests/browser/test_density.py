@@ -26,10 +26,11 @@ def test_a_file_goes_in_and_comes_back_with_its_outliers(visit, tmp_path):
     last = visitor.download("download").decode().splitlines()[-1]
     assert last.startswith("25,")
     assert last.endswith(",1,yes")
-    visitor = visit(visitor.page.url)
+    visitor.page.reload()
+    visitor.control("table:again").wait_for()
     assert "readings.csv" in visitor.text
-    visitor.upload(file)
-    assert "The strangest is row 51" in visitor.text
+    visitor.page.locator('[name="scenario:open"]').set_input_files(file)
+    assert "The strangest is row 51" in visitor.arrive().text
 
 
 def test_it_works_by_keyboard_on_a_phone(visit):

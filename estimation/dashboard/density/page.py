@@ -107,6 +107,7 @@ class DensityPage(Page[Desk]):
 
     def view(self, state: Desk, screen: Screen[Desk]) -> Child:
         source, topic, study = state.setup.source, TOPICS.get(state.tab), None
+        controls: Child
         results: Child
         if source and source.file not in screen.contents:
             controls, results = element("section", _closer(state)), ask_again(source.file.name)

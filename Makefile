@@ -21,8 +21,9 @@ benchmark: .venv/installed-test
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/installed-run: requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -r requirements.txt
+# The package itself too, so that a downloaded script runs from any folder.
+.venv/installed-run: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
 .venv/installed-%: requirements.txt pyproject.toml | $(BIN)/python

@@ -8,7 +8,7 @@ import numpy as np
 
 from estimation.charts import parts
 from estimation.charts.forest import Row, forest
-from estimation.charts.frames import hull, padded, sample
+from estimation.charts.frames import Frames, hull, padded, sample
 from estimation.charts.panel import CROWD, MOST_IN_COLOUR, Canvas, Panel, parameter_panel
 from estimation.charts.parts import OTHER, POSTERIOR, PRIOR, Figure
 from estimation.distributions import Continuous
@@ -18,6 +18,7 @@ from estimation.inference.pooling.blend import Blend
 from estimation.numerics import Interval
 
 CHOSEN = parts.group_style(2)
+_DASHES = ("solid", "dash", "dot", "dashdot")
 
 
 def overlay(fits: Sequence[Fit], canvas: Canvas, description: str, chosen: int = 0) -> Figure:
@@ -40,6 +41,28 @@ def overlay(fits: Sequence[Fit], canvas: Canvas, description: str, chosen: int =
     )
 
 
+def with_names(crowd: Figure, fits: Sequence[Fit], canvas: Canvas) -> Figure:
+    """An `overlay` with the `picture` to save in its place, where no list names its curves."""
+    if len(fits) <= MOST_IN_COLOUR:
+        return crowd
+    layout, posteriors = crowd["layout"], [fit.marginal() for fit in fits]
+    curves = [each for each in posteriors if isinstance(each, Continuous)]
+    if len(curves) == len(fits) <= MOST_IN_COLOUR * len(_DASHES):
+        traces = []
+        for place, name in enumerate(parts.told_apart([fit.name for fit in fits])):
+            x, y = sample(curves[place], layout["xaxis"]["range"])
+            style = parts.group_style(place)._replace(
+                dash=_DASHES[place // MOST_IN_COLOUR], width=2
+            )
+            y = np.minimum(y, 3 * layout["yaxis"]["range"][1])
+            traces.append(parts.line(x, y, style, parts.literal(name)))
+        picture = {"data": traces, "layout": layout}
+    else:
+        picture = group_forest(fits, replace(canvas, frames=Frames()))
+        picture["layout"]["height"] = 120 + 16 * len(fits)
+    return crowd | {"layout": layout | {"meta": layout["meta"] | {"picture": picture}}}
+
+
 def _pooled_crowd(blends: Sequence[Blend], canvas: Canvas, limits: Interval) -> Panel:
     outlines = [each.outline() for each in dict.fromkeys(blends)]
     frame = canvas.frames.around("x0", [(x[2], x[-3]) for x, _ in outlines], [], limits)
@@ -55,7 +78,7 @@ def group_forest(fits: Sequence[Fit], canvas: Canvas) -> Figure:
     if len(rows) > MOST_IN_COLOUR:
         rows = [row._replace(style=POSTERIOR) for row in rows]
         rows.sort(key=lambda row: -(row.estimate.median or 0))
-    description = "Each group's MLE and MAP with their intervals. The table gives the numbers."
+    description = "Each group's MLE and MAP with their intervals."
     return forest(
         rows,
         fits[0],

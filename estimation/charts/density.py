@@ -139,7 +139,8 @@ def fits_chart(
     traces = [plane.backdrop()]
     for name, style, shape in fits:
         if name == chosen and isinstance(shape, Contours):
-            traces.insert(0, parts.area(*shape.inside, style.colour, opacity=0.1))
+            meaning = "inside the contours of the chosen fit"
+            traces.insert(0, parts.shade(*shape.inside, style.colour, meaning, opacity=0.1))
         traces.append(_outline(shape, style._replace(width=2.5), name, inner=name == chosen))
     return plane.figure(traces, description)
 
@@ -216,7 +217,8 @@ def classes_chart(
             traces.append(parts.line(x, regions.probabilities[:, code], style))
         else:
             region = _above(x, regions.axes[1], lead, 0)
-        traces.append(parts.area(*region, style.colour, opacity=0.14))
+        meaning = "where the class of that colour is the most probable"
+        traces.append(parts.shade(*region, style.colour, meaning, opacity=0.14))
     traces += _groups(plane, codes, classes, top=1)
     return plane.figure(traces, description, chances=True)
 

@@ -17,6 +17,7 @@ from estimation.numerics.roots import solve
 from estimation.wording.sentences import sentence
 
 _HEIGHTS = (0.6, 0.25, 0.05)  # of the contours, as shares of the peak
+_RINGS = "joint posterior, ringed at 60%, 25% and 5% of its peak"
 _MOST_POINTS = 300
 _JOINT, _MEAN, _VARIANCE, _DATA = 1, 2, 3, 4
 
@@ -67,7 +68,7 @@ def _contours(fits: Sequence[Fit]) -> list[Trace]:
         if isinstance(fit.posterior, NormalInverseGamma):
             rings = [_ring(fit.posterior, height) for height in _HEIGHTS]
             outline = {"mode": "lines", "line": {"color": style.colour, "width": 1}}
-            traces.append(parts.area(*parts.joined(rings), style.colour) | outline)
+            traces.append(parts.shade(*parts.joined(rings), style.colour, _RINGS) | outline)
             traces.append(parts.dots(fit.posterior.mode[:1], fit.posterior.mode[1:], style))
         mean, variance = fit.data.estimates
         if variance is not None:

@@ -10,10 +10,11 @@ from estimation.charts import parts
 from estimation.charts.frames import Frames, extent, hull, peak, sample, sketch
 from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Style, Trace
 from estimation.distributions import Continuous, Discrete, Improper
+from estimation.formatting import level_percent
 from estimation.inference.fit import Fit
 from estimation.numerics import Array, Interval
 from estimation.wording.result import peak_name
-from estimation.wording.sentences import credible
+from estimation.wording.sentences import INTERVAL_NAMES, credible
 
 MOST_IN_DETAIL = 3  # with more groups, only the posteriors are drawn
 MOST_IN_COLOUR = 6  # with more, they all share one colour
@@ -96,7 +97,9 @@ def parameter_panel(
     top = canvas.frames.top(
         f"y{index}", drawing.peak, 1.1 if not detailed else 1.3 if panel == 1 else 1.5
     )
-    traces = drawing.traces(top)
+    traces = drawing.traces(
+        top, f"{level_percent(fits[0].level)} {INTERVAL_NAMES[canvas.interval]} credible interval"
+    )
     if detailed and isinstance(improper := fits[0].prior, Improper):
         traces.insert(
             0,
@@ -187,13 +190,16 @@ class _Drawing:
                     (np.take(values, order), heights[order])
                 )
 
-    def traces(self, top: float) -> list[Trace]:
+    def traces(self, top: float, shaded: str) -> list[Trace]:
+        """`shaded` says what the shades are."""
+
         def cut(pieces: list[tuple[Array, Array]]) -> tuple[Array, Array]:
             x, y = parts.joined(pieces)
             return x, np.minimum(y, 3 * top)
 
         shades = [
-            parts.area(*cut(each), colour, "", self._panel) for colour, each in self._shades.items()
+            parts.shade(*cut(each), colour, shaded, self._panel)
+            for colour, each in self._shades.items()
         ]
         lines = [parts.line(*cut(each), *key, self._panel) for key, each in self._curves.items()]
         return shades + self._bars + lines

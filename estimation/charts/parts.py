@@ -98,6 +98,11 @@ def area(
     return _scatter(x, y, name, panel, mode="none", **fill)
 
 
+def shade(x: Any, y: Any, colour: str, meaning: str, panel: int = 1, opacity: float = 0.2) -> Trace:
+    """An area that the page explains beside the chart, and a saved picture in its key."""
+    return area(x, y, colour, f"Shaded: {meaning}", panel, opacity) | {"showlegend": False}
+
+
 def dots(x: Any, y: Any, style: Style, name: str = "", panel: int = 1, size: float = 10) -> Trace:
     marker = {"color": style.colour, "symbol": style.symbol, "size": size}
     return _scatter(x, y, name, panel, mode="markers", marker=marker, cliponaxis=False)

@@ -1,8 +1,11 @@
 """Charts for use outside the dashboard."""
 
+import textwrap
+
 import plotly.graph_objects as go
 
 from estimation.analysis import Analysis
+from estimation.charts import parts
 from estimation.charts.comparing import group_forest
 from estimation.charts.frames import Frames
 from estimation.charts.overview import overview
@@ -10,22 +13,56 @@ from estimation.charts.panel import MOST_IN_DETAIL, Canvas
 from estimation.charts.regression.coefficients import coefficients_chart
 from estimation.charts.regression.curve import curve_chart
 from estimation.inference.fit import Fit
+from estimation.regression import wording
 from estimation.regression.result import Regression
+from estimation.scenario.heading import heading_of
+
+_HEIGHT = 400  # of the plot, without its title and key
+_KEY_LINE = 22
 
 
 def as_plotly(result: Fit | Analysis | Regression) -> go.Figure:
-    height = 520
+    """The main chart, under its title."""
+    if isinstance(result, Regression):
+        title = wording.title(result)
+    elif isinstance(result, Fit):
+        title = result.terms.describe(result.data)
+    else:
+        title = heading_of(result.scenario).question
+    lines = [parts.literal(line, 80) for line in textwrap.wrap(title, 70)]
+    figure, room = untitled(result), 20 + 24 * len(lines)
+    return figure.update_layout(
+        title={"text": "<br>".join(lines), "x": 0.02, "y": 1, "yanchor": "top", "pad": {"t": 24}},
+        height=figure.layout.height + room,
+        margin_t=figure.layout.margin.t + room,
+    )
+
+
+def untitled(result: Fit | Analysis | Regression) -> go.Figure:
+    """The main chart over its key, in which each name stands once, those of shades too."""
+    chart, named = _main_chart(result), {""}
+    for trace in chart["data"]:
+        trace["showlegend"] = trace["name"] not in named
+        named.add(trace["name"])
+    room = _KEY_LINE * (len(named) // 2 + 1)  # enough for two names a line
+    rows = len(chart["layout"]["yaxis"].get("ticktext", ()))
+    return go.Figure(chart).update_layout(
+        template="none",
+        paper_bgcolor="white",
+        showlegend=True,
+        legend={"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
+        legend_maxheight=room + _KEY_LINE,
+        height=max(_HEIGHT, 60 + 18 * rows) + room,
+    )
+
+
+def _main_chart(result: Fit | Analysis | Regression) -> parts.Figure:
     if isinstance(result, Regression):
         several = len(result.rows.columns) > 1
-        chart = (coefficients_chart if several else curve_chart)(result, Frames())
-        height = max(height, 100 + 20 * len(result.names))
-    elif isinstance(result, Fit):
-        chart = overview([result], Canvas())
-    elif result.comparison and len(result.groups) > MOST_IN_DETAIL:
-        chart = group_forest(result.groups, Canvas(result.scenario.display.interval))
-        height = max(height, 100 + 15 * len(result.groups))
-    else:
-        chart = overview(result.groups[:12], Canvas(result.scenario.display.interval))
-    legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
-    layout = {"template": "none", "height": height, "legend": legend, "paper_bgcolor": "white"}
-    return go.Figure(chart).update_layout(layout, margin_t=44)
+        return (coefficients_chart if several else curve_chart)(result, Frames())
+    if isinstance(result, Fit):
+        return overview([result], Canvas())
+    canvas = Canvas(result.scenario.display.interval)
+    if result.comparison and len(result.groups) > MOST_IN_DETAIL:
+        return group_forest(result.groups, canvas)
+    return overview(result.groups[:12], canvas)

@@ -31,7 +31,7 @@ def approximation_chart(
     x, y = sample(posterior, frame)
     fine = np.linspace(*frame, 400)
     traces = [
-        parts.area(np.pad(x, 1, "edge"), np.pad(y, 1), POSTERIOR.colour),
+        parts.shade(np.pad(x, 1, "edge"), np.pad(y, 1), POSTERIOR.colour, "the exact posterior"),
         parts.line(x, y, POSTERIOR, "Exact posterior"),
         parts.line(fine, q(fine), _Q, "q"),
     ]

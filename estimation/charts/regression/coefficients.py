@@ -139,7 +139,8 @@ def contours_chart(fit: LinearFit, pair: tuple[int, int], frames: Frames) -> Fig
     def rings(curves: list[Array], style: Style, name: str, opacity: float) -> list[Trace]:
         if not curves:
             return []
-        fills = [parts.area(x, y, style.colour, opacity=opacity) for x, y in curves]
+        meaning = "inside the contours, darker toward each peak"
+        fills = [parts.shade(x, y, style.colour, meaning, opacity=opacity) for x, y in curves]
         return [*fills, parts.line(*parts.joined(map(tuple, curves)), style, name)]
 
     traces = [

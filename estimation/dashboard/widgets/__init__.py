@@ -17,6 +17,13 @@ from estimation.tables.pasted import MAX_CHARACTERS
 _MEANINGS = {term.casefold(): meaning for term, meaning in MEANINGS.items()}
 _TERMS = re.compile(rf"\b({'|'.join(MEANINGS)})\b", re.IGNORECASE)
 _MARKUP = re.compile(r"([\^_])\{([^{}]*)\}|\{([^{}]*)\}/\{([^{}]*)\}")
+_SAVING = element(
+    "span.saving.backstage",
+    [
+        element("button", type="button", data_image=kind.lower(), aria_label=f"Save as {kind}")
+        for kind in ("PNG", "SVG")
+    ],
+)
 
 
 def switch(name: str, label: str, on: bool, change: Callable[[bool], object]) -> Element:
@@ -195,6 +202,7 @@ def chart(figure: Figure, height: int | None = None, **attributes: Any) -> Eleme
         element(
             ".chart", figure=figure, role="img", aria_label=description, style=size, **attributes
         ),
+        _SAVING,
     )
 
 

@@ -115,18 +115,6 @@ export function locator(node) {
   };
 }
 
-export function saveImage(node, format) {
-  drawChart(node, node.figure, false);
-  const { canvas } = node;
-  const paper = getComputedStyle(canvas).getPropertyValue("--st-background-color");
-  const legend = { orientation: "h", y: 1.02, yanchor: "bottom" };
-  const { width, height, margin } = canvas.layout;
-  const layout = { ...canvas.layout, paper_bgcolor: paper, showlegend: true, legend };
-  layout.margin = { ...margin, t: 48 };
-  const options = { format, width, height: height + 40, filename: "priorlab" };
-  Plotly.downloadImage({ data: canvas.data, layout }, { ...options, scale: format === "png" ? 2 : 1 });
-}
-
 export function eraseCharts(node) {
   for (const chart of node.figure ? [node] : (node.querySelectorAll?.(".chart") ?? [])) {
     for (const observer of [resizes, sightings]) observer.unobserve(chart);

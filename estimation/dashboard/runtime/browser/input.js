@@ -1,6 +1,7 @@
 // Turns what the user does into named events.
 import { onLeaving } from "./address.js";
-import { locator, saveImage } from "./chart.js";
+import { locator } from "./chart.js";
+import { savePicture } from "./picture.js";
 
 const TYPING_PAUSE = 600;
 const KEY_PAUSE = 250; // arrow keys count as one drag until they rest this long
@@ -84,7 +85,7 @@ export function listen(root, emit) {
     finish();
     const { copy, image, textOf } = target.dataset;
     if (copy) copyText(copy).then((done) => done && flash(target));
-    else if (image) saveImage(root.querySelector(".chart"), image);
+    else if (image) savePicture((target.closest("figure") ?? root).querySelector(".chart"), image);
     else emit(target.getAttribute("name"), (textOf ? document.getElementById(textOf) : target).value ?? "");
   });
   // A dialog is open for as long as the page has it. Escape is left to its data-dismiss.

@@ -1,15 +1,22 @@
 """Regression, beside statsmodels. Every fit starts from the rows, so nothing comes from a cache."""
 
+import asyncio
 import itertools
 import time
+from dataclasses import replace
 
 import numpy as np
+from playwright.async_api import async_playwright
 from statsmodels.api import OLS, add_constant
 
 from benchmarks.library import side_by_side
-from estimation import Laplace, Normal, regress
+from benchmarks.page import probe
+from estimation import Laplace, Normal, links, regress
 from estimation.regression.data import Rows
+from estimation.regression.examples import EXAMPLES
 from estimation.regression.scenario import RegressionScenario
+from tests.support.server import Server
+from tests.support.visitor import QUIET, find_chromium
 
 
 def table(rows, seed=0):
@@ -22,7 +29,42 @@ def all_intervals(line):
     return [line.estimate(index) for index in range(len(line.names))]
 
 
+def link(example, tab="", **changes):
+    scenario = replace(EXAMPLES[example].scenario, **changes)
+    return f"regression?{links.PARAMETER}={links.encode_regression(scenario)}&tab={tab}"
+
+
+DRAGS = {
+    "a normal prior": (link("wave"), "prior.sd"),
+    "a normal prior, noise unknown": (link("wave", sigma=None), "prior.sd"),
+    "the amount of data": (link("more"), "rows"),
+    "a Laplace prior": (link("wave", prior=Laplace(0, 1)), "prior.scale"),
+    "a Laplace prior, integrated": (link("tips"), "prior.scale"),
+    "a Laplace prior, with Contours": (link("tips", "contours"), "prior.scale"),
+}
+
+
+async def drags():
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(
+            executable_path=find_chromium(playwright), args=QUIET
+        )
+        with Server() as server:
+            return [
+                (
+                    f"Dragging {label}",
+                    (await probe(browser, server.url + path, f'input[name="{name}"]'))[1],
+                )
+                for label, (path, name) in DRAGS.items()
+            ]
+
+
 def measure():
+    yield from fits()
+    yield from asyncio.run(drags())
+
+
+def fits():
     inputs = [(x, y, add_constant(x)) for x, y in (table(1000, seed) for seed in range(200))]
     flat, ridge, theirs = side_by_side(
         [

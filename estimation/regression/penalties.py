@@ -74,11 +74,11 @@ class Penalty(ABC):
 
         if sigma is not None:
             return [at(sigma**2)]
-        low = math.log(summary.unexplained / summary.size) - 0.01
-        high = math.log(error(np.zeros(summary.basis.size))) + 0.01
-        logs = np.linspace(low, high, 2 + int(4 * (high - low)))
-        rising = gap(logs) > 0
-        rising[0], rising[-1] = True, False
+        ends = np.log([summary.unexplained / summary.size, error(np.zeros(summary.basis.size))])
+        for _ in range(2):  # the error rises with the variance, so these steps pass no peak
+            ends += gap(ends)
+        logs = np.linspace(ends[0] - 1e-3, ends[1] + 1e-3, 3 + min(int(4 * np.ptp(ends)), 40))
+        rising = np.concatenate([[True], gap(logs[1:-1]) > 0, [False]])
         roots = [
             solve(lambda log: gap(log)[0], logs[place], logs[place + 1], 1e-11)
             for place in np.flatnonzero(rising[:-1] & ~rising[1:])

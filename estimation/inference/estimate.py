@@ -7,6 +7,8 @@ from typing import Any
 from estimation.distributions import Discrete, Distribution
 from estimation.wording.figures import Figures
 
+_MOST_PIECES = 500  # of an HDI, as columns of a table
+
 
 @dataclass(frozen=True)
 class Estimate(Figures):
@@ -28,6 +30,18 @@ class Estimate(Figures):
             equal_tailed=ends if math.isfinite(ends[1] - ends[0]) else None,
             hdi=pieces if pieces and math.isfinite(pieces[-1][1] - pieces[0][0]) else None,
         )
+
+    def record(self, level: float, shared: dict[str, Any]) -> dict[str, Any]:
+        """One flat row, with what is `shared` by the whole fit. Each piece of HDI gets columns."""
+        row: dict[str, Any] = {"parameter": self.name, "level": level}
+        row |= {name: getattr(self, name) for name in ("mle", "map", "mean", "median", "sd")}
+        row |= shared
+        intervals = {"confidence": self.confidence, "equal_tailed": self.equal_tailed, "hdi": None}
+        for place, piece in enumerate((self.hdi or [])[:_MOST_PIECES], 1):
+            intervals[f"hdi_{place}" if place > 1 else "hdi"] = piece
+        for name, ends in intervals.items():
+            row[f"{name}_low"], row[f"{name}_high"] = ends or (None, None)
+        return row
 
     def to_dict(self) -> dict[str, Any]:
         return {

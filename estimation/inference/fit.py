@@ -31,8 +31,6 @@ from estimation.wording.terms import USUAL
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_MOST_PIECES = 500  # of an HDI, as columns of a table
-
 
 class Fit(Tabular):
     """The result of `fit`. With several parameters, `mle` and `map` are tuples.
@@ -179,27 +177,10 @@ class Fit(Tabular):
 
     def records(self) -> list[dict[str, Any]]:
         """One flat row a parameter. An HDI in pieces gets more columns."""
-        records = []
-        for estimate in self.parameters:
-            row: dict[str, Any] = {
-                "group": self.name,
-                "parameter": estimate.name,
-                "level": self.level,
-            }
-            row |= {
-                name: getattr(estimate, name) for name in ("mle", "map", "mean", "median", "sd")
-            }
-            row["log_evidence"] = self.log_evidence
-            if self.data.dispersion != 1:
-                row["dispersion"] = self.data.dispersion
-            intervals = {"confidence": estimate.confidence, "equal_tailed": estimate.equal_tailed}
-            intervals["hdi"] = None
-            for place, piece in enumerate((estimate.hdi or [])[:_MOST_PIECES], 1):
-                intervals[f"hdi_{place}" if place > 1 else "hdi"] = piece
-            for name, ends in intervals.items():
-                row[f"{name}_low"], row[f"{name}_high"] = ends or (None, None)
-            records.append(row)
-        return records
+        shared: dict[str, Any] = {"log_evidence": self.log_evidence}
+        if self.data.dispersion != 1:
+            shared["dispersion"] = self.data.dispersion
+        return [{"group": self.name} | each.record(self.level, shared) for each in self.parameters]
 
     def to_frame(self) -> "DataFrame":
         """The estimates as a pandas DataFrame, with a row for each parameter."""

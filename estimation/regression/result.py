@@ -60,17 +60,8 @@ class Regression(LinearFit, Tabular):
 
     def records(self) -> list[dict[str, Any]]:
         """A flat row for each coefficient. An HDI in several pieces gets further columns."""
-        rows = []
-        for estimate in self.parameters:
-            row: dict[str, Any] = {"parameter": estimate.name, "level": self.level}
-            row |= {key: getattr(estimate, key) for key in ("mle", "map", "mean", "median", "sd")}
-            pieces: list[Any] = estimate.hdi or [None]
-            intervals = {"confidence": estimate.confidence, "equal_tailed": estimate.equal_tailed}
-            intervals |= {f"hdi_{n}" if n > 1 else "hdi": each for n, each in enumerate(pieces, 1)}
-            for name, ends in intervals.items():
-                row[f"{name}_low"], row[f"{name}_high"] = ends or (None, None)
-            rows.append(row | {"log_evidence": self.log_evidence})
-        return rows
+        shared = {"log_evidence": self.log_evidence}
+        return [estimate.record(self.level, shared) for estimate in self.parameters]
 
     def to_frame(self) -> Any:
         """A pandas DataFrame with a row for each coefficient."""

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from scipy import special, stats
 
 from estimation import Binomial, InputError, Scenario, analyze, fit, links, predict
+from estimation.cli import commands
 from estimation.scenario.examples import POOLED
-from tests.support.pooled import DenseGrid
+from support.pooled import DenseGrid
 
 CASES = json.loads((Path(__file__).parents[1] / "data" / "pooled-cases.json").read_text())
 
@@ -167,6 +169,26 @@ def test_lifts_match_draws(name):
     assert lift.pdf(high) == pytest.approx(
         lift.probability(high - step, high + step) / 2 / step, rel=1e-3
     )
+
+
+def test_an_odds_ratio_matches_draws():
+    analysis, dense = both("12 to 30,000")
+    first, second = (each / (1 - each) for each in dense.draws(60_000)[:2])
+    shares = np.array([0.05, 0.5, 0.95])
+    found = analysis.comparison.odds_ratio(0, 1).cdf(np.quantile(second / first, shares))
+    assert found == pytest.approx(shares, abs=0.006)
+
+
+def test_the_command_line_pools_a_table_of_standard_errors(tmp_path):
+    rows = [
+        f"{name},{g['mean']},{g['sigma']}"
+        for name, g in zip("ABCDEFGH", SCHOOLS["groups"], strict=True)
+    ]
+    (file := tmp_path / "schools.csv").write_text("\n".join(["school,effect,se", *rows]))
+    options = "--model normal_mean --value effect --sigma se --pool --json"
+    printed = CliRunner().invoke(commands, ["fit", str(file), *options.split()]).output
+    expected = CASES[0]["expect"]["new_group.median"]
+    assert json.loads(printed)["new_group"]["median"] == pytest.approx(expected, abs=0.01)
 
 
 def test_a_difference_of_means_matches_its_formula():

@@ -1,5 +1,6 @@
 """The Pooling tab: each estimate drawn toward the rest, the population, and a new group."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from estimation.analysis import PooledAnalysis
 from estimation.charts import pooling as charts
 from estimation.dashboard import widgets
-from estimation.dashboard.compare.group_list import chosen_group
+from estimation.dashboard.compare.group_list import MOST_LIVE, chosen_group
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.pooling import pooled, span_of
 from estimation.dashboard.editor.toolbar import handed_to
@@ -48,15 +49,19 @@ def _pictures(bench: Bench, analysis: PooledAnalysis) -> Child:
     population, fits, level = analysis.population, analysis.groups, analysis.scenario.level
     chosen, fixed, complete = chosen_group(bench), population.stated_spread, population.complete
     spreads = np.geomspace(*span_of(bench), 31)
-    data = [fit.data for fit in fits]
+    # With many groups, a drag of their data leaves time only for the estimates.
+    waits = len(fits) > MOST_LIVE and bench.screen.dragged.startswith("groups.")
+    data = [fit.data for fit in (bench.settled.groups if waits else fits)]
     means = bench.screen.memo("paths", (data, spreads.tolist()), lambda: population.paths(spreads))
     marked = (fixed, fixed) if isinstance(fixed, float) else population.spread.equal_tailed(level)
     shrinkage = charts.shrinkage(fits, complete.mode or 0.0, bench.canvas, chosen)
     paths = charts.paths(spreads, means, marked, fits[0].estimate().name, chosen)
     canvas = bench.canvas
 
-    def posterior(key: str, title: str, curve: Curve) -> Child:
-        median, interval = pooling.figure(curve.to_dict(level))
+    def posterior(key: str, title: str, find: Callable[[], Curve]) -> Child:
+        if waits:
+            return element(".stack", data_frozen=True)
+        median, interval = pooling.figure((curve := find()).to_dict(level))
         detail = f"{level_percent(level)} equal-tailed {interval}"
         chart = charts.density(curve, level, canvas, key, f"{title}: {median}, {detail}.")
         card = widgets.card(f"{title}, median", median, detail, "posterior", key)
@@ -67,7 +72,7 @@ def _pictures(bench: Bench, analysis: PooledAnalysis) -> Child:
         card = widgets.card("Spread, fixed", plain(fixed), note, "prior", "spread")
         spread: Child = element(".stack", widgets.cards(card))
     else:
-        spread = posterior("spread", "Spread", population.spread)
+        spread = posterior("spread", "Spread", lambda: population.spread)
     borrow = widgets.button(
         "pooling:explore",
         "Use as the prior on Explore",
@@ -79,9 +84,11 @@ def _pictures(bench: Bench, analysis: PooledAnalysis) -> Child:
         element(".columns", widgets.chart(shrinkage, 200), widgets.chart(paths, 200)),
         element(
             ".thirds",
-            posterior("centre", "Centre", population.centre),
+            posterior("centre", "Centre", lambda: population.centre),
             spread,
-            posterior("new_group", "A new group", curve_of(population.new_group, population.kind)),
+            posterior(
+                "new_group", "A new group", lambda: curve_of(population.new_group, population.kind)
+            ),
         ),
         element(".spread", element("p", pooling.BORROWING), borrow),
         widgets.notes([pooling.complete(together, level), *analysis.notes]),

@@ -4,6 +4,7 @@ Given the population the groups are independent, so each is answered at every no
 """
 
 import math
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -18,6 +19,7 @@ from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.mesh import NODES, WEIGHTS, running
 
 _DEPTH = 17.0
+_SKETCHED = 60
 _CHUNK = 200_000
 _ROOTS, _ROOT_WEIGHTS = legendre.leggauss(40)
 
@@ -164,6 +166,15 @@ class PooledContrast(Indirect):
         low, high = self.support
         inside = max(low, -1e150) < value < min(high, 1e150)
         return self._integrate(value, density=True) if inside else 0.0
+
+    def sketch(self, values: Array) -> Array:
+        """The density, from a few nodes that stand for equal shares of the weight."""
+        chosen = self._weights.cumsum().searchsorted((np.arange(_SKETCHED) + 0.5) / _SKETCHED)
+        thinned = copy(self)
+        thinned._a, thinned._b = self._a[:, chosen], self._b[:, chosen]
+        thinned._weights = np.full(_SKETCHED, 1 / _SKETCHED)
+        thinned._over_baseline = self._over_baseline[chosen]
+        return np.asarray(thinned.pdf(values))
 
     def _bracket(self, probability: float) -> Interval:
         # However they depend on each other, the quantile lies among these pairings.

@@ -8,9 +8,10 @@ from typing import Any, NoReturn
 from estimation.distributions import NormalInverseGamma
 from estimation.errors import InputError
 from estimation.inference.comparison.groups import Comparison
+from estimation.inference.comparison.odd_one_out import odd_one_out
 from estimation.inference.comparison.ranking import Ranking
 from estimation.inference.comparison.verdict import Judgement
-from estimation.inference.fit import Fit
+from estimation.inference.fit import Fit, fit
 from estimation.inference.pooling.blend import Blend
 from estimation.inference.pooling.dependence import PooledContrast, contest
 from estimation.inference.pooling.population import Population
@@ -90,7 +91,7 @@ class PooledComparison(Comparison):
     @cached_property
     def _ranking(self) -> Ranking | None:
         population, count = self._population, len(self.fits)
-        if not all(fit.posterior for fit in self.fits):
+        if not all(each.posterior for each in self.fits):
             return None
         if self._identical:
             return Ranking([1 / count] * count, [0.0] * count)
@@ -100,7 +101,9 @@ class PooledComparison(Comparison):
         finite = all(math.isfinite(each.mean) for each in population.posteriors)
         return Ranking(chances.tolist(), losses.tolist() if finite else None)
 
-    def _contrast(self, baseline: int, other: int, *, relative: bool) -> PooledContrast:
+    def _contrast(
+        self, baseline: int, other: int, *, relative: bool, odds: bool = False
+    ) -> PooledContrast:
         if self._identical:
             raise InputError("With a spread of 0, the groups do not differ at all.")
         population = self._population
@@ -109,11 +112,15 @@ class PooledComparison(Comparison):
             raise InputError("A relative lift needs a baseline that is clearly above 0.")
         nodes = population.grid.coarse
         return PooledContrast(
-            population.kind, nodes, (baseline, other), marginals, relative=relative
+            population.kind, nodes, (baseline, other), marginals, relative=relative, odds=odds
         )
 
-    def _lift_in_odds(self, baseline: int, other: int) -> NoReturn:
-        raise InputError("Under partial pooling there is a ratio, but no odds ratio.")
+    def _lift_in_odds(self, baseline: int, other: int) -> PooledContrast:
+        return self._contrast(baseline, other, relative=True, odds=True)
+
+    def special(self, ordinary: float, special: float) -> list[float]:
+        """As without pooling, for the two values take the place of the population."""
+        return odd_one_out([fit(each.data) for each in self.fits], ordinary, special)
 
     def plan(self, more: float, **asked: Any) -> NoReturn:
         raise InputError(NOT_POOLED)

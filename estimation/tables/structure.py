@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -11,19 +10,23 @@ import pyarrow.compute as pc  # type: ignore[import-untyped]
 
 from estimation.errors import InputError, quoted
 from estimation.formatting import counted
-from estimation.numerics import Array
 from estimation.tables import arrays, cells
 from estimation.tables.blocks import Block, find_blocks
 from estimation.tables.grid import Grid, Places
 from estimation.tables.header import COMMENT, LONGEST_HEADER, SAMPLE, Top, extent, filled
 from estimation.tables.layout import Layout, spans
 from estimation.tables.question import Answer, Question
+from estimation.tables.sums import (
+    SUMMARY,
+    TOTAL,
+    is_bare_total,
+    is_only,
+    is_summary,
+    label_in,
+    lacks_label,
+)
 
 _LONGEST_FOOTER = 50
-_TOTAL = r"(?i:(?:grand |sub-?)?totals?(?: ?\(.*\))?|sum|summe|gesamt|합계|총계|合计|合計):?"
-# These can be real labels too: a rating, a state.
-_STATISTIC = r"(?i:all|overall|mean|average|avg|median|min|max|s\.?d\.?|std\.? ?dev|계|평균):?"
-_SUMMARY = f"{_TOTAL}|{_STATISTIC}"
 _REMARK = r"(?s)[^\W\d][\w ]*:(?: .*)?|[©*].*\w.*|\(\d+ rows?\)|```"
 
 
@@ -142,95 +145,25 @@ def _drop_footer(grid: Grid, top: Top, found: Structure) -> None:
         words = [cell for cell in row if cells.is_word(cell)]
         alone = filled(row) == 1 < top.filled and (" " in max(row) or len(row) < top.extent)
         remark = alone or (re.fullmatch(_REMARK, row[0]) and not remarks_are_data)
-        if _is_summary(grid, found.rows) or _is_bare_total(grid, top, found.rows, -1):
+        if is_summary(grid, found.rows) or is_bare_total(grid, top, found.rows, -1):
             reason, kind = "of totals", "totals"
-        elif words and remark and _is_only(grid, found.rows, row.index(words[0])):
+        elif words and remark and is_only(grid, found.rows, row.index(words[0])):
             reason, kind = "in the footer", "a footer"
         else:
             break
         found.notes.append(f"{_row(grid, place)} was taken for {kind}.")
         found.leave_out(found.rows[-1:], reason)
-    if _is_bare_total(grid, top, found.rows, 0):
+    if is_bare_total(grid, top, found.rows, 0):
         found.notes.append(f"{_row(grid, found.rows[0])} was taken for totals.")
         found.leave_out(found.rows[:1], "of totals")
     for place in (*found.rows[:SAMPLE], found.rows[-1]):
         row = grid.row(place)
-        pattern = _TOTAL if place < found.rows[-1] else _SUMMARY
-        unlabelled = place == found.rows[-1] and _gaps(grid, found.rows, -1, top.typed)
-        if unlabelled or _label_in(row, pattern) is not None:
+        pattern = TOTAL if place < found.rows[-1] else SUMMARY
+        unlabelled = place == found.rows[-1] and lacks_label(grid, found.rows, -1, top.typed)
+        if unlabelled or label_in(row, pattern) is not None:
             doubt = "is used as data. If it sums up other rows, leave it out."
             found.notes.append(f"{_row(grid, place)} {doubt}")
             break
-
-
-def _is_summary(grid: Grid, rows: Places) -> bool:
-    """Whether the last of `rows` sums up the others."""
-    row, before = grid.row(rows[-1]), grid.row(rows[-2])
-    if (index := _label_in(row, _TOTAL)) is not None:
-        return _is_only(grid, rows, index)
-    if (index := _label_in(row, _STATISTIC)) is None or not _is_only(grid, rows, index):
-        return False
-    after_another = _label_in(before, _SUMMARY) is not None
-    set_apart = not grid.filled[rows[-1] - 1] and rows[-2] - rows[0] == len(rows) - 2
-    if after_another or set_apart:
-        return True
-    return _matches(grid, rows, -1, np.sum, np.mean, np.median) > 0
-
-
-def _is_bare_total(grid: Grid, top: Top, rows: Places, end: int) -> bool:
-    """Whether the first or last row lacks a label that the others have, and holds their sums."""
-    total = _label_in(grid.row(rows[end]), _TOTAL) is not None
-    if not total and not _gaps(grid, rows, end, []):
-        return False
-    # Among a few rows of small numbers, or of nothing but numbers, one sum could be chance.
-    large = any(len(cell) > 1 for cell in grid.row(rows[end]))
-    telling = total or len(rows) > 4 or (large and _gaps(grid, rows, end, top.typed))
-    if _matches(grid, rows, end, np.sum) > (not telling):
-        return True
-    # A report may list only its top rows, under a total of all.
-    labelled = total or _gaps(grid, rows, end, top.typed)
-    return labelled and len(rows) > 3 and _matches(grid, rows, end, np.sum, or_more=True) > 1
-
-
-def _gaps(grid: Grid, rows: Places, end: int, skipped: list[int]) -> bool:
-    """Whether the first or last row alone has no cell before its numbers."""
-    row = grid.row(rows[end])
-    numbers = [index for index, cell in enumerate(row) if cells.is_number(cell)]
-    empty = [at for at in range(max(numbers, default=0)) if not row[at] and at not in skipped]
-    return any(arrays.matching(grid.column(at, rows), "").sum() == 1 for at in empty[:5])
-
-
-def _matches(
-    grid: Grid, rows: Places, end: int, *statistics: Callable[[Array], float], or_more: bool = False
-) -> int:
-    """How many numbers in the first or last row are a statistic of the rest of their column."""
-    count = 0
-    for index, cell in enumerate(grid.row(rows[end])):
-        found = False
-        for mark in cells.marks_for(cell):
-            numbers = arrays.parse(grid.column(index, rows), mark)
-            others = np.delete(numbers, end)
-            others = others[np.abs(others) < 1e100]
-            # Half a unit in the last place shown, and never less than rounding leaves.
-            slack = 0.5 * 0.1 ** len(cell.partition(mark)[2]) + 1e-12 * np.abs(others).sum()
-            found |= int(np.count_nonzero(others)) > 1 and any(
-                -slack <= numbers[end] - statistic(others) <= (np.inf if or_more else slack)
-                for statistic in statistics
-            )
-        count += found
-    return count
-
-
-def _label_in(row: list[str], pattern: str) -> int | None:
-    """The place of a cell that matches, in a row that has numbers."""
-    index = next((index for index, cell in enumerate(row) if re.fullmatch(pattern, cell)), None)
-    return index if index is not None and any(map(cells.is_number, row)) else None
-
-
-def _is_only(grid: Grid, rows: Places, index: int) -> bool:
-    """Whether the last row's cell is the only one like it, and so not a label of the data's."""
-    column = grid.column(index, rows)
-    return bool(pc.index(column, column[-1]).as_py() == len(rows) - 1)
 
 
 def _check_long_rows(grid: Grid, found: Structure) -> None:

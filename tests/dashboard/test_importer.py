@@ -244,3 +244,15 @@ def test_a_file_that_is_gone_is_named_and_read_again_as_before(tab):
         each.send("table:use")
     assert reloaded.state.scenario == tab.state.scenario
     assert reloaded.state.scenario.values_held == previewing.state.scenario.values_held == 4
+
+
+def test_reading_a_file_again_keeps_a_dispersion_that_was_set_back():
+    tab = Tab(Explore)
+    counts = "calls\n" + "0\n40\n" * 10
+    open_table(tab, counts)
+    assert used(tab)["A"].dispersion > 1
+    saved = tab.state.scenario.to_dict(values=False)
+    del saved["groups"][0]["dispersion"]
+    tab = Tab(Explore, {"s": links.encode(Scenario.from_dict(saved))})
+    open_table(tab, counts)
+    assert used(tab)["A"].dispersion == 1

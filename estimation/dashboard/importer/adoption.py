@@ -10,6 +10,7 @@ from estimation.dashboard.editor.prior_draft import PriorDraft
 from estimation.dashboard.editor.work import Work
 from estimation.errors import InputError
 from estimation.fields import fields_of
+from estimation.models import Model
 from estimation.scenario import Group, Scenario, default_prior
 from estimation.scenario.provenance import Provenance
 
@@ -24,7 +25,12 @@ def with_edits(
     if earlier is None or earlier.splitting != source.splitting:
         return tuple(groups), source
     named = [(earlier.renamed.get(group.name, group.name), group) for group in groups]
-    kept = [replace(group, name=name) for name, group in named if name is not None]
+    before = {group.name: group.data for group in work.scenario.groups}
+    kept = [
+        Group(name, _as_set(group.data, before.get(name)))
+        for name, group in named
+        if name is not None
+    ]
     kind = groups[0].data.name, groups[0].data.parameters
     added = [
         replace(group, prior=None)
@@ -35,6 +41,14 @@ def with_edits(
     if not kept or len(set(names)) < len(names):
         return tuple(groups), source
     return (*kept, *added), source.edited(renamed=earlier.renamed, added=tuple(names[len(kept) :]))
+
+
+def _as_set(data: Model, before: Model | None) -> Model:
+    """The same totals keep the dispersion that the user gave them."""
+    if before is None or type(before) is not type(data) or before.dispersion == data.dispersion:
+        return data
+    same = data.with_fields(dispersion=before.dispersion)
+    return same if same == before else data
 
 
 def adopted(work: Work, groups: tuple[Group, ...], source: Provenance) -> Work:

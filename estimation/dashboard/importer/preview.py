@@ -94,28 +94,19 @@ def preview(work: Work, intake: Intake, screen: Screen[Work]) -> Element:
         role="group",
         aria_label="Controls",
     )
+    buttons = [
+        widgets.button(
+            "table:use", "Use these data", ready or (lambda: None), "primary", disabled=not ready
+        ),
+        widgets.button("table:cancel", "Cancel", lambda: replace(work, intake=None, message="")),
+    ]
+    heading = element(".spread", element("h2.heading", source.file.name), element(".row", buttons))
     results = element(
         "section.results",
         widgets.message(work.message, lambda: work.saying("")),
-        element(
-            ".spread",
-            element("h2.heading", source.file.name),
-            element(
-                ".row",
-                widgets.button(
-                    "table:use",
-                    "Use these data",
-                    ready or (lambda: None),
-                    "primary",
-                    disabled=not ready,
-                ),
-                widgets.button(
-                    "table:cancel", "Cancel", lambda: replace(work, intake=None, message="")
-                ),
-            ),
-        ),
-        element(".stack", source.preview(screen, put_source)),
-        element(".stack", account),
+        # What needs an answer comes before the rows, and on a phone all this before the controls.
+        element(".topic", element(".stack", heading, element(".stack", account))),
+        element(".topic", element(".stack", source.preview(screen, put_source))),
         aria_label="Preview",
     )
     return element(".bench.intake", controls, results, name="intake")

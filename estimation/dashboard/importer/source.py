@@ -175,13 +175,13 @@ class Source:
                 aria_label=f"Leave out row {number}",
                 data_once=True,
             )
-            return [str(number), *(table.cell(column, place)[:60] for column in columns), leave]
+            return [str(number), leave, *(table.cell(column, place)[:60] for column in columns)]
 
         shown = {*range(len(table))[:_FIRST_ROWS], *range(len(table))[-_LAST_ROWS:]}
         size = f"{counted(len(table), 'row')} and {counted(len(table.columns), 'column')}"
         return [
             widgets.table(
-                "Preview", ["Row", *columns, "Use"], map(row, sorted(shown)), explain=False
+                "Preview", ["Row", "Use", *columns], map(row, sorted(shown)), explain=False
             ),
             widgets.hint(
                 f"{size}; these are the first and the last."

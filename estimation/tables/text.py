@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 import chardet
 
@@ -59,15 +59,17 @@ def read_text(
 
 
 def _encoding(data: bytes) -> str:
-    # Lines of plain ASCII, and lines that repeat a label, drown the few that tell.
-    lines = () if data.isascii() else (line for line in io.BytesIO(data) if not line.isascii())
+    # Lines of plain ASCII, and lines that repeat a label, drown the few that tell. The
+    # first line stays: without any ordinary text, a lone £ passes for Thai.
+    plain = data.isascii()
+    lines = () if plain else (line for line in io.BytesIO(data) if not line.isascii())
     telling: dict[bytes, bytes] = {}
-    for line in islice(lines, 20_000):
+    for line in chain([io.BytesIO(data).readline()], islice(lines, 20_000)):
         telling.setdefault(line.translate(None, _ASCII), line)
     found = chardet.detect(
-        b"".join(telling.values()) or data[:1000],
+        data[:1000] if plain else b"".join(telling.values()),
         encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
-        prefer_superset=bool(telling),
+        prefer_superset=not plain,
         compat_names=False,
     )
     return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])

@@ -213,6 +213,7 @@ def test_rows_keep_their_lines_for_the_model_check():
 @pytest.mark.parametrize(
     ("encoding", "labels"),
     [
+        ("cp1252", ["£5", "£12.50"]),
         ("cp932", ["対照群", "テスト群"]),
         ("gb18030", ["对照组", "实验组"]),
         ("cp950", ["對照組", "實驗組"]),

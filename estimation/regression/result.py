@@ -28,6 +28,11 @@ class Regression(LinearFit, Tabular):
     (('intercept', 'x'), 1.96)
     """
 
+    _internal = (
+        *("basis_map", "basis_mle", "draft", "least_squares", "losses", "map_only", "peaks"),
+        *("penalty", "posterior", "records", "sizes", "standard_map", "summary", "training_errors"),
+    )
+
     @property
     def prior(self) -> Family:
         return self.penalty.prior if self.penalty else Flat()

@@ -10,7 +10,7 @@ from playwright.async_api import async_playwright
 from statsmodels.api import OLS, add_constant
 
 from benchmarks.library import side_by_side
-from benchmarks.page import probe
+from benchmarks.page import ANY_MARK, probe
 from estimation import Laplace, Normal, links, regress
 from estimation.regression.data import Rows
 from estimation.regression.examples import EXAMPLES
@@ -50,13 +50,12 @@ async def drags():
             executable_path=find_chromium(playwright), args=QUIET
         )
         with Server() as server:
-            return [
-                (
-                    f"Dragging {label}",
-                    (await probe(browser, server.url + path, f'input[name="{name}"]'))[1],
-                )
-                for label, (path, name) in DRAGS.items()
-            ]
+            rates = []
+            for label, (path, name) in DRAGS.items():
+                slider = f'input[name="{name}"]'
+                _, rate = await probe(browser, server.url + path, slider, curves=ANY_MARK)
+                rates.append((f"Dragging {label}", rate))
+            return rates
 
 
 def measure():

@@ -169,6 +169,10 @@ def contradictions(fit: LinearFit, findings: Sequence[Finding]) -> list[str]:
 
 def sentence(fit: LinearFit) -> str:
     """What the prior has done, for a reader who knows no statistics."""
+    return _effect(fit) + " Here this prior gives the MAP only, with no bands." * fit.map_only
+
+
+def _effect(fit: LinearFit) -> str:
     summary = fit.summary
     if not fit.penalty:
         if not summary.unique:
@@ -181,8 +185,7 @@ def sentence(fit: LinearFit) -> str:
         return "Many fits are equally good, so there is no single MLE. The prior picks the MAP."
     if zeros := int((standard == 0).sum()):
         count = counted(len(standard), "coefficient")
-        only = " This prior gives the MAP only, with no bands." * fit.map_only
-        return f"The prior sets {zeros} of {count} to exactly zero.{only}"
+        return f"The prior sets {zeros} of {count} to exactly zero."
     free, held = fit.sizes
     kept = held / free if free else 1.0
     if kept > 0.95:

@@ -13,7 +13,7 @@ from estimation.tables import write_csv
 from estimation.wording.sheet import Sheet
 
 MOST_ROWS = 5000  # of predictions, each of which may take a search for its bands
-_MOST_IN_REPORT = 2000  # numbers
+_MOST_IN_REPORT = 20_000  # numbers
 
 
 def numbers(result: Regression) -> str:

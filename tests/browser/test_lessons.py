@@ -4,7 +4,7 @@ from estimation import Beta
 from estimation.dashboard.lessons.registry import LESSONS
 
 OVERFLOW = """() => {
-  const main = document.querySelector('[data-testid=stMain]');
+  const main = document.querySelector('[data-testid=stMain]').parentElement;
   return [main.scrollWidth - main.clientWidth, main.scrollHeight - main.clientHeight];
 }"""
 
@@ -67,3 +67,35 @@ def test_every_step_fits_a_projector(visit, presenting):
         if visitor.control("guess:0").count():
             visitor.click("guess:0")
         assert visitor.page.evaluate(OVERFLOW) == [0, 0], step.title
+
+
+def test_in_present_the_keys_step_even_after_a_drag(visit):
+    visitor = visit("lessons?lesson=slots")
+    visitor.click("present")
+    visitor.page.keyboard.press("ArrowRight")
+    heading(visitor, "The posteriors tell them apart")
+    visitor.drag("groups.1.successes", 0.62, 0.2)
+    visitor.page.keyboard.press("PageDown")
+    heading(visitor, "Certainty has to be earned")
+    visitor.page.keyboard.press("PageUp")
+    heading(visitor, "The posteriors tell them apart")
+    visitor.control("groups.1.successes").press("ArrowLeft")
+    visitor.page.keyboard.press("Escape")
+    visitor.page.wait_for_selector(".presenting", state="detached")
+    assert visitor.typed("groups.1.successes") == "59"
+
+
+@pytest.mark.parametrize(("width", "height"), [(390, 844), (844, 340)])
+def test_on_a_phone_next_brings_the_heading_into_view(visit, width, height):
+    visitor = visit("lessons?step=2", viewport={"width": width, "height": height})
+    visitor.click("guess:0")
+    visitor.control("step:next").scroll_into_view_if_needed()
+    title = visitor.page.locator(".lesson h2")
+    assert title.bounding_box()["y"] < 0
+    visitor.click("step:next")
+    assert 0 <= title.bounding_box()["y"] < height / 2
+
+
+def test_a_link_sets_the_sliders(visit):
+    visitor = visit("lessons?lesson=flat&step=2&prior.alpha=1")
+    assert visitor.number("map") == 0.8

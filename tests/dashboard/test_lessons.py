@@ -1,10 +1,15 @@
 import math
 import re
+from urllib.parse import parse_qsl, urlsplit
 
+import numpy as np
+import plotly.data
 import pytest
-from scipy import stats
+from scipy import integrate, stats
 
 from estimation import Beta, Dirichlet, links
+from estimation.charts.panel import Canvas
+from estimation.dashboard.density.page import DensityPage
 from estimation.dashboard.lessons.page import Lessons
 from estimation.dashboard.lessons.registry import LESSONS
 from support.tab import Tab
@@ -244,3 +249,117 @@ def test_the_two_promises_hold_for_any_prior(peak):
     assert number(tab, "credible") == 95 < number(tab, "confidence")
     confidence, credible = re.findall(r"width of (0\.\d\d)", tab.text())
     assert credible < confidence
+
+
+@pytest.mark.parametrize(("lesson", "step"), STEPS)
+def test_a_copied_link_holds_the_sliders_and_asks_again(lesson, step):
+    tab = revealed(lesson, step)
+    for slider in sliders(tab)[: len(tab.state.step.sliders)]:
+        third = round((slider["max"] - slider["min"]) / slider["step"] / 3)
+        tab.send(slider["name"], round(slider["min"] + third * slider["step"], 9))
+    address = dict(parse_qsl(urlsplit(tab.named("share:link")[1]["data-copy"]).query))
+    assert set(address) <= set(Lessons.parameters)
+    other = Tab(Lessons, address)
+    if tab.named("guess:0"):
+        other.send("guess:skip")
+    assert finding(other) == finding(tab)
+
+
+@pytest.mark.parametrize("value", ["11", "2.5", "many", "nan"])
+def test_a_link_with_a_bad_slider_names_it_and_opens_the_step(value):
+    tab = Tab(Lessons, {"lesson": "prior", "step": "3", "groups.0.successes": value})
+    assert "“Heads in 10” was not used" in tab.text()
+    assert tab.address == {"lesson": "prior", "step": "3"}
+
+
+def test_work_on_a_step_outlasts_leaving_it_and_a_reset_can_be_undone():
+    tab = revealed("prior")
+    tab.send("groups.0.successes", 2)
+    before = finding(tab)
+    for name in ("step:next", "step:back", "step:reset", "undo"):
+        tab.send(name)
+    assert finding(tab) == before
+
+
+def test_the_index_leads_to_every_step():
+    tab = Tab(Lessons, {"lesson": "all"})
+    assert all(tab.named(f"lesson:{lesson}:{step}") for lesson, step in STEPS)
+    tab.send("lesson:density:4")
+    assert tab.address == {"lesson": "density", "step": "4"}
+    tab.send("index")
+    assert tab.address == {"lesson": "all"}
+    tab.send("index")
+    assert tab.address == {"lesson": "density", "step": "4"}
+
+
+@pytest.mark.parametrize("sd", [0.3, 0.6, 2])
+def test_the_bandwidth_and_its_score_are_in_centimetres(sd):
+    lengths = plotly.data.iris()["petal_length"].to_numpy()
+    tab = revealed("density")
+    tab.type("bandwidth", sd)
+    curve = tab.state.step.scene(Canvas()).figure["data"][-1]
+    assert curve["y"] == pytest.approx(
+        stats.norm.pdf(curve["x"][:, None], lengths, sd).mean(1), abs=1e-3
+    )
+    bumps = stats.norm.pdf(lengths[:, None], lengths, sd)
+    left_out = np.log((bumps.sum(1) - bumps.diagonal()) / 149).mean()
+    assert -float(re.search(r"Yours has −([\d.]+\d)", finding(tab))[1]) == pytest.approx(
+        left_out, abs=0.02
+    )
+
+
+@pytest.mark.parametrize("step", range(1, 6))
+def test_the_density_lesson_opens_in_density(step):
+    tab = opened("density", step)
+    wanted = tab.state.step.visit().address
+    tab.follow("step:open", DensityPage)
+    assert tab.figures
+    assert (tab.address["columns"], tab.address.get("tab", "fits")) == (
+        wanted["columns"],
+        wanted["tab"],
+    )
+
+
+def test_the_elbo_and_kl_add_up_to_the_evidence_of_the_stated_data_and_prior():
+    tab = revealed("variational")
+    assert re.search(r"3 heads in 15 flips.* 0\.5 with an SD of 0\.25", tab.text())
+    prior = stats.truncnorm(-2, 2, 0.5, 0.25)
+    evidence, _ = integrate.quad(lambda x: prior.pdf(x) * stats.binom.pmf(3, 15, x), 0, 1)
+    for centre in (-3, -1, 1):
+        tab.send("q.mean", centre)
+        assert number(tab, "elbo") + number(tab, "kl") == pytest.approx(
+            math.log(evidence), abs=2e-3
+        )
+
+
+@pytest.mark.parametrize("step", [2, 3, 4])
+def test_a_replay_climbs_and_stops(step):
+    tab = revealed("variational", step)
+    elbos = [number(tab, "elbo")]
+    while tab.named("beat"):
+        tab.send("beat", dragging=True)
+        elbos.append(number(tab, "elbo"))
+    assert len(elbos) > 3
+    assert elbos == sorted(elbos)
+    assert not tab.session.dragging
+    tab.send("replay")
+    assert number(tab, "elbo") == elbos[0]
+
+
+def test_each_loss_has_its_own_best_guess():
+    posterior = stats.beta(2, 6)
+    for step, power in ((2, 2), (3, 1)):
+        expected = posterior.expect(lambda x, power=power: abs(x - 0.4) ** power)
+        assert number(revealed("single", step), "loss") == pytest.approx(expected, rel=3e-3)
+    tab = revealed("single", 5)
+    assert f"{posterior.ppf(3 / 4):.3f}, above" in finding(tab)
+    assert (carried(tab).questions.loss, carried(tab).questions.cost) == ("lopsided", 3)
+
+
+@pytest.mark.parametrize("orders", [3, 6, 40])
+def test_the_map_of_the_odds_is_not_the_odds_of_the_map(orders):
+    tab = revealed("single", 6)
+    tab.type("groups.0.trials", orders)
+    # The odds are beta prime, with its mode at (α − 1) / (β + 1).
+    assert f"that is {1 / (orders - 1):.3f}" in tab.text()
+    assert f"to the left, at {1 / (orders + 1):.3f}" in finding(tab)

@@ -24,27 +24,27 @@ def candidates(data: Binomial, coins: dict[str, float], *, scored: bool) -> Figu
     x, values = np.linspace(0, 1, 151), np.array(list(coins.values()))
     mle = data.successes / data.trials
     curve, peak = np.exp(data.log_likelihood(x)), float(np.exp(data.log_likelihood(mle)))
+    top = max(0.4, 1.3 * peak)
     heights = np.exp(data.log_likelihood(values)) * scored
     stems = parts.segments((at, at, 0, y) for at, y in zip(values, heights, strict=True))
-    sides = np.where(values < mle, "top left", "top right").tolist()
+    # The names stand on the axis and face away from each other, whatever the heights.
     texts = [
-        (at, y, f"{name}<br><b>{y:#.4g}</b>" if scored else name, side)
-        for name, at, y, side in zip(coins, values, heights, sides, strict=True)
+        (at, 0.0, f"\u2002{name}\u2002", side)
+        for (name, at), side in zip(coins.items(), ("top left", "top right"), strict=True)
     ]
-    texts.append((mle, 1.12 * peak, f"MLE <b>{plain(mle)}</b>", _above(mle)))
+    texts.append((mle, peak + top / 30, f"MLE <b>{plain(mle)}</b>", _above(mle)))
     return parts.figure(
         [
             parts.line(x[: len(x) * scored], curve[: len(x) * scored], LIKELIHOOD, "Likelihood"),
             parts.line(*stems, YOURS),
             parts.dots(values, heights, YOURS, "The two coins", size=12),
-            parts.line([mle, mle], [0, 1.12 * peak], LIKELIHOOD._replace(dash="solid", width=1)),
-            parts.dots([mle], [1.12 * peak], LIKELIHOOD),
+            parts.dots([mle], [peak], LIKELIHOOD),
             parts.labels(texts),
         ],
         f"The likelihood of {data} peaks at {plain(mle)}. "
         f"The coins stand at {' and '.join(map(plain, values))}.",
         xaxis=parts.axis((0, 1), AXIS),
-        yaxis=parts.axis((0, max(0.4, 1.3 * peak)), "likelihood"),
+        yaxis=parts.axis((0, top), "likelihood"),
         margin=MARGIN,
     )
 
@@ -71,13 +71,18 @@ def bag(prior: Discrete, names: Sequence[str]) -> Figure:
     )
 
 
-def updated(fit: Fit, canvas: Canvas) -> Figure:
+def updated(fit: Fit, coins: dict[str, float], canvas: Canvas) -> Figure:
     """Prior, likelihood and posterior, without the rows of intervals."""
     panel = parameter_panel([fit], canvas, 0, (0, 1))
     return parts.figure(
         panel.traces,
         sentence([fit], canvas.interval),
-        xaxis=parts.axis(_BAG, AXIS),
+        xaxis=parts.axis(
+            _BAG,
+            AXIS,
+            tickvals=list(coins.values()),
+            ticktext=[f"{name}, {at}" for name, at in coins.items()],
+        ),
         yaxis=parts.bare_axis((0, panel.top), "probability"),
     )
 
@@ -91,7 +96,7 @@ def verdicts(chances: Array, heads: int, *, whole: bool) -> Figure:
     return parts.figure(
         [
             parts.bars([heads], [chances[heads]], POSTERIOR, "Posterior of the loaded coin", 0.8),
-            parts.line([-0.5, last + 0.5], [0.5, 0.5], PRIOR, "Above this, the MAP is loaded"),
+            parts.line([-0.5, last + 0.5], [0.5, 0.5], PRIOR, "Above this, it is the MAP"),
             parts.bars(others, chances[others], GHOST, "", 0.8),
             parts.labels(texts),
         ],

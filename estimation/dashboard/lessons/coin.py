@@ -88,7 +88,9 @@ class Weigh(_Coin):
             f"You got {self.seen}. Now you learn that {level_percent(self[_SHARE])} of the "
             "coins in the bag are loaded. That is your prior. Bayes' rule multiplies each coin's "
             "prior by its likelihood.",
-            coins.updated(fit, canvas) if self.revealed else coins.bag(self.prior, list(_COINS)),
+            coins.updated(fit, _COINS, canvas)
+            if self.revealed
+            else coins.bag(self.prior, list(_COINS)),
             f"The products are {fair:#.4g} for fair and {loaded:#.4g} for loaded. {verdict}. "
             f"The MLE never looks in the bag, and stays at {plain(self[_HEADS] / _FLIPS)}.",
             Question("Which coin are you more probably holding?", _CHOICES, winner),

@@ -9,6 +9,7 @@ import plotly.data
 
 from estimation.charts import density as charts
 from estimation.charts.density import Outline, Plane
+from estimation.charts.lessons.styles import MARGIN
 from estimation.charts.panel import Canvas
 from estimation.charts.parts import POSTERIOR, Figure
 from estimation.dashboard.lessons.lesson import Lesson, Question, Scene, Slider, Step
@@ -61,7 +62,11 @@ class _Petals(Step):
 
     def picture(self, description: str, shape: Outline | None) -> Figure:
         fits = [] if shape is None else [("Density", POSTERIOR, shape)]
-        return charts.fits_chart(self.fitted.plane, fits, "Density", description)
+        figure = charts.fits_chart(self.fitted.plane, fits, "Density", description)
+        # The findings quote densities, so the axis needs its numbers.
+        figure["layout"]["yaxis"]["showticklabels"] = True
+        figure["layout"]["margin"] = MARGIN
+        return figure
 
     def settings(self) -> dict[str, float]:
         return {}
@@ -135,7 +140,7 @@ class Strange(_Petals):
             ),
             f"{rivals[stranger]:g} cm is the stranger, though it is nearer the average: strange "
             f"means improbable. At {length:g} cm the density is {plain(math.exp(here), 2)}, and "
-            f"it is lower than that for {rarer} of the {len(points)} flowers.",
+            f"{rarer} of the {len(points)} flowers lie where it is lower.",
             Question(
                 "Which length is the stranger?", tuple(f"{each:g} cm" for each in rivals), stranger
             ),
@@ -154,7 +159,7 @@ class Filling(_Petals):
         result = density.imputation([[length, math.nan]])
         value, low, high = (each[0, 1] for each in (result.values, result.low, result.high))
         finding = (
-            f"Along the line at {length:g} cm, the density gives an average width of "
+            f"Sliced at a length of {length:g} cm, the density gives an average width of "
             f"{value:.2f} cm, with a {result.level:.0%} interval of {resolved(low, 1)} to "
             f"{resolved(high, 1)}. Ignoring the length, you would guess "
             f"{points[:, 1].mean():.2f} cm for every flower."
@@ -239,8 +244,8 @@ class Classifying(_Petals):
         winner = int(chances.argmax())
         finding = (
             f"At {length:g} cm it is {classes[winner]}, with probability "
-            f"{percent(chances[winner])}. On flowers left out of the fit, this rule is right "
-            f"{accuracy:.0%} of the time."
+            f"{percent(chances[winner])}. Each curve is a species' posterior. On flowers left out "
+            f"of the fit, the highest is right {accuracy:.0%} of the time."
         )
         averages = ", ".join(
             f"{name} {points[codes == code].mean():.1f} cm" for code, name in enumerate(classes)
@@ -251,9 +256,9 @@ class Classifying(_Petals):
             else self.picture(f"Petal lengths, with {length:g} cm marked.", None)
         )
         return Scene(
-            f"The flowers are of three species, with average petals of: {averages}. Fit a density "
-            "to each species. That gives the likelihood of a length, the species' share is the "
-            "prior, and Bayes' rule gives the posterior.",
+            f"The flowers are of three species, and their average petals are: {averages}. "
+            "Fit a density to each species: that is the likelihood. Its share of the flowers is "
+            "the prior, and Bayes' rule gives the posterior.",
             charts.probed(figure, length, "New flower"),
             finding,
             Question(

@@ -106,6 +106,9 @@ class Beat(_SixRolls):
         given = np.array([self[each] for each in _SHARES], dtype=float)  # a link may hold any
         return given / given.sum() if given.any() else _FAIR
 
+    def entry(self, slider: Slider) -> Entry:
+        return self.entries.get(slider.path, Entry(slider.start, "1/6"))
+
     def moved(self, slider: Slider, entry: Entry) -> Self:
         shares = with_share(self.shares, _SHARES.index(slider), entry.value).tolist()
         entries = {
@@ -116,13 +119,18 @@ class Beat(_SixRolls):
 
     def scene(self, canvas: Canvas) -> Scene:
         reached = sequence_likelihood(_DATA, self.shares) / sequence_likelihood(_DATA, _MLE)
-        standing = "ties with it" if reached > 1 - 1e-12 else f"reaches {percent(reached)} of it"
+        standing = (
+            "ties with the MLE"
+            if reached > 1 - 1e-12
+            else f"reaches {percent(reached)} of that score"
+        )
         return Scene(
-            f"Give every face its share of the rolls: {_fractions(_DATA)}. This die is the MLE. "
-            "Now build your own. The chances must add up to 1, so raising one lowers the rest.",
+            f"Give every face its share of the rolls: {_fractions(_DATA)}. This die is the maximum "
+            "likelihood estimate, or MLE. Now build your own. The chances must add up to 1, so "
+            "raising one lowers the rest.",
             dice.dice([("MLE", LIKELIHOOD, _MLE), ("Your die", YOURS, self.shares)]),
-            f"No die beats the MLE's score. Yours {standing if reached else 'scores 0'}. "
-            "The next step shows why.",
+            f"No die beats the MLE's score, and the next step shows why. "
+            f"Yours {standing if reached else 'scores 0'}.",
             Question("Can some die score higher than the MLE?", ("Yes", "No"), 1),
             widgets.cards(
                 _score("Likelihood of the MLE", _MLE, "likelihood", "best"),
@@ -206,8 +214,9 @@ class Mend(ScenarioStep):
         series += [("Pinned MAP", GHOST, each.map) for each in canvas.pinned]
         sums = f"{{0 + {plain(extra)}}}/{{{_DATA.size} + {len(_FACES)} × {plain(extra)}}}"
         return Scene(
-            "A Dirichlet prior can say that dice are mostly near fair. For the MAP it works like "
-            f"α − 1 imagined rolls of every face, here {plain(extra)}, added to the real ones.",
+            "A prior says what you believed before the rolls: here, that dice are mostly near "
+            "fair. The die that is most probable afterwards is the MAP. For it, this Dirichlet "
+            f"prior works like α − 1 = {plain(extra)} extra rolls of every face.",
             dice.dice(series),
             f"The MAP gives a four a chance of {peak}: rarer than on a fair die, but "
             "possible. The larger α, the fairer the die stays."

@@ -165,7 +165,7 @@ class Underflow(ScenarioStep):
             bells.underflow(products, sums, count),
             f"At point {first_zero:,} the product becomes exactly 0. That is underflow: even the "
             "best curve now scores nothing, so curves cannot be compared. The sum of logs peaks "
-            "at the same curve, and carries on.",
+            "at the same curve, and carries on. Slide past that point and see.",
             Question(
                 f"What does a computer get for the product of {_MOST_POINTS:,} heights?",
                 ("A tiny number", "Exactly 0", "An error"),

@@ -30,7 +30,7 @@ from estimation.distributions import (
     Normal,
     NormalInverseGamma,
 )
-from estimation.formatting import counted, percent, resolved
+from estimation.formatting import counted, percent, plain, resolved
 from estimation.inference.variational import (
     Approximation,
     Factors,
@@ -109,14 +109,18 @@ class ByHand(ScenarioStep):
         approximation, q = _coin(), Normal(self[_CENTRE], self[_WIDTH])
         best, highest = approximation.iterations[-1]
         return Scene(
-            "A coin shows 3 heads in 15 flips, and your prior is Normal(0.5, 0.25). The posterior "
-            "has no formula, so fit a simple curve q: a Gaussian in the log odds. Its score, the "
-            "ELBO, needs only prior and likelihood. KL is its distance from the posterior.",
+            "A coin shows 3 heads in 15 flips. Your prior is a bell at 0.5 with an SD of 0.25. As "
+            "in most real models, the posterior has no neat formula. So fit a simple curve q, a "
+            "Gaussian in the log odds. Its score, the ELBO, needs only prior and likelihood.",
             _picture(approximation, q, (0, 1), laplace=False),
             f"It falls: ELBO + KL is always the log evidence. Your ELBO is "
             f"{_shown(_scores(approximation, q)[0])}. The best, {_shown(highest)}, is at centre "
             f"{resolved(best.mean, 1)} and width {resolved(best.sd, 1)}.",
-            Question("As the ELBO rises, what does KL do?", ("Falls", "Rises", "Stays"), 0),
+            Question(
+                "KL says how far q is from the posterior. As the ELBO rises, KL…",
+                ("Falls", "Rises", "Stays"),
+                0,
+            ),
             working=_ledger(approximation, q),
         )
 
@@ -235,7 +239,7 @@ class TwoPeaks(_Replayed):
             f"values below 0, where the posterior gives {percent(exact)}. KL punishes q for being "
             "where the posterior is not, far more than for missing a part. Try another start.",
             Question(
-                f"Starting from {resolved(self[_START], 1)}, what will q do?",
+                f"Starting from {plain(self[_START])}, what will q do?",
                 ("Cover both peaks", "Pick one peak"),
                 int(not sprawls),
             ),
@@ -261,8 +265,9 @@ class TooSure(_Replayed):
         approximation = self.approximation
         exact, final = approximation.result.marginal(0), approximation.q.mean
         return Scene(
-            f"{self[_COUNT]} measurements have an unknown mean and variance. Mean-field "
-            "inference pretends that the two are independent, and improves q for each in turn.",
+            f"{self[_COUNT]} measurements average 10, with an SD of 2. The true mean and variance "
+            "are unknown, and the prior is weak. Mean-field inference pretends that the two are "
+            "independent, and improves q for each in turn.",
             approximation_chart(
                 exact,
                 self.q.mean.pdf,
@@ -274,8 +279,9 @@ class TooSure(_Replayed):
                 headroom=1.7,
             ),
             f"The final q gives the mean an SD of {final.sd:.2f}; the exact one is {exact.sd:.2f}. "
-            f"Its 95% interval really holds {percent(exact.probability(*final.equal_tailed()))}. "
-            "It misses that a large variance lets the mean stray far. More data shrink the fault.",
+            f"So q's 95% interval holds only {percent(exact.probability(*final.equal_tailed()))} "
+            "of the posterior. It misses that a large variance lets the mean stray far. More data "
+            "shrink the fault.",
             Question(
                 "Beside the exact posterior of the mean, the final q will be…",
                 ("Wider", "Narrower", "As wide"),

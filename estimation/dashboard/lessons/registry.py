@@ -9,6 +9,7 @@ from estimation.dashboard.lessons import (
     gaussian,
     out_of_reach,
     repetition,
+    single_number,
     slots,
 )
 
@@ -21,5 +22,6 @@ LESSONS = (
     repetition.LESSON,
     density_uses.LESSON,
     out_of_reach.LESSON,
+    single_number.LESSON,
     borrowing.LESSON,
 )

@@ -29,9 +29,9 @@ _RATES = {"ordinary": _ORDINARY, "lucky": _LUCKY}
 _A, _B = Binomial(3, 4), Binomial(81, 121)
 _CHOICES = ("A", "B", "A tie")
 _ALPHA = Slider("prior.alpha", "Prior α = β", 2, 1, 20, "prior", logarithmic=True)
-_WINS = Slider("groups.1.successes", "Wins of B", _B.successes, 50, 100, "above", whole=True)
+_WINS = Slider("groups.1.successes", "Wins on B", _B.successes, 50, 100, "above", whole=True)
 _PLAYS = Slider(
-    "groups.0.trials", "Plays of A", 24, 4, 500, "posterior", whole=True, logarithmic=True
+    "groups.0.trials", "Plays on A", 24, 4, 500, "posterior", whole=True, logarithmic=True
 )
 
 
@@ -42,8 +42,8 @@ def _scenario(first: Binomial = _A, second: Binomial = _B, alpha: float = 2) -> 
 
 def _record(first: Binomial = _A, second: Binomial = _B) -> str:
     return (
-        f"A won {first.successes} of {first.trials} plays, "
-        f"and B won {second.successes} of {second.trials}."
+        f"You won {first.successes} of {first.trials} plays on machine A, "
+        f"and {second.successes} of {second.trials} on B."
     )
 
 
@@ -64,7 +64,7 @@ class Tie(ScenarioStep):
         )
         return Scene(
             f"A casino's machines pay out {level_percent(_ORDINARY)} of the time, and a lucky one "
-            f"{level_percent(_LUCKY)}. {_record()} You give each the prior {first.prior}.",
+            f"{level_percent(_LUCKY)}. {_record()} Each gets the prior {first.prior}.",
             machines.points(fits, _RATES, peaks=self.revealed),
             f"{verdict} Now move the prior: A's MAP swings, while B's moves far less. "
             "One number hides how much is known.",
@@ -126,7 +126,7 @@ class Narrow(ScenarioStep):
             for low, high in fit(self._played(count), fits[0].prior).estimate().hdi or []
         )
         return Scene(
-            f"Keep playing A, and say it wins about {level_percent(_LUCKY)} of the time. "
+            f"Keep playing A, and say you win about {level_percent(_LUCKY)} of the time. "
             f"{_record(first=self._played(plays))} The shading is each machine's "
             f"{level_percent(fits[0].level)} HDI.",
             machines.posteriors(fits, _RATES, canvas),

@@ -148,6 +148,10 @@ class Panel {
     });
     // Charts come last, because they measure the page.
     for (const [node, figure] of charts) drawChart(node, figure, dragging);
+    // A heading with data-arrive is brought into view when it first appears.
+    const heading = this.content.querySelector("[data-arrive]");
+    if (heading !== this.heading) heading?.scrollIntoView({ block: "nearest" });
+    this.heading = heading;
     this.content.dispatchEvent(new Event("drawn"));
     this.root.ariaBusy = String(this.pending.length > 0);
     this.tell();

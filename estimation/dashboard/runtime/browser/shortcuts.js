@@ -1,4 +1,5 @@
 // Clicks elements on the user's behalf: those with data-keys, and those with data-dismiss.
+const SLIDER_KEYS = /^(Arrow|Home$|End$)/; // a clicker's page keys must still work after a drag
 const TAKES_KEYS = "input, textarea, select, [contenteditable], dialog, dialog *";
 
 // `isWaiting(name)` says whether an element's last event is still unanswered.
@@ -12,7 +13,8 @@ export function listenForShortcuts(root, isWaiting) {
     const { key, target } = event;
     const closer = key === "Escape" && dismissers().at(-1);
     if (closer) return closer.click();
-    if (target.matches(TAKES_KEYS) || (["Enter", " "].includes(key) && target.matches("button, a"))) return;
+    const isTaken = target.type === "range" ? SLIDER_KEYS.test(key) : target.matches(TAKES_KEYS);
+    if (isTaken || (["Enter", " "].includes(key) && target.matches("button, a"))) return;
     const chord = chordOf(event);
     const listed = (each) => !each.disabled && each.dataset.keys.toLowerCase().split(" ").includes(chord);
     const owner = [...root.querySelectorAll("[data-keys]")].find(listed);

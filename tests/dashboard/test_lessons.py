@@ -92,9 +92,9 @@ def test_a_pin_leaves_a_ghost(lesson, step):
     tab = revealed(lesson, step)
     tab.send("pin")
     tab.send(sliders(tab)[0]["name"], sliders(tab)[0]["max"])
-    assert "Pinned" in tab.text()
+    assert "kept" in tab.text().lower()
     tab.send("pin")
-    assert "Pinned" not in tab.text()
+    assert "kept" not in tab.text().lower()
 
 
 @pytest.mark.parametrize(

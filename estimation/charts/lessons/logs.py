@@ -25,7 +25,7 @@ def log_curves(fit: Fit, canvas: Canvas, *, summed: bool = True, at: float | Non
         for (name, style), y in zip(_CURVES[:count], heights, strict=False)
     ]
     traces += [
-        parts.line(x, np.maximum(log_terms(each, x)[2], 3 * _FLOOR), GHOST, "Pinned")
+        parts.line(x, np.maximum(log_terms(each, x)[2], 3 * _FLOOR), GHOST, "Kept")
         for each in canvas.pinned
     ]
     flags = [("MLE", mle, LIKELIHOOD, 3.6, "right"), ("MAP", peak, POSTERIOR, 5.2, "left")]

@@ -211,7 +211,7 @@ class Mend(ScenarioStep):
         extra, four = self[_ALPHA] - 1, fit.estimate(_FOUR)
         peak = plain(peaks(fit, _FOUR)[1], 3)
         series = [("MLE", LIKELIHOOD, fit.mle), ("MAP", POSTERIOR, fit.map)]
-        series += [("Pinned MAP", GHOST, each.map) for each in canvas.pinned]
+        series += [("MAP, kept", GHOST, each.map) for each in canvas.pinned]
         sums = f"{{0 + {plain(extra)}}}/{{{_DATA.size} + {len(_FACES)} × {plain(extra)}}}"
         return Scene(
             "A prior says what you believed before the rolls: here, that dice are mostly near "

@@ -208,7 +208,7 @@ class Believe(ScenarioStep):
             ("The prior's best guess", PRIOR, _bell(*expected)),
             ("MLE", LIKELIHOOD, _bell(_MEAN, _VARIANCE)),
             *[("MAP", POSTERIOR, _bell(mean, variance))] * self.revealed,
-            *(("Pinned MAP", GHOST, _bell(*_peak(each))) for each in canvas.pinned),
+            *(("MAP, kept", GHOST, _bell(*_peak(each))) for each in canvas.pinned),
         ]
         total = f"{kappa} × {plain(expected[0])} + {_DATA.n} × {plain(_MEAN)}"
         where = ("nearer your guess", "nearer the MLE", "halfway")[nearer]

@@ -118,12 +118,18 @@ def _group(bench: Bench, place: int) -> Element:
     def put_prior(prior: PriorDraft | None) -> object:
         return work.edited(draft.with_group(place, prior=prior))
 
-    settings = group.settings and [
-        group.settings.controls(
-            path, lambda form: work.edited(draft.with_group(place, settings=form)), bench.context
-        ),
-        widgets.hint("For an estimate with a standard error, set n to 1 and σ to that error."),
-    ]
+    settings: Child = (
+        None
+        if group.settings is None
+        else [
+            group.settings.controls(
+                path,
+                lambda form: work.edited(draft.with_group(place, settings=form)),
+                bench.context,
+            ),
+            widgets.hint("For an estimate with a standard error, set n to 1 and σ to that error."),
+        ]
+    )
     own = group.prior and _prior(bench, f"{path}.prior", "Own prior", group.prior, put_prior)
     heading = (
         element(

@@ -41,7 +41,7 @@ def judge(
     bare = without_default_priors(fits)
     for rival in rivals if bare else ():
         if sign * (bare[first].mean - bare[rival].mean) <= 1e-12 * abs(bare[first].mean):
-            lead = sign * (fits[first].posterior.mean - fits[rival].posterior.mean)
+            lead = sign * (_posterior(fits[first]).mean - _posterior(fits[rival]).mean)
             return Judgement(Outcome.PRIOR_LEADS if lead > 0 else Outcome.OPEN, first, rival)
     for index, fit in enumerate(fits):
         if fit.data.contradiction:
@@ -70,7 +70,13 @@ def without_default_priors(fits: Sequence[Fit]) -> list[Distribution]:
     found = [_data_alone(fit) if mild or _has_default_prior(fit) else None for fit in fits]
     if not any(found):
         return []
-    return [alone or fit.posterior for alone, fit in zip(found, fits, strict=True)]
+    return [alone or _posterior(fit) for alone, fit in zip(found, fits, strict=True)]
+
+
+def _posterior(fit: Fit) -> Distribution:
+    posterior = fit.marginal()
+    assert posterior, "Only groups that have posteriors are judged."
+    return posterior
 
 
 def _has_default_prior(fit: Fit) -> bool:

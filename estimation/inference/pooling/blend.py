@@ -9,7 +9,7 @@ from scipy import special
 from estimation.distributions import Continuous
 from estimation.distributions.base import Lump
 from estimation.distributions.tabulated import Tabulated
-from estimation.inference.pooling.kinds import Kind
+from estimation.inference.pooling.kind import Kind
 from estimation.inference.pooling.tabulation import Table
 from estimation.numerics import Array, Interval, Numbers, edges
 from estimation.numerics.edges import SLIVER, Edges
@@ -215,8 +215,8 @@ class Blend(Continuous):
         values = self._value(x)
         grid = np.union1d(values, [end for end in self.support if math.isfinite(end)])
         return highest_region(
-            lambda points: np.interp(self._kind.link(points), x, heights),
-            lambda points: np.interp(self._kind.link(points), x, below, 0, 1),
+            lambda points: np.asarray(np.interp(self._kind.link(points), x, heights)),
+            lambda points: np.asarray(np.interp(self._kind.link(points), x, below, 0, 1)),
             grid,
             level,
         )

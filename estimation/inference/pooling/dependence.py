@@ -14,7 +14,7 @@ from estimation.distributions import Continuous
 from estimation.distributions.indirect import Indirect, Sides
 from estimation.inference.comparison.ranking import product_of_others
 from estimation.inference.pooling.grid import Nodes
-from estimation.inference.pooling.kinds import Kind, Pair
+from estimation.inference.pooling.kind import Kind, Pair
 from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.mesh import NODES, WEIGHTS, running
 
@@ -56,9 +56,8 @@ def contest(kind: Kind, nodes: Nodes, groups: Numbers, sign: int) -> tuple[Array
             start, scale = middle[part, None, None], width[part, None, None]
             offsets = sign * scale * np.sinh(u)
             first, second = kind.terms(start, offsets)
-            own = np.ix_(rivals, part, [0], [0])
-            heights = a[..., None, None][own] * first + b[..., None, None][own] * second
-            heights += logs[..., None, None][own]
+            own = (*np.ix_(rivals, part), None, None)
+            heights = a[own] * first + b[own] * second + logs[own]
             masses = np.exp(np.maximum(heights, -100)) * (scale * np.cosh(u) * step * WEIGHTS)
             worse = running(masses) + (1 - masses.sum(axis=(2, 3), keepdims=True))
             wins = masses * product_of_others(np.clip(worse, 0, 1))

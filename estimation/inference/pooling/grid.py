@@ -13,7 +13,7 @@ from numpy.polynomial import legendre
 
 from estimation.distributions import Continuous
 from estimation.errors import InputError
-from estimation.inference.pooling.kinds import Kind
+from estimation.inference.pooling.kind import Kind
 from estimation.numerics import Array, Numbers
 
 DEPTH = 14.0  # nodes this far below the greatest log weight are left out

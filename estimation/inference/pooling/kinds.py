@@ -1,112 +1,19 @@
-"""The three kinds of population, each on the scale where its parameter has no bounds.
-
-On that scale (log odds, log rate, or the mean itself) a member's log density is a·s(x) + b·t(x)
-plus a constant, and a group's data add to `a` and `b`. Every function takes arrays.
-"""
+"""The populations of proportions, rates and means."""
 
 import math
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from scipy import special
 
-from estimation.distributions import Beta, Continuous, Family, Gamma, Normal
-from estimation.numerics import Array, Interval, Numbers
-from estimation.numerics.edges import SLIVER
-from estimation.numerics.special import HALF_LOG_TAU, LARGE_SHAPE, stirling_error
+from estimation.distributions import Beta, Gamma, Normal
+from estimation.inference.pooling.kind import Kind, Pair
+from estimation.numerics import Array, Numbers
+from estimation.numerics.special import LARGE_SHAPE, stirling_error
 
-Pair = tuple[Numbers, Numbers]
 _SHAPES = 1e-12, 1e13  # that a prior can be given
 _FAR = 600.0  # e to this power still fits in a double
-
-
-class Kind(ABC):
-    """The data of all groups, as what each adds to `a` and to `b`."""
-
-    support: ClassVar[Interval]
-    span: ClassVar[Interval] = math.log(SLIVER), -math.log(SLIVER)  # where tables end
-    smooth: ClassVar[float] = 1.0  # a member, however wide, can bend within this distance
-    pad: ClassVar[Interval]  # added to data so that they have a peak
-    a: Array
-    b: Array
-
-    @abstractmethod
-    def member(self, centre: Numbers, spread: Numbers) -> Pair: ...
-
-    @abstractmethod
-    def family(self, centre: float, spread: float) -> Family: ...
-
-    @abstractmethod
-    def together(self) -> Continuous:
-        """The posterior of one value that all the groups share."""
-
-    @abstractmethod
-    def peak(self, a: Numbers, b: Numbers) -> Numbers: ...
-
-    @abstractmethod
-    def width(self, a: Numbers, b: Numbers) -> Numbers:
-        """The standard deviation that the curvature at the peak suggests."""
-
-    def height(self, a: Numbers, b: Numbers) -> Numbers:
-        """The log density at the peak."""
-        return -np.log(self.width(a, b)) - HALF_LOG_TAU
-
-    @abstractmethod
-    def terms(self, start: Numbers, step: Numbers) -> Pair:
-        """How much s and t change over a step, without cancellation."""
-
-    @abstractmethod
-    def slopes(self, value: Numbers) -> Pair:
-        """The derivatives of s and t with respect to the parameter."""
-
-    @abstractmethod
-    def reach(self, a: Numbers, b: Numbers, depth: Numbers) -> Pair:
-        """How far below and above the peak the log density has fallen by at least `depth`."""
-
-    @abstractmethod
-    def below(self, a: Numbers, b: Numbers, x: Numbers) -> Numbers: ...
-
-    @abstractmethod
-    def moments(self, a: Numbers, b: Numbers) -> Pair:
-        """The parameter's mean, less `origin`, and its variance."""
-
-    @abstractmethod
-    def draw(self, random: np.random.Generator, a: Array, b: Array) -> Numbers: ...
-
-    @abstractmethod
-    def value(self, x: Numbers) -> Numbers:
-        """The parameter, less `origin`, at a point of the unbounded scale."""
-
-    @abstractmethod
-    def link(self, offset: Numbers, origin: Numbers = 0.0) -> Numbers:
-        """The point of the unbounded scale where the parameter is `origin + offset`."""
-
-    @abstractmethod
-    def log_stretch(self, x: Numbers) -> Numbers:
-        """The log derivative of `value`."""
-
-    @abstractmethod
-    def sizes(self) -> Array:
-        """Each group's weight against a population: data and spread balance at size⁻¹ᐟ²."""
-
-    @abstractmethod
-    def informative(self) -> tuple[bool, bool]:
-        """Whether the data fix the centre, and the spread, under their flat priors."""
-
-    origin = 0.0
-
-    def log_centre_prior(self, centre: Numbers) -> Numbers:
-        return 0.0
-
-    def rise(self, a: Numbers, b: Numbers, start: Numbers, step: Numbers) -> Numbers:
-        first, second = self.terms(start, step)
-        return a * first + b * second
-
-    def log_density(self, a: Numbers, b: Numbers, x: Numbers) -> Numbers:
-        peak = self.peak(a, b)
-        return self.height(a, b) + self.rise(a, b, peak, x - peak)
 
 
 class Proportions(Kind):
@@ -178,7 +85,8 @@ class Proportions(Kind):
     def log_stretch(self, x: Numbers) -> Numbers:
         return -abs(x) - 2 * np.log1p(np.exp(-abs(x)))
 
-    log_centre_prior = log_stretch  # flat in the mean
+    def log_centre_prior(self, centre: Numbers) -> Numbers:
+        return self.log_stretch(centre)  # flat in the mean
 
     def sizes(self) -> Array:
         return self.a + self.b
@@ -249,7 +157,7 @@ class Rates(Kind):
         return np.asarray(self.b * self.a.sum() / self.b.sum())
 
     def informative(self) -> tuple[bool, bool]:
-        return bool(self.a.any()), np.count_nonzero(self.a) >= 2
+        return bool(self.a.any()), bool(np.count_nonzero(self.a) >= 2)
 
 
 class Means(Kind):
@@ -261,7 +169,7 @@ class Means(Kind):
 
     def __init__(self, likelihoods: Sequence[Any]) -> None:
         self.b = np.array([each.sd**-2 if each else 0.0 for each in likelihoods])
-        self.origin = likelihoods[self.b.argmax()].mean if self.b.any() else 0.0
+        self.origin = likelihoods[int(self.b.argmax())].mean if self.b.any() else 0.0
         self.a = self.b * [each.mean_from(self.origin) if each else 0.0 for each in likelihoods]
 
     def member(self, centre: Numbers, spread: Numbers) -> Pair:
@@ -313,7 +221,7 @@ class Means(Kind):
         return self.b
 
     def informative(self) -> tuple[bool, bool]:
-        return bool(self.b.any()), np.count_nonzero(self.b) >= 3
+        return bool(self.b.any()), bool(np.count_nonzero(self.b) >= 3)
 
 
 KINDS: dict[type, Any] = {Beta: Proportions, Gamma: Rates, Normal: Means}

@@ -12,7 +12,8 @@ from estimation.errors import InputError, inside
 from estimation.inference.pooling import summaries
 from estimation.inference.pooling.blend import Blend
 from estimation.inference.pooling.grid import Grid
-from estimation.inference.pooling.kinds import KINDS, Kind
+from estimation.inference.pooling.kind import Kind
+from estimation.inference.pooling.kinds import KINDS
 from estimation.inference.pooling.tabulation import tabulate
 from estimation.models import Model
 from estimation.numerics import Array, Interval

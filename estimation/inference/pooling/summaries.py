@@ -9,7 +9,7 @@ from scipy import special
 from estimation.distributions import Mixture
 from estimation.inference.pooling.blend import Blend
 from estimation.inference.pooling.grid import ORDER, ROOT_WEIGHTS, ROOTS, Grid
-from estimation.inference.pooling.kinds import Kind
+from estimation.inference.pooling.kind import Kind
 from estimation.numerics import Array, Interval
 
 _PARTS = 200
@@ -75,7 +75,8 @@ def centre_curve(grid: Grid) -> Curve:
     main = nodes.rows[(shares / rows.widths[nodes.rows]).argmax()]
     middle, width = rows.peaks[main], rows.widths[main]
     ends = np.clip([nodes.centres.min(), nodes.centres.max()], *kind.span)
-    edges = middle + width * np.sinh(np.linspace(*np.arcsinh((ends - middle) / width), 601))
+    low, high = np.arcsinh((ends - middle) / width)
+    edges = middle + width * np.sinh(np.linspace(low, high, 601))
     x, masses = (edges[1:] + edges[:-1]) / 2, np.zeros(len(edges) - 1)
     split = (np.split(each, nodes.starts[1:]) for each in (nodes.centres, nodes.log_densities))
     for share, centres, logs in zip(shares, *split, strict=True):
@@ -110,12 +111,15 @@ def small_mixture(kind: Kind, target: Blend) -> Mixture:
         centres, spreads, weights = unpack(guess)
         return np.asarray(kind.below(*kind.member(centres, spreads), x[:, None]) @ weights - shares)
 
+    def weighted_misses(guess: Array) -> Array:
+        return np.asarray(misses(guess) / np.sqrt(_SHARES * (1 - _SHARES)))
+
     for count in range(1, _MOST_COMPONENTS + 1):
         start = np.r_[
             np.zeros(count), np.linspace(-1, 1, count + 2)[1:-1] * count / 1.5, np.zeros(count)
         ]
         found = least_squares(
-            lambda guess: misses(guess) / np.sqrt(_SHARES * (1 - _SHARES)),
+            weighted_misses,
             start,
             bounds=(-6, 6),
             max_nfev=40,

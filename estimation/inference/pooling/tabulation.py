@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from estimation.inference.pooling.grid import Nodes
-from estimation.inference.pooling.kinds import Kind
+from estimation.inference.pooling.kind import Kind
 from estimation.numerics import Array, Numbers
 
 _DEPTH = 17.0

@@ -8,6 +8,7 @@ from estimation.dashboard.lessons import (
     flat,
     gaussian,
     out_of_reach,
+    penalty,
     repetition,
     single_number,
     slots,
@@ -22,6 +23,7 @@ LESSONS = (
     repetition.LESSON,
     density_uses.LESSON,
     out_of_reach.LESSON,
+    penalty.LESSON,
     single_number.LESSON,
     borrowing.LESSON,
 )

@@ -10,6 +10,7 @@ from estimation.regression import wording
 from estimation.regression.data import Rows
 from estimation.regression.fit import LinearFit
 from estimation.regression.penalties import read_penalty
+from estimation.regression.prediction import Prediction, predict
 from estimation.regression.residuals import Finding, findings
 from estimation.wording.sheet import Sheet, Tabular
 
@@ -45,6 +46,10 @@ class Regression(LinearFit, Tabular):
     @property
     def notes(self) -> list[str]:
         return wording.cautions(self) + wording.contradictions(self, self.findings)
+
+    def predict(self, x: Any) -> Prediction:
+        """The curves and bands at new values of `x`. Columns with names are matched by them."""
+        return predict(self, x)
 
     def to_dict(self) -> dict[str, Any]:
         """The result as strict JSON."""

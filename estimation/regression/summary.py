@@ -44,7 +44,7 @@ class Basis:
 
     def __call__(self, x: Array) -> Array:
         if self.degree == 1:
-            return np.asarray(x - self.center)
+            return np.asarray(x - self.center, float)
         return chebyshev.chebvander((x[:, 0] - self.center) / self.reach, self.degree)[:, 1:]
 
     def triangle(self, x: Array, y: Array) -> Array:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from estimation.errors import quoted
 from estimation.formatting import counted, level_percent, plain
 from estimation.regression.fit import LinearFit
-from estimation.regression.residuals import Finding, can_be_checked
+from estimation.regression.residuals import Finding
 from estimation.wording.sheet import Sheet
 
 _CONTRADICTIONS = {
@@ -104,10 +104,10 @@ def cautions(fit: LinearFit) -> list[str]:
             "With more than two coefficients besides the intercept, a Laplace prior gives the MAP "
             "only: no mean, credible interval, band or evidence. A normal prior gives them all."
         )
-    return notes + _on_zeros(fit) + _on_noise(fit)
+    return notes + on_zeros(fit) + _on_noise(fit)
 
 
-def _on_zeros(fit: LinearFit) -> list[str]:
+def on_zeros(fit: LinearFit) -> list[str]:
     return [
         f"The MAP of {quoted(each.name)} is exactly 0, but its posterior mean is "
         f"{plain(each.mean, 2)}: the peak sits on the prior's corner, and the mass does not."
@@ -212,58 +212,4 @@ def method(fit: LinearFit) -> str:
         "times the prior, which is on the coefficients of the columns or powers scaled to unit "
         f"standard deviation; the intercept's is flat. {noise} Nothing is sampled. Intervals and "
         f"bands are at {level_percent(fit.level)}, and the confidence intervals use the data alone."
-    )
-
-
-def about_paths(fit: LinearFit) -> str:
-    if fit.penalty and fit.penalty.power == 1:
-        return "Under a Laplace prior the coefficients reach exactly zero, one after another."
-    return "Under a normal prior all the coefficients shrink toward zero, and none gets there."
-
-
-def about_contours(fit: LinearFit, pair: tuple[int, int]) -> list[str]:
-    said = ["With a flat prior the posterior is the likelihood, so the MAP is the MLE."]
-    if fit.penalty:
-        said = [
-            "The prior pulls toward zero and the likelihood toward the MLE. The MAP is where the "
-            "two pulls balance.",
-            "A Laplace prior has corners on the axes, so the MAP snaps to an axis as it tightens."
-            if fit.penalty.power == 1
-            else "A normal prior is round, so the MAP nears the axes without ever landing on one.",
-        ]
-        if len(fit.names) == 3:
-            said.append("The two thin contours through the MAP just touch there.")
-    if not all(fit.summary.determined[index] for index in pair):
-        said.append(
-            "The likelihood has no single peak here: it is level along a line, or all over."
-        )
-    elif fit.noise is None:
-        said.append("No row is left over to show the noise, so there are no contours. State σ.")
-    if len(fit.names) > 3:
-        said.append(
-            "The other coefficients take their best values at each point"
-            + (", but in the posterior they stay at their MAP." if fit.map_only else ".")
-            + " They pull too, so the MAP need not lie between zero and the MLE."
-        )
-    if fit.sigma is None and fit.noise:
-        said.append(f"The contours are drawn at σ = {plain(fit.noise, 3)}.")
-    return said + _on_zeros(fit)
-
-
-def about_scores(fit: LinearFit, folds: int) -> str:
-    held = "each row is" if folds == len(fit.rows) else "each fifth of the rows is"
-    evidence = (
-        "The evidence, shown less its best, needs no rows held out."
-        if fit.penalty and not fit.map_only
-        else "The evidence needs a normal prior, or a Laplace prior on at most two coefficients."
-    )
-    return f"For the held-out error, {held} predicted from the others. {evidence}"
-
-
-def nothing_found(fit: LinearFit) -> str:
-    if not can_be_checked(fit):
-        return "The fit leaves too little over to check its residuals for a pattern."
-    return (
-        "Nothing in the residuals contradicts the model: no bend, changing spread, outlier or "
-        "likeness between neighbouring rows."
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from estimation.charts.standalone import as_plotly
 from estimation.regression import wording
-from estimation.regression.fit import Prediction
+from estimation.regression.prediction import Prediction
 from estimation.regression.result import Regression
 from estimation.sharing.report import report_page
 from estimation.tables import write_csv

@@ -11,7 +11,8 @@ from estimation.formatting import level_percent
 from estimation.numerics import Array, Interval
 from estimation.regression import wording
 from estimation.regression.data import Rows
-from estimation.regression.fit import LinearFit, Prediction
+from estimation.regression.fit import LinearFit
+from estimation.regression.prediction import Prediction
 
 MOST_POINTS = 600
 POINTS = PRIOR._replace(symbol="circle")

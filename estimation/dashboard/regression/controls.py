@@ -52,8 +52,10 @@ def controls(study: Study, screen: Screen[Study]) -> Child:
             "section.prior",
             element("h2", widgets.explained("Prior"), "on the coefficients"),
             family,
-            penalty and slider("width", _WIDTH, f"prior.{penalty.width_field}", span=widths),
-            penalty and widgets.hint(_penalty_line(study)),
+            slider("width", _WIDTH, f"prior.{penalty.width_field}", span=widths)
+            if penalty
+            else None,
+            widgets.hint(_penalty_line(study)) if penalty else None,
         ),
         element(
             "section.likelihood",

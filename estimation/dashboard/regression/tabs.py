@@ -22,7 +22,7 @@ from estimation.dashboard.widgets import Tab
 from estimation.dashboard.widgets.entries import Entry
 from estimation.errors import InputError
 from estimation.formatting import plain
-from estimation.regression import selection, wording
+from estimation.regression import captions, selection, wording
 from estimation.regression.penalties import Penalty
 from estimation.regression.result import Regression
 from estimation.regression.selection import Scores
@@ -93,7 +93,7 @@ def _paths(study: Study, screen: Screen[Study]) -> Child:
     figure = paths_chart(study.draft if fresh else then, paths)
     return [
         widgets.chart(figure, _HEIGHT, data_frozen=not fresh),
-        widgets.hint(wording.about_paths(then)),
+        widgets.hint(captions.about_paths(then)),
     ]
 
 
@@ -116,7 +116,7 @@ def _contours(study: Study, screen: Screen[Study]) -> Child:
         for side, label in enumerate(("Across", "Up"))
     ]
     figure = contours_chart(fit, (pair[0] - 1, pair[1] - 1), screen.frames.within("contours"))
-    words = [element("p", line) for line in wording.about_contours(fit, pair)]
+    words = [element("p", line) for line in captions.about_contours(fit, pair)]
     return element(".contours", widgets.chart(figure, 330), element(".stack", pickers, words))
 
 
@@ -152,13 +152,13 @@ def _choose(study: Study, screen: Screen[Study]) -> Child:
     degrees = panel("degree", "degree", selection.by_degree) if study.is_polynomial else None
     return [
         element(".columns", degrees, element(".stack", widgets.or_reason(by_width))),
-        widgets.hint(wording.about_scores(study.draft, selection.fold_count(study.draft.rows))),
+        widgets.hint(captions.about_scores(study.draft, selection.fold_count(study.draft.rows))),
     ]
 
 
 def _residuals(study: Study, screen: Screen[Study]) -> Child:
     fit = (screen.settled if screen.dragging else study).draft
-    said = wording.contradictions(fit, fit.findings) or [wording.nothing_found(fit)]
+    said = wording.contradictions(fit, fit.findings) or [captions.nothing_found(fit)]
     figure = residuals_chart(study.draft, screen.frames.within("residuals"))
     words = element(".stack", [element("p", line) for line in said], data_frozen=screen.dragging)
     return element(".pair", widgets.chart(figure, _HEIGHT), words)

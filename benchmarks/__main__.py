@@ -1,7 +1,18 @@
 import importlib
 import sys
 
-SECTIONS = ("library", "pooling", "page", "tables", "density", "regression", "classroom", "memory")
+SECTIONS = (
+    "library",
+    "pooling",
+    "page",
+    "views",
+    "lessons",
+    "tables",
+    "density",
+    "regression",
+    "classroom",
+    "memory",
+)
 
 if unknown := set(sys.argv[1:]) - set(SECTIONS):
     sys.exit(f"There is no section {unknown.pop()}. The sections are: {', '.join(SECTIONS)}.")

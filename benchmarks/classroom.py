@@ -7,52 +7,39 @@ import numpy as np
 import psutil
 
 from tests.support.classroom import classroom
-from tests.support.server import Server
+from tests.support.server import CHANNELS, Server
 
-SECONDS = int(os.environ.get("CLASS_SECONDS", "300"))
-LARGER_CLASSES = (125, 150, 175, 200, 250, 300)
+SECONDS = int(os.environ.get("CLASS_SECONDS", "10"))
+CLASSES = {"socket": (200, 300, 400, 500), "streamlit": (100,)}
 
 
-async def steady(server, size, seconds):
-    """The 95th percentile of the waits, and the server's megabytes at each fifth of the time."""
-    process, sizes = psutil.Process(server.process.pid), []
-
-    async def watch():
-        for _ in range(5):
-            await asyncio.sleep(seconds / 5)
-            sizes.append(process.memory_info().rss / 2**20)
-
+async def steady(server, size):
+    """The 95th percentile of the waits, and the server's megabytes at the end."""
     async with classroom(server.port, size) as students:
-        _, *waits = await asyncio.gather(watch(), *(student.work(seconds) for student in students))
-    return 1000 * np.percentile(waits, 95), sizes
+        waits = await asyncio.gather(*(student.work(SECONDS) for student in students))
+        megabytes = psutil.Process(server.process.pid).memory_info().rss / 2**20
+    return 1000 * np.percentile(waits, 95), megabytes
 
 
 async def all_dragging(server):
-    async with classroom(server.port, 100) as students:
-        rates, waits = np.transpose(
-            await asyncio.gather(*(student.drag(10) for student in students))
-        )
+    async with classroom(server.port, 30) as students:
+        rates, waits = np.transpose(await asyncio.gather(*(each.drag(5) for each in students)))
     return (
-        f"{np.median(rates):.1f} replies a second each; all right {waits.max():.1f} s after release"
+        f"{np.median(rates):.1f} replies a second each, and {rates.min():.1f} at the least; "
+        f"all right {waits.max():.1f} s after release"
     )
 
 
 def measure():
-    with Server() as server:
-        wait, sizes = asyncio.run(steady(server, 100, SECONDS))
-    yield (
-        f"100 visitors, a change a second for {SECONDS} s: 95% of replies within",
-        f"{wait:.0f} ms",
-    )
-    yield (
-        "The server's memory at each fifth of that",
-        ", ".join(f"{size:.0f}" for size in sizes) + " MB",
-    )
-    with Server() as server:
-        yield "100 visitors all dragging for 10 s", asyncio.run(all_dragging(server))
-    for size in LARGER_CLASSES:
-        with Server() as server:
-            wait, _ = asyncio.run(steady(server, size, 20))
-        yield f"{size} visitors for 20 s: 95% of replies within", f"{wait:,.0f} ms"
-        if wait > 250:
-            break
+    for channel, sizes in CLASSES.items():
+        without = ", without the socket" * (channel != "socket")
+        with Server(CHANNELS[channel]) as server:
+            yield f"30 visitors all dragging{without}", asyncio.run(all_dragging(server))
+            for size in sizes:
+                wait, megabytes = asyncio.run(steady(server, size))
+                yield (
+                    f"{size} visitors, a change a second for {SECONDS} s{without}",
+                    f"95% of replies within {wait:,.0f} ms; {megabytes:.0f} MB",
+                )
+                if wait > 250:
+                    break

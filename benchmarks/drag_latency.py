@@ -6,6 +6,7 @@ latency        From the event that commits a value (`input` on a range input,
                main-thread paint; compositing and the display are not included.
 updates_per_s  Rendered frames showing new curves, per second, while the button is
                held during a continuous drag (mouse events at 60 Hz).
+by_chart       The same for each chart in sight that the drag or its release changes.
 blank_frames   Frames in that drag with no curves at all (a remount flicker).
 settle_ms      From releasing that drag to the last curve change (0 if none followed).
 """
@@ -13,21 +14,27 @@ settle_ms      From releasing that drag to the last curve change (0 if none foll
 import asyncio
 import random
 import time
+from collections import Counter
+from contextlib import asynccontextmanager
+
+from playwright.async_api import async_playwright
+
+from tests.support.visitor import QUIET, find_chromium
 
 VIEWPORT = {"width": 1400, "height": 900}
-CURVES = ".js-plotly-plot .scatterlayer path.js-line"
+CURVES = ".js-plotly-plot .scatterlayer path.js-line, path.curve"
 TIMEOUT_MS = 5000
 
 # The curves are compared in a ResizeObserver callback: it runs after every
 # requestAnimationFrame callback and just before paint, so it sees what the frame shows.
 PROBE = """(curves) => {
-  const probe = window.__probe = {paints: [], blanks: [], input: [], pointerup: [], onpaint: null};
-  const roots = [document];
-  for (const root of roots)
-    for (const el of root.querySelectorAll('*')) if (el.shadowRoot) roots.push(el.shadowRoot);
-  const shape = () =>
-    roots.flatMap(r => [...r.querySelectorAll(curves)])
-      .map(p => p.getAttribute('d') + p.getAttribute('transform')).join('');
+  if (window.__probe) return;
+  const probe = window.__probe =
+    {paints: [], charts: [], blanks: [], input: [], pointerup: [], onpaint: null};
+  // Plotly's own traces lie hidden under the painter's.
+  const shapes = () => [...document.querySelectorAll('.chart, .stPlotlyChart')].map(chart =>
+    [...(chart.querySelector('.painted + div') ?? chart).querySelectorAll(curves)]
+      .map(p => p.getAttribute('d') + p.getAttribute('transform')).join(''));
   for (const type of ['input', 'pointerup'])
     addEventListener(type, () => probe[type].push(performance.now()), true);
 
@@ -35,18 +42,25 @@ PROBE = """(curves) => {
   afterPaint.port1.onmessage = () => { probe.paints.push(performance.now()); probe.onpaint?.(); };
   const tick = document.body.appendChild(document.createElement('div'));
   tick.style.cssText = 'position:fixed;visibility:hidden;contain:strict;height:1px;width:1px';
-  let last = shape();
+  let last = shapes();
   new ResizeObserver(() => {
-    const now = shape();
-    if (!now) probe.blanks.push(performance.now());
-    else if (now !== last) { last = now; afterPaint.port2.postMessage(0); }
+    const now = shapes();
+    if (!now.some(Boolean)) return probe.blanks.push(performance.now());
+    const changed = [...now.keys()].filter(place => now[place] !== last[place]);
+    last = now;
+    for (const place of changed) probe.charts.push([place, performance.now()]);
+    if (changed.length) afterPaint.port2.postMessage(0);
   }).observe(tick);
   (function frame() {
     tick.style.width = tick.style.width === '1px' ? '2px' : '1px';
     requestAnimationFrame(frame);
   })();
 }"""
-CLEAR = "() => { for (const k of ['paints', 'blanks', 'input', 'pointerup']) __probe[k] = []; }"
+CLEAR = "() => { for (const k in __probe) if (k !== 'onpaint') __probe[k] = []; }"
+IN_SIGHT = """() => [...document.querySelectorAll('.chart')].map(chart => {
+  const box = chart.getBoundingClientRect();
+  return box.bottom > 0 && box.top < innerHeight;
+})"""
 NEXT_PAINT = """([event, timeout]) => new Promise(done => {
   __probe.onpaint = () => {
     const start = __probe[event][0], end = __probe.paints.find(t => t > start);
@@ -55,6 +69,13 @@ NEXT_PAINT = """([event, timeout]) => new Promise(done => {
   __probe.onpaint();
   setTimeout(() => done(null), timeout);
 })"""
+
+
+@asynccontextmanager
+async def chromium():
+    async with async_playwright() as playwright:
+        path = find_chromium(playwright)
+        yield await playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 class Slider:
@@ -71,7 +92,7 @@ class Slider:
     async def attach(cls, page, selector, curves=CURVES):
         await page.locator(curves).first.wait_for(state="attached")
         target = page.locator(selector).first
-        is_input = await target.evaluate("el => el.matches('input[type=range]')")
+        is_input = await target.evaluate("el => el.matches('input[type=range], .chart')")
         field = target if is_input else target.locator("input[type=range]").first
         # st.slider hides a range input inside its thumb; the track is the first wide ancestor.
         native = await field.evaluate("el => !!el.closest('[data-testid=stSlider]')")
@@ -115,8 +136,12 @@ class Slider:
         await self.move(fraction)
         await self.press()
         await self.release()
-        await asyncio.sleep(rest)
+        await self.settle(rest)
         await self.press()
+
+    async def settle(self, rest):
+        await asyncio.sleep(rest)
+        await self.page.wait_for_selector(".priorlab[aria-busy=true]", state="detached")
 
     async def changes(self, count, pause=0.3):
         """Make isolated changes; return {start, end} in page time, or None, for each."""
@@ -146,10 +171,14 @@ class Slider:
             await asyncio.sleep(max(0, began + i / 60 - time.perf_counter()))
         await asyncio.gather(*moves)
         await self.release()
-        await asyncio.sleep(1.0)
+        await self.settle(rest)
         log = await self.page.evaluate("({...__probe, onpaint: null})")
         end = log["pointerup"][-1]
+        in_sight = await self.page.evaluate(IN_SIGHT)
+        redraws = Counter(place for place, when in log["charts"] if when <= end)
+        moved = {place for place, _ in log["charts"] if in_sight[place:][:1] == [True]}
         return {
+            "by_chart": [1000 * redraws[place] / (end - start) for place in sorted(moved)],
             "updates_per_s": round(1000 * sum(t <= end for t in log["paints"]) / (end - start), 1),
             "blank_frames": sum(t <= end for t in log["blanks"]),
             "settle_ms": round(max([end, *log["paints"]]) - end, 1),

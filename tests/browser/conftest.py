@@ -1,9 +1,9 @@
-import os
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+from support.programs import missing
 from support.server import Server
 from support.visitor import QUIET, Visitor, find_chromium
 
@@ -13,8 +13,7 @@ def browser():
     with sync_playwright() as playwright:
         chromium = find_chromium(playwright)
         if chromium is None:
-            stop = pytest.fail if os.environ.get("CI") else pytest.skip
-            stop("Chromium was not found. Install it, or run `playwright install chromium`.")
+            missing("Chromium was not found. Install it, or run `playwright install chromium`.")
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 

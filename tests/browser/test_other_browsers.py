@@ -57,6 +57,7 @@ class Person:
         self.until(lambda: self.find(f'[data-number="{name}"]').text == text)
 
 
+@pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # Selenium's, about itself
 @pytest.mark.parametrize("start", [firefox, webkit])
 def test_open_drag_upload_and_back(start, tmp_path):
     (file := tmp_path / "flips.csv").write_text("heads\n1\n0\n0\n0\n")
@@ -72,7 +73,10 @@ def test_open_drag_upload_and_back(start, tmp_path):
         hand = webdriver.ActionChains(driver).click_and_hold(slider)
         hand.move_by_offset(20, 0).move_by_offset(slider.size["width"] // 2, 0).perform()
         person.reads("map", "0.9636")  # α = 100, so 106 / 110
-        assert person.find("path.curve").size["width"] > 500
+        curve = person.find("path.curve")
+        assert (
+            driver.execute_script("return arguments[0].getBoundingClientRect().width", curve) > 500
+        )
         webdriver.ActionChains(driver).release().perform()
         person.until(lambda: driver.current_url != opening)
         person.until(lambda: not driver.find_elements("css selector", "path.curve"))

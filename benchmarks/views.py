@@ -1,0 +1,112 @@
+"""Redraws a second in every live view, chart by chart. ONLY=word picks views by their names."""
+
+import asyncio
+import os
+
+from benchmarks.drag_latency import Slider, chromium
+from estimation.scenario.examples import COMPARISONS, EXAMPLES
+from tests.support.server import Server
+from tests.support.visitor import link_to
+
+ANY_MARK = ":is(.scatterlayer, .barlayer, .painted + div) path"
+VIEWPORT = {"width": 1400, "height": 1100}  # so that a tab's charts are in sight too
+
+
+def example(key, **changes):
+    page, examples = ("", EXAMPLES) if key in EXAMPLES else ("compare", COMPARISONS)
+    return page + link_to(examples[key].content | changes)
+
+
+def many_groups(count):
+    groups = [
+        {"successes": 20 + number * 7 % 23, "trials": 150 + number} for number in range(count)
+    ]
+    return example("shop", groups=groups)
+
+
+LAPLACE = {"family": "laplace", "location": 0.4, "scale": 0.2}
+DRAWS = {"tab": "updating", "drawn": 100, "truth": [0.6]}
+# An address, and the control to drag there.
+VIEWS = {
+    "Explore, categories": (example("die"), "prior.alpha.0"),
+    "Explore, discrete prior": (example("loaded"), "prior.values.1"),
+    "Explore, two groups": (example("slots"), "prior.alpha"),
+    "Explore, contours": (example("gaussian"), "prior.kappa"),
+    "Explore, non-conjugate prior": (example("coin", prior=LAPLACE), "prior.location"),
+    "Explore, 100 draws": (example("coin", view=DRAWS), "prior.alpha"),
+    "Compare, ten groups": (example("pumps"), "prior.shape"),
+    "Compare, 71 groups": (many_groups(71), "prior.alpha"),
+    "Compare, 200 groups": (many_groups(200), "prior.alpha"),
+    "Compare, eight schools' spread": (example("schools", view={"tab": "pooling"}), "spread"),
+    "Compare, 71 pooled groups' spread": (example("rats", view={"tab": "pooling"}), "spread"),
+    "Compare, 71 pooled groups' data": (example("rats"), "groups.0.successes"),
+    "Density, contours": ("density?example=iris", "bandwidth"),
+    "Density, classes": ("density?tab=classification&method=kde", "bandwidth"),
+    "Density, missing values": ("density?example=tips&tab=missing&method=kde", "bandwidth"),
+    "Density, regions": ("density?example=iris&tab=classification&method=kde", "bandwidth"),
+    "Regression, degree": ("regression", "degree"),
+}
+# Every tab of these is opened, and the page's first slider and the tab's own are dragged.
+PAGES = {"Explore": "", "Compare": "compare", "Density": "density", "Regression": "regression"}
+SLIDERS = "input[type=range], .chart[data-drag]"
+
+
+async def settled(page):
+    await page.wait_for_selector(".priorlab[aria-busy=false]")
+
+
+async def open_at(page, url):
+    await page.goto(url)
+    await page.locator(ANY_MARK).first.wait_for(state="attached")
+
+
+async def names(page, selector):
+    return await page.locator(selector).evaluate_all("all => all.map(e => e.getAttribute('name'))")
+
+
+async def rates(page, name):
+    """Redraws a second in each chart that one control moves."""
+    control = page.locator(f'[name="{name}"]').first
+    slider = await Slider.attach(page, f'[name="{name}"]', ANY_MARK)
+    # A slider with few positions cannot ask for many redraws, so it is swept faster.
+    positions = await control.evaluate("each => (each.max - each.min) / each.step || 100")
+    drag = await slider.drag(min(max(0.8 * positions / 60, 0.3), 1.2), rest=0.1)
+    figures = ", ".join(f"{rate:.0f}" for rate in drag["by_chart"]) or "no chart moves"
+    few = f" ({positions + 1:.0f} positions)" if positions < 25 else ""
+    return figures + few
+
+
+async def tabs(page, url, title):
+    await open_at(page, url)
+    seen = set(await names(page, SLIDERS))
+    for tab in await names(page, ".tabs button"):
+        await open_at(page, url)
+        button = page.locator(f'[name="{tab}"]')
+        if await button.get_attribute("aria-expanded") != "true":
+            await button.click()
+            await settled(page)
+        label, sliders = await button.inner_text(), await names(page, SLIDERS)
+        own = [name for name in sliders[1:] if name not in seen][:1]
+        for name in sliders[:1] + own if await page.locator(".chart").count() else []:
+            yield f"{title}, {label}: `{name}`", await rates(page, name)
+
+
+async def run(url, only):
+    rows = []
+    async with chromium() as browser:
+        page = await browser.new_page(viewport=VIEWPORT)
+        await open_at(page, url)
+        await rates(page, "prior.alpha")  # warms up the browser's compiler
+        for title, path in PAGES.items():
+            if only in title:
+                rows += [row async for row in tabs(page, url + path, title)]
+        for label, (path, name) in VIEWS.items():
+            if only in label:
+                await open_at(page, url + path)
+                rows.append((label, await rates(page, name)))
+    return rows
+
+
+def measure():
+    with Server() as server:
+        return asyncio.run(run(server.url, os.environ.get("ONLY", "")))

@@ -102,9 +102,9 @@ def _data_alone(fit: Fit) -> Distribution | None:
 
 
 def _is_clear(leader: Distribution, rival: Distribution, sign: int, clear: float) -> bool:
-    # Cantelli's inequality settles a wide gap with no integral.
+    # The one-sided Vysochanskij–Petunin inequality settles a wide gap with no integral.
     variance, gap = leader.sd**2 + rival.sd**2, leader.mean - rival.mean
-    if variance < (1 - clear) * (variance + gap**2):
+    if 4 / 9 * variance < min(1 - clear, 1 / 6) * (variance + gap**2):
         return True
     ranking = rank([leader, rival], sign)
     return ranking is not None and ranking.chances[0] > clear

@@ -105,6 +105,14 @@ READERS = {
     "single 4": names("{}, 0.167, has the least"),
     "single 5": greater("has #% of the posterior below", lambda share: (share, 50)),
     "single 6": names("It peaks {},"),
+    "borrowing 1": greater("moves #% of the way", lambda share: (50, share)),
+    "borrowing 2": greater("moves #% of the way", lambda share: (50, share)),
+    "borrowing 3": greater("median of τ is #", lambda spread: (10, spread)),
+    "penalty 1": says("the error is zero", None, None),
+    "penalty 2": names("{} has the smaller error"),
+    "penalty 3": names("{}, near"),
+    "penalty 4": names("{}."),
+    "penalty 5": names("{}, when"),
 }
 
 

@@ -167,7 +167,7 @@ class Rescale(_Returns):
     sliders = (_ORDERS,)
 
     def scenario(self) -> Scenario:
-        return self.asking("", Questions(scale="odds"))
+        return self.asking("scale", Questions(scale="odds"))
 
     def scene(self, canvas: Canvas) -> Scene:
         odds, (_, before, _) = self.analysis.groups[0].derived("odds"), self.flags[0]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from estimation.charts.parts import group_style
+from estimation.charts.parts import group_style, told_apart
 from estimation.dashboard import widgets
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.prior_draft import PriorDraft
@@ -59,10 +59,11 @@ def data_section(bench: Bench, *extras: Child) -> Element:
     shown, picker = list(range(len(draft.groups))), None
     if len(shown) > _MOST_OPEN:
         shown = [next((place for place in shown if draft.groups[place].id == draft.opened), 0)]
+        labels = told_apart([group.name for group in draft.groups])
         picker = widgets.select(
             "groups:open",
             "Group to edit",
-            {str(group.id): group.name for group in draft.groups},
+            {str(group.id): label for group, label in zip(draft.groups, labels, strict=True)},
             str(draft.groups[shown[0]].id),
             lambda id: replace(work, draft=replace(draft, opened=int(id))),
         )

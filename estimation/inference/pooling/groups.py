@@ -122,6 +122,9 @@ class PooledComparison(Comparison):
         """As without pooling, for the two values take the place of the population."""
         return odd_one_out([fit(each.data) for each in self.fits], ordinary, special)
 
+    def _settling(self) -> list[str]:
+        return []  # the rough figure supposes that the groups are independent
+
     def plan(self, more: float, **asked: Any) -> NoReturn:
         raise InputError(NOT_POOLED)
 

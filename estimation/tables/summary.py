@@ -67,7 +67,8 @@ def summarise(table: Table, model: type[Model], selection: Selection, **settings
     """
     table = table.holding(selection.names("value"))
     parts = selection.resolve(table, model)
-    if len(table.columns) == 1 and selection.blank_is_zero:
+    gappy = table.left_out.get("blank", 0) > max(1, len(table) / 10)
+    if len(table.columns) == 1 and (selection.blank_is_zero or gappy):
         table = table.with_blank_rows()
     account = Account(list(table.notes))
     if "event" in roles_of(model):

@@ -6,6 +6,7 @@ from estimation import Beta, Binomial, Dirichlet, Exponential, Flat, Scenario, l
 from estimation.dashboard.compare.page import Compare
 from estimation.dashboard.explore.page import Explore
 from support.tab import Tab
+from support.workbooks import workbook
 
 
 @pytest.fixture
@@ -256,3 +257,12 @@ def test_reading_a_file_again_keeps_a_dispersion_that_was_set_back():
     tab = Tab(Explore, {"s": links.encode(Scenario.from_dict(saved))})
     open_table(tab, counts)
     assert used(tab)["A"].dispersion == 1
+
+
+def test_a_sheet_that_cannot_be_read_leaves_the_picker(tab):
+    tab.upload(workbook(Cover={"A1": "Results"}, Data={"A1": "x", "A2": 1.5, "A3": 2.5}), "a.xlsx")
+    assert picked(tab, "table.sheet") == "Automatic: Data"
+    pick(tab, "table.sheet", "Cover")
+    assert tab.named("table:use")[1]["disabled"]
+    pick(tab, "table.sheet", "Data")
+    assert used(tab)["A"].mean == 2

@@ -184,6 +184,7 @@ def test_many_blanks_raise_a_question(fit):
     assert "Does a blank mean zero?" in fit(spending, options)
     assert fit(spending, f"{options} --blank-is-zero")[0] == pytest.approx({"A": 10, "B": 40 / 3})
     assert fit(spending, f"{options} --blank-is-missing")[0] == {"A": 30, "B": 20}
+    assert "--blank-is-zero" in fit("spent\n6\n\n\n2\n", "normal")[1]
     assert "--blank-is-zero" in fit(spending + "B,0\n", options)[1]
 
 

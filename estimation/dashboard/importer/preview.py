@@ -106,7 +106,10 @@ def preview(work: Work, intake: Intake, screen: Screen[Work]) -> Element:
         widgets.message(work.message, lambda: work.saying("")),
         # What needs an answer comes before the rows, and on a phone all this before the controls.
         element(".topic", element(".stack", heading, element(".stack", account))),
-        element(".topic", element(".stack", source.preview(screen, put_source))),
+        element(
+            ".topic",
+            element(".stack", element("h3", "The file"), source.preview(screen, put_source)),
+        ),
         aria_label="Preview",
     )
     return element(".bench.intake", controls, results, name="intake")

@@ -1,0 +1,84 @@
+"""Whether more data will set two groups apart."""
+
+from functools import partial
+
+from estimation.charts.frames import extent, hull, padded
+from estimation.dashboard import widgets
+from estimation.dashboard.compare.questions import pair_pickers
+from estimation.dashboard.editor.bench import Bench
+from estimation.dashboard.editor.planning import needed_card, sizes_around
+from estimation.dashboard.runtime.elements import Child, element
+from estimation.formatting import MISSING, plain, rounded
+from estimation.inference.comparison.groups import Comparison
+from estimation.inference.prediction.planning import amount_seen
+from estimation.inference.questions.pair_plan import PairPlan
+from estimation.inference.questions.plan import more_field, value_field
+from estimation.scenario import asking
+from estimation.wording import plans as words
+from estimation.wording.questions import more
+
+
+def plan(bench: Bench, comparison: Comparison) -> Child:
+    fits = [bench.settled.groups[index] for index in comparison.pair]
+    data, posteriors = fits[0].data, [each for fit in fits if (each := fit.marginal())]
+    known = len(posteriors) == 2
+    span = padded(hull(map(extent, posteriors)), 0.1, data.limits()) if known else bench.context.span
+    first, second = (each.median for each in posteriors) if known else padded(span, -0.45)
+    first, second = (rounded(x, span[1] - span[0]) for x in (first, second))
+    if first == second:
+        second = rounded(first + (span[1] - first) / 5, span[1] - span[0])
+    suggested = {
+        "more_each": float(f"{min(max(map(amount_seen, fits)) or 100, 1e12):.1g}"),
+        "true_baseline": first,
+        "true_other": second,
+        "power": 0.8,
+    }
+    controls, asked = bench.suggesting(**suggested)
+
+    def number(key: str, label: str = "") -> Child:
+        field = value_field(data, 0, label) if label else None
+        return controls.number(key, field, span=span if label else None, suggested=suggested[key])
+
+    amount = suggested["more_each"]
+    sliders = [
+        controls.number(
+            "more_each", more_field(data), label="More in each", span=sizes_around(amount), suggested=amount
+        ),
+        number("true_baseline", "True baseline"),
+        number("true_other", "True other"),
+        number("power"),
+    ]
+    answer = widgets.or_reason(lambda: _answer(bench, asking.pair_planned(comparison, asked)))
+    return element(
+        ".aside",
+        element(".part.posterior", pair_pickers(bench, comparison), sliders),
+        element(".stack", answer),
+    )
+
+
+def _answer(bench: Bench, asked: PairPlan) -> Child:
+    assert asked.truth
+    assert asked.wanted_power
+    dragging, (baseline, other), unit = bench.screen.dragging, asked.fits, asked.fits[0].data.unit
+    key = bench.scenario.groups, bench.scenario.prior, bench.scenario.level, asked.terms
+    found = asked.rough() if dragging else bench.screen.memo("plan", key, lambda: asked)
+
+    def show(probability: float | None) -> str:
+        return MISSING if probability is None else "≈ " * dragging + words.chance(probability)
+
+    split = "needs both posteriors"
+    if found.wins:
+        split = f"{baseline.name} {show(found.wins[0])}, {other.name} {show(found.wins[1])}"
+    truth = " against ".join(map(plain, asked.truth[::-1]))
+    same = f"if both are {plain(asked.truth[0])}"
+    rough = found.rough_needed(asked.wanted_power) if dragging else None
+    return [
+        element("h3", f"After {more(asked.more, unit)} in each group, will there be a verdict?"),
+        widgets.cards(
+            widgets.card("Chance of it", show(found.chance), split, "posterior.broad", "chance"),
+            widgets.card("Power", show(found.power), f"at {truth}", "above", "power"),
+            widgets.card("False-win rate", show(found.false_win), same, "likelihood", "false_win"),
+            needed_card(bench, asked.wanted_power, partial(getattr, found, "answer_for_power"), unit, rough),
+        ),
+        widgets.notes([words.SEEN_COUNT, *asked.caveats]),
+    ]

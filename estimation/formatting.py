@@ -28,6 +28,11 @@ def resolved(value: float | None, width: float) -> str:
     return _signed(f"{value:.{digits}{'f' if -3 < size <= 0 else 'e'}}") if value else "0"
 
 
+def rounded(value: float, width: float) -> float:
+    """A round number near `value`, within a hundredth of `width` or so."""
+    return round(value, 2 - math.floor(math.log10(width))) + 0.0 if 0 < width < math.inf else value
+
+
 def exponential(log: float, digits: int = 4) -> str:
     """e to this power, which may be far beyond what a double holds."""
     if log == math.inf:

@@ -12,7 +12,8 @@ from estimation.charts.frames import Frames, hull, padded, sample
 from estimation.charts.panel import CROWD, MOST_IN_COLOUR, Canvas, Panel, parameter_panel
 from estimation.charts.parts import OTHER, POSTERIOR, PRIOR, Figure
 from estimation.distributions import Continuous
-from estimation.inference.comparison.contrast import Contrast
+from estimation.inference.comparison.contrast import Ratio
+from estimation.distributions.indirect import Indirect
 from estimation.inference.fit import Fit
 from estimation.inference.pooling.blend import Blend
 from estimation.numerics import Interval
@@ -90,7 +91,7 @@ def group_forest(fits: Sequence[Fit], canvas: Canvas) -> Figure:
 
 
 def contrast_chart(
-    contrast: Contrast,
+    contrast: Indirect,
     interval: Interval,
     margin: float,
     canvas: Canvas,
@@ -99,11 +100,12 @@ def contrast_chart(
     goal: str = "max",
 ) -> Figure:
     """The posterior of a difference or lift, shaded where it is worse, alike and better."""
-    listed = contrast.listed
-    limits = (-1 if contrast.relative else -math.inf, math.inf)
-    needed = padded(hull([interval, (0, 0)]), 0.1, limits)
-    wanted = padded(hull([padded(interval, 0.35), (0, 0)]), 0.05, limits)
-    frame = canvas.frames.hold(f"contrast {contrast.relative}", wanted, needed)
+    listed, is_relative = contrast.listed, getattr(contrast, "relative", True)
+    even = float(isinstance(contrast, Ratio))
+    limits = (even - 1 if contrast.support[0] >= even - 1 and is_relative else -math.inf, math.inf)
+    needed = padded(hull([interval, (even, even)]), 0.1, limits)
+    wanted = padded(hull([padded(interval, 0.35), (even, even)]), 0.05, limits)
+    frame = canvas.frames.hold(f"contrast {title}", wanted, needed)
     if listed:
         x, y = np.array(listed.values), listed.probabilities
         x, y = x[y > y.max() / 500][:3000], y[y > y.max() / 500][:3000]
@@ -112,12 +114,12 @@ def contrast_chart(
         ]
     else:
         fine = np.linspace(*padded(interval, 0.6), 80)
-        x = np.unique(np.clip(np.r_[np.linspace(*frame, 50), fine, -margin, margin], *frame))
+        x = np.unique(np.clip(np.r_[np.linspace(*frame, 50), fine, even - margin, even + margin], *frame))
         y = contrast.sketch(x)
-        gain = x if goal == "max" else -x
+        gain = x - even if goal == "max" else even - x
         sides = {
             "Worse": gain <= -margin,
-            "Within the margin": abs(x) <= margin,
+            "Within the margin": abs(gain) <= margin,
             "Better": gain >= margin,
         }
         traces = [
@@ -135,9 +137,9 @@ def contrast_chart(
             )
         ]
         traces.append(parts.line(x, y, POSTERIOR, "Posterior"))
-    top = canvas.frames.top(f"contrast top {contrast.relative}", float(y.max()), 1.1)
-    zero = parts.line([0, 0], [0, top], parts.RULE)
-    ticks = {"tickformat": "~%"} if contrast.relative else {}
+    top = canvas.frames.top(f"contrast top {title}", float(y.max()), 1.1)
+    zero = parts.line([even, even], [0, top], parts.RULE)
+    ticks = {"tickformat": "~%"} if is_relative and not even else {}
     return parts.figure(
         [*traces, zero],
         description,

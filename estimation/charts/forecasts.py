@@ -17,9 +17,16 @@ _POINTS = 31
 
 
 def forecast_chart(
-    series: Mapping[str, tuple[Any, Interval, Style]], title: str, canvas: Canvas, description: str
+    series: Mapping[str, tuple[Any, Interval, Style]],
+    title: str,
+    canvas: Canvas,
+    description: str,
+    asked: Interval | None = None,
 ) -> Figure:
-    """Each series is a forecast, its central interval and its style. The first is the main one."""
+    """Each series is a forecast, its central interval and its style. The first is the main one.
+
+    The range that is `asked` about is shaded.
+    """
     kinds = {getattr(forecast, "kind", "location") for forecast, _, _ in series.values()}
     counts = "count" in kinds
     limits = (-math.inf if "location" in kinds else 0, math.inf)
@@ -53,9 +60,19 @@ def forecast_chart(
     frame = canvas.frames.hold("forecast", shown, shown)
     top = canvas.frames.top("forecast top", max(trace["y"].max() for trace in traces), 1.12)
     whole = {"dtick": 1} if counts and frame[1] - frame[0] < 14 else {}
+    what = "probability" if counts else "density"
+    for trace in traces:
+        del trace["hoverinfo"]
+        trace["hovertemplate"] = f"{trace['name']}<br>%{{x}}: {what} %{{y:.3g}}<extra></extra>"
+    if asked:
+        ends = np.add([np.ceil(asked[0]), np.floor(asked[1])], [-0.5, 0.5]) if counts else asked
+        start, end = np.clip(ends, *frame)
+        band = [start, start, end, end], [0, top, top, 0]
+        traces.insert(0, parts.area(*band, parts.POSTERIOR.colour, "Your range", opacity=0.12))
     return parts.figure(
         traces,
         description,
         xaxis=parts.axis(frame, title, showgrid=False, **whole),
-        yaxis=parts.bare_axis((0, top), "probability" if counts else "density"),
+        yaxis=parts.axis((0, top), what, nticks=5),
+        margin={"l": 64, "r": 16, "t": 10, "b": 44},
     )

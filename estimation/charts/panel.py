@@ -9,8 +9,10 @@ import numpy as np
 from estimation.charts import parts
 from estimation.charts.frames import Frames, extent, hull, peak, sample, sketch
 from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Style, Trace
-from estimation.distributions import Continuous, Discrete, Improper
+from estimation.distributions import Continuous, Discrete, Distribution, Improper
 from estimation.formatting import level_percent
+from estimation.distributions.share_difference import ShareDifference
+from estimation.inference.estimate import Estimate
 from estimation.inference.fit import Fit
 from estimation.numerics import Array, Interval
 from estimation.wording.result import peak_name
@@ -31,6 +33,16 @@ class Canvas:
     frames: Frames = field(default_factory=Frames)
     pinned: Sequence[Fit] = ()  # earlier results, kept as ghosts
     compact: bool = False  # short of room: leave out the rows of intervals
+    marks: Sequence[float] = ()  # values to keep in view, unless they are far from all else
+
+    def frame(
+        self, name: str, needed: list[Interval], context: list[Interval], limits: Interval
+    ) -> Interval:
+        if needed:
+            low, high = hull(needed)
+            room = 8 * (high - low)
+            needed = needed + [(x, x) for x in self.marks if low - room < x < high + room]
+        return self.frames.around(name, needed, context, limits)
 
 
 @dataclass
@@ -66,9 +78,9 @@ def parameter_panel(
     context = [extent(each) for each in (*priors, *likelihoods) if each]
     if not any(posteriors):
         needed += context
-    frame = canvas.frames.around(f"x{index}", needed, context, limits)
+    frame = canvas.frame(f"x{index}", needed, context, limits)
 
-    drawing = _Drawing(frame, panel)
+    drawing = Drawing(frame, panel)
     alone = len(fits) == 1
     places = {fit.name: place for place, fit in enumerate(fits)}
     for place, (kept, ghost) in enumerate(zip(canvas.pinned, ghosts, strict=True)):
@@ -110,10 +122,18 @@ def parameter_panel(
                 panel,
             ),
         )
-    return Panel(traces + _markers(detailed, index, frame, top, panel), frame, top)
+    peaks = [(fit.name, peak_name(fit), fit.estimate(index)) for fit in detailed]
+    return Panel(traces + markers(peaks, frame, top, panel), frame, top)
 
 
-class _Drawing:
+def reach(belief: Distribution | ShareDifference) -> Interval:
+    """Where nearly all the mass is."""
+    if isinstance(belief, Distribution):
+        return extent(belief)
+    return max(belief.mean - 3.5 * belief.sd, -1), min(belief.mean + 3.5 * belief.sd, 1)
+
+
+class Drawing:
     """Curves and bars gathered first, because the tallest decides where the rest are cut off."""
 
     def __init__(self, frame: Interval, panel: int) -> None:
@@ -142,10 +162,30 @@ class _Drawing:
             values, heights = distribution.values, distribution.probabilities
             stems = parts.segments((x, x, 0, y) for x, y in zip(values, heights, strict=True))
             self._curves.setdefault((style, name), []).append(stems)
+            self._peaks[True].append(float(heights.max()))
+        if isinstance(distribution, ShareDifference):
+            x = np.union1d(np.linspace(*self._frame, 41), np.linspace(*reach(distribution), 61))
+            x = x[(x >= self._frame[0]) & (x <= self._frame[1]) & (abs(x) < 1) & (x != 0)]
+            y = distribution.sketch(x)
+            self.add_points(x, y, style, name, float(y.max()), minor=minor, shaded=shaded)
         if not isinstance(distribution, Continuous):
             return
         x, y = (sketch if coarse else sample)(distribution, self._frame)
-        self._peaks[minor].append(peak(distribution, x, y))
+        self.add_points(x, y, style, name, peak(distribution, x, y), minor=minor, shaded=shaded)
+
+    def add_points(
+        self,
+        x: Array,
+        y: Array,
+        style: Style,
+        name: str,
+        height: float,
+        *,
+        minor: bool = False,
+        shaded: Sequence[Interval] = (),
+    ) -> None:
+        """`height` is what the axis should make room for."""
+        self._peaks[minor].append(height)
         self._curves.setdefault((style, name), []).append((x, y))
         for low, high in np.clip(np.reshape(shaded, (-1, 2)), *self._frame):
             inner = np.concatenate([[low], x[(x > low) & (x < high)], [high]])
@@ -220,19 +260,20 @@ def _improper(power: float, frame: Interval, top: float, panel: int) -> Trace:
     return parts.line(x, 0.1 * top * shape, PRIOR, "Prior, improper: not to scale", panel)
 
 
-def _markers(
-    fits: Sequence[Fit], index: int, frame: Interval, top: float, panel: int
+def markers(
+    groups: Sequence[tuple[str, str, Estimate]], frame: Interval, top: float, panel: int
 ) -> list[Trace]:
-    """MLE and MAP as flags of different heights, so that both stay readable when they meet."""
+    """MLE and MAP as flags of different heights, so that both stay readable when they meet.
+
+    Each group has its name, that of its peak, and its estimates.
+    """
     flags: list[tuple[str, Any, Style, str, float]] = []
     first, spacing = (0.97, 0.09) if panel == 1 else (0.93, 0.13)
-    for place, fit in enumerate(fits):
-        estimate = fit.estimate(index)
-        name = peak_name(fit)
-        if len(fits) == 1:
+    for place, (group, name, estimate) in enumerate(groups):
+        if len(groups) == 1:
             flags.append(("MLE", estimate.mle, LIKELIHOOD, estimate.show_mle(), first - spacing))
         else:
-            name = f"{parts.literal(fit.name, 12)}: {name}"
+            name = f"{parts.literal(group, 12)}: {name}"
         flags.append(
             (
                 name,
@@ -242,7 +283,7 @@ def _markers(
                 first - spacing * place,
             )
         )
-    flags = [flag for flag in flags if flag[1] is not None]
+    flags = [flag for flag in flags if flag[1] is not None and frame[0] <= flag[1] <= frame[1]]
     heads, texts = [], []
     for name, value, style, shown, height in flags:
         heads.append(parts.dots([value], [height * top], style, "", panel))

@@ -17,6 +17,7 @@ from estimation.inference.questions.plan import Plan
 from estimation.numerics import Interval
 from estimation.wording.questions import BEST_GUESSES
 
+_ESTIMATES = [parts.group_style(place) for place in (1, 2, 3)]
 _NULL = OTHER._replace(dash="solid", symbol="square")
 
 
@@ -52,12 +53,12 @@ def loss_chart(decision: Decision, canvas: Canvas) -> Figure:
     quantity, best = decision.quantity, decision.best
     assert quantity.posterior
     estimate = quantity.estimate()
-    usual = {"mean": estimate.mean, "median": estimate.median, "MAP": quantity.posterior.mode}
+    usual = {"Mean": estimate.mean, "Median": estimate.median, "MAP": quantity.posterior.mode}
     points = {name: value for name, value in usual.items() if value is not None}
-    needed = [reach(quantity.posterior), *[(best, best)] * (best is not None)]
-    frame = canvas.frames.around("guess", needed, [], quantity.limits)  # type: ignore[arg-type]
+    needed = [reach(quantity.posterior)] + ([] if best is None else [(best, best)])
+    frame = canvas.frames.around("guess", needed, [], quantity.limits)
     points = {name: x for name, x in points.items() if frame[0] <= x <= frame[1]}
-    x = np.union1d(np.linspace(*frame, 61), [*points.values(), *needed[-1]])  # type: ignore[arg-type]
+    x = np.union1d(np.linspace(*frame, 61), [*points.values(), *needed[-1]])
     if isinstance(quantity.posterior, Discrete):
         values = quantity.posterior.possible[0][:200]
         beside = np.add.outer(values, (frame[1] - frame[0]) * np.array([-1e-3, 0, 1e-3]))
@@ -66,15 +67,13 @@ def loss_chart(decision: Decision, canvas: Canvas) -> Figure:
     low, high = float(y.min()), float(y.max())
     wanted = padded((low if decision.loss == "all_or_nothing" else 0, high), 0.08)
     upward = canvas.frames.hold(f"loss {decision.loss}", wanted, (low, high))
-    places = list(points.values())
     traces = [
         parts.line(x, y, POSTERIOR, "Expected loss"),
         *(
-            parts.dots([value], np.interp([value], x, y), style, name.capitalize() if name.islower() else name)
+            parts.dots([value], np.interp([value], x, y), style, name)
             for (name, value), style in zip(points.items(), _ESTIMATES, strict=False)
         ),
     ]
-    del places
     if best is not None:
         text = f"best: the {BEST_GUESSES[decision.loss]}, <b>{estimate.show(best)}</b>"
         side = "middle left" if best > np.mean(frame) else "middle right"
@@ -89,12 +88,9 @@ def loss_chart(decision: Decision, canvas: Canvas) -> Figure:
     )
 
 
-_ESTIMATES = [parts.group_style(place) for place in (1, 2, 3)]
-
-
 def power_chart(plan: Plan, span: Interval, title: str, description: str) -> Figure:
     """The chance of the verdict at each true value."""
-    marked: Sequence[float] = [plan.threshold, *[plan.truth] * (plan.truth is not None)]  # type: ignore[list-item]
+    marked = [plan.threshold] + ([] if plan.truth is None else [plan.truth])
     low, high = padded((min(*span, *marked), max(*span, *marked)), 0.02, plan.fit.data.limits(plan.index))
     x = np.union1d(np.linspace(low, high, 31)[1:], marked)
     traces = [
@@ -102,7 +98,7 @@ def power_chart(plan: Plan, span: Interval, title: str, description: str) -> Fig
         parts.line([plan.threshold] * 2, [0, 1], parts.RULE),
         parts.dots([plan.threshold], [plan.false_win], LIKELIHOOD, "False win, at the threshold"),
     ]
-    if plan.truth is not None and not math.isnan(plan.truth):
+    if plan.truth is not None:
         traces.append(parts.dots([plan.truth], [plan.power], OTHER, f"At {plain(plan.truth)}"))
     return parts.figure(
         traces,

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from collections.abc import Sequence
+from typing import ClassVar
 from estimation.fields import Curated, Number, Validated, fields_of
 from estimation.numerics import Array, Interval, Numbers, elementwise
 
@@ -23,7 +25,7 @@ class Family(Validated):
 
     family: ClassVar[str]
     title: ClassVar[str]
-    _internal = ("matching", "raised")
+    _internal: ClassVar[Sequence[str]] = ("matching", "raised")
 
     @classmethod
     def matching(cls, mean: float, sd: float) -> Self:
@@ -57,7 +59,7 @@ class Lump(NamedTuple):
 class Sampled(Curated):
     """Something to draw at random from."""
 
-    _internal = ("draw",)
+    _internal: ClassVar[Sequence[str]] = ("draw",)
 
     @abstractmethod
     def draw(self, random: np.random.Generator, size: int) -> Array: ...
@@ -72,7 +74,7 @@ class Sampled(Curated):
 class Univariate(Sampled):
     """A distribution of one number. Its functions take a number, or an array of any shape."""
 
-    _internal = ("split",)
+    _internal: ClassVar[Sequence[str]] = ("split",)
 
     @property
     @abstractmethod
@@ -128,7 +130,7 @@ class Univariate(Sampled):
 class Distribution(Univariate):
     """A prior or posterior of one number. An infinite moment is inf, an undefined one NaN."""
 
-    _internal = ("credible", "lumps", "mean_from", "remainder")
+    _internal: ClassVar[Sequence[str]] = ("credible", "lumps", "mean_from", "remainder")
     remainder: float = 0.0  # what rounding `mean` to a double left over
 
     if TYPE_CHECKING:  # some families have these as fields, which a real property would shadow

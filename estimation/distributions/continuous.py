@@ -7,6 +7,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from collections.abc import Sequence
+from typing import ClassVar
 from estimation.distributions.base import LEVEL, Distribution, Lump
 from estimation.numerics import Array, Interval, Numbers, edges
 from estimation.numerics.edges import SLIVER, Edges
@@ -18,7 +20,7 @@ from estimation.numerics.roots import invert, solve
 class Continuous(Distribution):
     """Subclasses give formulas that hold inside the support, for the point `origin + x`."""
 
-    _internal = (
+    _internal: ClassVar[Sequence[str]] = (
         *("bends", "beyond", "bulk", "edges", "end_powers", "grid", "landmarks", "least_shape"),
         *("masses", "quick", "rise", "rungs", "single_peak", "slope"),
     )

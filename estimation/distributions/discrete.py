@@ -5,6 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
+from collections.abc import Sequence
+from typing import ClassVar
 from estimation.distributions.base import Distribution, Family, Lump
 from estimation.errors import InputError
 from estimation.fields import Number, Several, location
@@ -33,7 +35,7 @@ class Discrete(Family, Distribution):
 
     family = "discrete"
     title = "Discrete"
-    _internal = ("mass_of", "possible")
+    _internal: ClassVar[Sequence[str]] = ("mass_of", "possible")
 
     def _check_together(self) -> None:
         check_weights(self.weights, len(self.values), "value")

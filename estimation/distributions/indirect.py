@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special
 
+from collections.abc import Sequence
+from typing import ClassVar
 from estimation.distributions.base import LEVEL, Univariate
 from estimation.distributions.discrete import Discrete
 from estimation.errors import InputError
@@ -30,7 +32,7 @@ class Sides(NamedTuple):
 class Indirect(Univariate):
     """Quantiles and intervals, found with as few of the integrals as can be."""
 
-    _internal = ("listed", "single_peak", "sketch")
+    _internal: ClassVar[Sequence[str]] = ("listed", "single_peak", "sketch")
     listed: Discrete | None = None  # stands in for it, where it has only a list of values
 
     @property
@@ -136,8 +138,9 @@ class Indirect(Univariate):
         """Points with little mass between any two, so that no peak hides there."""
         low, high = self._quantile(tail), self._quantile(1 - tail)
         width = max(float(np.ptp(self.equal_tailed(0.5))), (high - low) * 1e-12)
-        angles = np.linspace(*np.arcsinh((np.array([low, high]) - self.median) / width), 48)
-        x = np.clip(self.median + width * np.sinh(angles), low, high)
+        first, last = (math.asinh((end - self.median) / width) for end in (low, high))
+        angles = np.linspace(first, last, 48)
+        x: Array = np.clip(self.median + width * np.sinh(angles), low, high)
         below = self.cdf(x)
         for _ in range(40):
             middles = (x[:-1] + x[1:])[np.diff(below) > 0.02] / 2

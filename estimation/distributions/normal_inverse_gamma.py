@@ -5,6 +5,8 @@ from typing import Annotated, ClassVar, Self
 
 import numpy as np
 
+from collections.abc import Sequence
+from typing import ClassVar
 from estimation import fields
 from estimation.distributions.base import Family, Joint
 from estimation.distributions.inverse_gamma import InverseGamma
@@ -38,7 +40,7 @@ class NormalInverseGamma(Family, Joint):
 
     family = "normal_inverse_gamma"
     title = "Normal-inverse-gamma"
-    _internal = ("remainder",)
+    _internal: ClassVar[Sequence[str]] = ("remainder",)
     remainder: ClassVar[float] = 0.0  # what rounding `mean` to a double left over
 
     @cached_property

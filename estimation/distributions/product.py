@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from collections.abc import Sequence
+from typing import ClassVar
 from estimation.distributions.continuous import Continuous
 from estimation.distributions.irregular import Irregular
 from estimation.errors import InputError
@@ -29,7 +31,7 @@ class Product(Irregular):
     `log_area` is the logarithm of the integral of that product.
     """
 
-    _internal = ("factors", "log_area")
+    _internal: ClassVar[Sequence[str]] = ("factors", "log_area")
 
     def __init__(self, factors: Sequence[tuple[Continuous, float]], bounds: Interval) -> None:
         self.factors: list[tuple[Continuous, float]] = []

@@ -5,6 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from collections.abc import Sequence
+from typing import ClassVar
 from estimation.distributions.base import Distribution, Lump
 from estimation.distributions.continuous import Continuous
 from estimation.distributions.discrete import Discrete
@@ -29,14 +31,14 @@ def transformed(base: Distribution, scale: Scale) -> Distribution:
         value = values[~np.isfinite(moved)][0]
         raise InputError(f"The value {value:g} is still possible, and is infinite on this scale.")
     distinct, places = np.unique(moved, return_inverse=True)
-    weights = np.bincount(places, weights)
-    return Discrete.unchecked(values=tuple(distinct.tolist()), weights=tuple(weights.tolist()))
+    masses = np.bincount(places, weights)
+    return Discrete.unchecked(values=tuple(distinct.tolist()), weights=tuple(masses.tolist()))
 
 
 class Transformed(Irregular):
     """The distribution of `scale.forward(x)`, where x follows `base`."""
 
-    _internal = ("base", "scale")
+    _internal: ClassVar[Sequence[str]] = ("base", "scale")
 
     def __init__(self, base: Continuous, scale: Scale) -> None:
         self.base, self.scale = base, scale
@@ -136,7 +138,7 @@ class Transformed(Irregular):
         old = old[first:last]
         deep = [start - lump.side * _DEPTHS / lump.power for start, lump in self._tails]
         moved = np.concatenate([self.scale.forward(old.imag, old.real), *deep, self.support])
-        return np.unique(moved[np.isfinite(moved)]) + 0j
+        return np.unique(moved[np.isfinite(moved)]).astype(complex)
 
     def landmarks(self) -> list[Edges]:
         return [self.edges]

@@ -19,7 +19,7 @@ from estimation.errors import InputError, quoted
 from estimation.inference.check import Check, cap_for
 from estimation.inference.diagnosis import diagnose
 from estimation.inference.estimate import Estimate
-from estimation.inference.questions.quantity import Derived, derive
+from estimation.inference.questions.derived import Derived, derive
 from estimation.inference.update import Belief, Prior, effective_prior, update
 from estimation.models import Model
 from estimation.wording import checks

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -27,8 +28,9 @@ def invert(rising: Callable[[Array], Array], targets: Array, lows: Array, highs:
     """Where a function reaches each target, within each bracket or else at its nearer end."""
     from scipy.optimize.elementwise import find_root
 
+    search: Any = find_root
     with np.errstate(all="ignore"):
-        found = find_root(
+        found = search(
             lambda x, target: rising(x) - target,
             (lows, highs),
             args=(targets,),

@@ -12,7 +12,8 @@ from estimation.inference.questions.decision import Decision, decide
 from estimation.inference.questions.hypothesis import Hypothesis, hypothesis
 from estimation.inference.questions.pair_plan import PairPlan
 from estimation.inference.questions.plan import Plan, plan
-from estimation.inference.questions.quantity import Derived, Quantity, scales_for
+from estimation.inference.questions.derived import Derived, scales_for
+from estimation.inference.questions.quantity import Quantity
 from estimation.numerics import Interval
 from estimation.scenario.options import Display, Questions
 from estimation.wording.plans import pair

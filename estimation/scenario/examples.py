@@ -157,6 +157,17 @@ EXAMPLES = {
         "binomial",
         _beta(0.700102, 1),
         {"successes": 8, "trials": 170},
+        view={"scale": "efficacy"},
+    ),
+    "poll": _example(
+        "An election poll",
+        "How far ahead is the leading candidate?",
+        f"1,447 adults, asked in October 1988. {_BDA}, section 3.4.",
+        "categorical",
+        {"family": "dirichlet", "alpha": [1, 1, 1]},
+        {"counts": [727, 583, 137]},
+        labels=["Bush", "Dukakis", "other"],
+        view={"scale": "difference"},
     ),
     "births": _example(
         "Children, by the mother's education",

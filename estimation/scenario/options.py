@@ -20,7 +20,7 @@ from estimation.fields import (
 from estimation.inference.prediction.sequence import DRAWS, SEED
 from estimation.inference.questions.decision import COST, LOSS
 from estimation.inference.questions.plan import POWER, SURE
-from estimation.inference.questions.quantity import SCALES, TIME
+from estimation.inference.questions.derived import SCALES, TIME
 from estimation.scenario.limits import MAX_GROUPS
 
 MOST_KEPT = 3  # priors set aside for comparison
@@ -92,6 +92,7 @@ class Questions(Validated):
 
     # The simulator
     seed: Annotated[int, SEED] = 0
+    batch: Annotated[float, positive("Each draw")] = 1
     drawn: Annotated[int, DRAWS] = 0
     truth: Annotated[
         tuple[float, ...], Several("The truth", entry=location("A true value"), fewest=0, most=1000)

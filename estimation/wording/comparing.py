@@ -7,6 +7,10 @@ from estimation.distributions import Family
 from estimation.formatting import MISSING, level_percent, plain, resolved
 from estimation.wording.sheet import Sheet
 
+SKEWED = (
+    "Only one of the two intervals holds “no difference”, because this posterior is skewed. The "
+    "verdict follows the equal-tailed interval, which says the same on every scale."
+)
 # Each has a title, and the factor and the unit that it is shown with.
 MEASURES = {
     "difference": ("Difference", 1, ""),
@@ -91,3 +95,12 @@ def no_learned_prior(reason: str) -> str:
 
 def learned_sheet(note: str) -> Sheet:
     return Sheet("A prior from the groups", [], [], [note])
+
+
+def axis_title(measure: str) -> str:
+    return {
+        "difference": "difference from the baseline",
+        "lift": "relative lift over the baseline",
+        "ratio": "ratio to the baseline",
+        "odds_ratio": "odds ratio to the baseline",
+    }[measure]

@@ -96,3 +96,12 @@ def sheet(
     ]
     header = ["", "Before the data", "After"]
     return Sheet(f"{group}: the hypothesis that {null}", header, rows, notes)
+
+
+def on_each_side(sides: Sequence[float]) -> str:
+    below, within, above = map(percent, sides)
+    if not sides[1]:
+        return f"The posterior puts {below} below it and {above} above it."
+    if sides[0] and sides[2]:
+        return f"The posterior puts {below} below it, {within} in it and {above} above it."
+    return f"The posterior puts {within} on that side, and {percent(sides[0] + sides[2])} on the other."

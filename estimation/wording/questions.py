@@ -122,3 +122,14 @@ def for_width(needed: float, unit: tuple[str, str], width: float, level: float) 
     if not needed:
         return f"The {interval} is already no wider than {plain(width)}."
     return f"To expect the {interval} to be {plain(width)} wide takes about {more(needed, unit)}."
+
+
+def draws_left_out(drawn: int) -> str:
+    return (
+        f"This prediction leaves out the simulator's {counted(drawn, 'draw')}. To count them, "
+        "choose “Add them to the data” under Updating."
+    )
+
+
+def about_parameter(claim: str, sides: str) -> str:
+    return f"Under Hypothesis, you ask whether {claim}. {sides}"

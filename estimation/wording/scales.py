@@ -64,13 +64,13 @@ def notes(scale: str, found: Figures, carried: float | None) -> list[str]:
 def sentence(found: Figures, level: float, kind: str) -> str:
     hdi = kind == "hdi" and found.hdi
     where = found.show_hdi() if hdi else found.show_interval(found.equal_tailed)
-    sure = f"at least {level_percent(level)}" if found.hdi_mass else level_percent(level)
+    sure = level_percent(level)
     if found.map is None:
         text = f"No one value of the {found.name} is the likeliest."
     else:
         text = f"The best guess at the {found.name} is {found.show(found.map)}."
     if hdi or found.equal_tailed:
-        text += f" With {sure} probability the truth lies in {where}."
+        text += f" Its {sure} credible interval is {where}."
     return text + (f" The data alone say {found.show_mle()}." if found.mle is not None else "")
 
 
@@ -89,3 +89,15 @@ def sheet(group: str, found: Figures, level: float, said: Sequence[str]) -> Shee
 
 def parameter(label: str, *, is_category: bool) -> str:
     return f"probability of “{label}”" if is_category else label
+
+
+def axis_title(name: str, formula: str) -> str:
+    return f"{name}, {formula}" if formula else name
+
+
+def not_shown(reason: str) -> str:
+    return f"The scale asked for cannot be shown. {reason} Choose again under “Another scale”."
+
+
+def of_group(group: str, text: str, *, is_alone: bool) -> str:
+    return text if is_alone else f"{group}: {text}"

@@ -1,6 +1,6 @@
 """Whether more data will set two groups apart."""
 
-from functools import partial
+from dataclasses import replace
 
 from estimation.charts.frames import extent, hull, padded
 from estimation.dashboard import widgets
@@ -60,8 +60,11 @@ def _answer(bench: Bench, asked: PairPlan) -> Child:
     assert asked.truth
     assert asked.wanted_power
     dragging, (baseline, other), unit = bench.screen.dragging, asked.fits, asked.fits[0].data.unit
-    key = bench.scenario.groups, bench.scenario.prior, bench.scenario.level, asked.terms
-    found = asked.rough() if dragging else bench.screen.memo("plan", key, lambda: asked)
+    key = [(fit.name, fit.data, fit.stated_prior) for fit in asked.fits], replace(asked, fits=())  # type: ignore[arg-type]
+    if dragging:
+        found = replace(asked, is_rough=True)
+    else:
+        found = bench.screen.memo("plan", key, lambda: asked)
 
     def show(probability: float | None) -> str:
         return MISSING if probability is None else "≈ " * dragging + words.chance(probability)
@@ -78,7 +81,7 @@ def _answer(bench: Bench, asked: PairPlan) -> Child:
             widgets.card("Chance of it", show(found.chance), split, "posterior.broad", "chance"),
             widgets.card("Power", show(found.power), f"at {truth}", "above", "power"),
             widgets.card("False-win rate", show(found.false_win), same, "likelihood", "false_win"),
-            needed_card(bench, asked.wanted_power, partial(getattr, found, "answer_for_power"), unit, rough),
+            needed_card(bench, asked.wanted_power, lambda: found.answer_for_power, unit, rough),
         ),
-        widgets.notes([words.SEEN_COUNT, *asked.caveats]),
+        widgets.notes(asked.caveats),
     ]

@@ -8,18 +8,18 @@ from estimation.dashboard import widgets
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.work import Work
 from estimation.dashboard.runtime.elements import Child, element
+from estimation.distributions.indirect import Indirect
+from estimation.inference.comparison.contrast import Ratio
 from estimation.errors import InputError
 from estimation.formatting import MISSING, level_percent, percent, plain, resolved
 from estimation.inference.comparison.groups import Comparison
 from estimation.numerics import Interval
-from estimation.wording.comparing import special_question
+from estimation.wording.comparing import MEASURES, SKEWED, axis_title, show_contrast, special_question
 from estimation.wording.verdicts import chance_of_better
 
 
-def two_groups(bench: Bench, comparison: Comparison) -> Child:
-    view = bench.scenario.questions
+def pair_pickers(bench: Bench, comparison: Comparison) -> Child:
     pair = comparison.pair
-    relative = view.measure == "lift"
     names = {str(index): fit.name for index, fit in enumerate(comparison.fits)}
 
     def choose(side: int, index: str) -> Work:
@@ -29,11 +29,7 @@ def two_groups(bench: Bench, comparison: Comparison) -> Child:
         chosen[side] = int(index)
         return bench.work.asking(baseline=chosen[0], other=chosen[1])
 
-    key = "lift_margin" if relative else "margin"
-    margin = bench.option(key, 0)
-    measures = {"difference": "Difference", "lift": "Relative lift"}
-    controls = element(
-        ".part.posterior",
+    return [
         widgets.labelled(
             "Baseline",
             widgets.select("view.baseline", "Baseline", names, str(pair[0]), partial(choose, 0)),
@@ -42,43 +38,61 @@ def two_groups(bench: Bench, comparison: Comparison) -> Child:
             "Against",
             widgets.select("view.other", "Other group", names, str(pair[1]), partial(choose, 1)),
         ),
-        widgets.labelled("Show", bench.choice("measure", "Measure", measures)),
-        bench.number(
-            key, span=None if relative else (0, _width(_range(comparison)) / 2), suggested=0
-        ),
-        widgets.hint(
-            "The smallest lift that matters to you, as 5% or 0.05."
-            if relative
-            else "The smallest difference that matters to you."
-        ),
+    ]
+
+
+def two_groups(bench: Bench, comparison: Comparison) -> Child:
+    measure = bench.scenario.questions.measure
+    relative = measure != "difference"
+    key = "lift_margin" if relative else "margin"
+    margin = 0 if measure == "odds_ratio" else bench.option(key, 0)
+    has_odds = "odds" in comparison.fits[0].data.scales()
+    measures = {
+        each: title for each, (title, _, _) in MEASURES.items() if has_odds or each != "odds_ratio"
+    }
+    span = None if relative else (0, _width(_range(comparison)) / 2)
+    hint = (
+        "The smallest lift that matters to you, as 5% or 0.05."
+        if relative
+        else "The smallest difference that matters to you."
+    )
+    controls = element(
+        ".part.posterior",
+        pair_pickers(bench, comparison),
+        bench.choice("measure", "Measure", measures),
+        None
+        if measure == "odds_ratio"
+        else [bench.number(key, span=span, suggested=0), widgets.hint(hint)],
     )
     if bench.screen.dragging and bench.scenario.pooling == "partial":
         return element(".aside", controls, element(".stack", data_frozen=True))
     try:
-        answer = _contrast(bench, comparison, relative, margin)
+        answer = _contrast(bench, comparison, measure, margin)
     except InputError as error:
         answer = widgets.notice(error.message)
     return element(".aside", controls, element(".stack", answer))
 
 
-def _contrast(bench: Bench, comparison: Comparison, relative: bool, margin: float) -> Child:
+def _contrast(bench: Bench, comparison: Comparison, measure: str, margin: float) -> Child:
     baseline, other = (comparison.fits[index].name for index in comparison.pair)
-    contrast = (comparison.lift if relative else comparison.difference)(*comparison.pair)
-    low, high = interval = contrast.equal_tailed(comparison.level)
-    scale, unit = (100, "%") if relative else (1, "")
-
-    def show(value: float) -> str:
-        return resolved(scale * value, scale * (high - low)) + unit
-
-    sides, size = contrast.sides(margin), plain(scale * margin) + unit
-    span = f"{show(low)} to {show(high)}"
-    title = "Lift" if relative else "Difference"
+    contrast: Indirect = getattr(comparison, measure)(*comparison.pair)
+    title, scale, unit = MEASURES[measure]
+    even = float(isinstance(contrast, Ratio))
+    found = contrast.to_dict(comparison.level)
+    median, tails, hdi = show_contrast(measure, found)
+    # A ratio's margin is that of the lift.
+    sides, size = contrast.sides(margin), plain(100 * margin) + "%" if even else plain(scale * margin) + unit
+    low, high = (plain(scale * (even + side * margin)) + unit * bool(margin) for side in (-1, 1))
+    level, interval = level_percent(comparison.level), tuple(found["equal_tailed"])
+    disagree = found["hdi"] and any(start <= even <= end for start, end in found["hdi"]) != (
+        interval[0] <= even <= interval[1]
+    )
     goal = comparison.goal
     better = sides.above if goal == "max" else sides.below
     summary = chance_of_better(other, baseline, goal, better, size if margin else None)
     # The hues are named for the side that is worse, and better, when higher is best.
     low_side, high_side = (("Worse", "below"), ("Better", "above"))[:: 1 if goal == "max" else -1]
-    axis = "relative lift over the baseline" if relative else "difference from the baseline"
+    axis = axis_title(measure)
     return [
         widgets.chart(
             contrast_chart(contrast, interval, margin, bench.canvas, axis, summary, goal), 170
@@ -86,15 +100,21 @@ def _contrast(bench: Bench, comparison: Comparison, relative: bool, margin: floa
         widgets.cards(
             widgets.card(
                 f"{title}, median",
-                show(contrast.median),
-                [widgets.explained(f"{level_percent(comparison.level)} equal-tailed "), span],
+                median,
+                [
+                    widgets.explained(f"{level} equal-tailed "),
+                    tails,
+                    element("br"),
+                    widgets.explained(f"{level} HDI "),
+                    element("span", hdi, data_number="contrast.hdi"),
+                ],
                 "posterior.broad",
                 "contrast",
             ),
             widgets.card(
                 low_side[0],
                 percent(sides.below),
-                f"below −{size}" if margin else "below 0",
+                f"below {low}",
                 low_side[1],
                 "below",
             ),
@@ -108,12 +128,13 @@ def _contrast(bench: Bench, comparison: Comparison, relative: bool, margin: floa
             widgets.card(
                 high_side[0],
                 percent(sides.above),
-                f"above {size}" if margin else "above 0",
+                f"above {high}",
                 high_side[1],
                 "above",
             ),
         ),
         element("p", summary),
+        widgets.hint(SKEWED) if disagree else None,
     ]
 
 

@@ -16,7 +16,7 @@ from estimation.fields import Number
 from estimation.inference.priors.starting import plausible_range
 from estimation.numerics import Interval
 from estimation.scenario import Scenario
-from estimation.scenario.options import VIEW_FIELDS
+from estimation.scenario.options import VIEW_FIELDS, Questions
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,17 @@ class Bench:
         value = self.work.draft.options.get(key, stored)
         return default if value is None else value
 
+    def suggesting(self, **suggested: Any) -> tuple["Bench", Questions]:
+        """A bench whose controls also store what is suggested, and the questions with that in.
+
+        Once one part of a question is set, a link or a report must ask all of it.
+        """
+        missing = {key: value for key, value in suggested.items() if self.option(key) is None}
+        draft = replace(self.work.draft, options={**self.work.draft.options, **missing})
+        controls = replace(self, work=replace(self.work, draft=draft))
+        vars(controls)["context"] = self.context
+        return controls, replace(self.scenario.questions, **missing)
+
     def number(
         self,
         key: str,
@@ -64,8 +75,12 @@ class Bench:
         label: str = "",
         span: Interval | None = None,
         suggested: float | None = None,
+        open_at: float | None = None,
     ) -> Element:
-        """A control for one option. A bad value is marked there, and holds up nothing else."""
+        """A control for one option. A bad value is marked there, and holds up nothing else.
+
+        One that is `open_at` an end of its slider can be left empty.
+        """
         work, number = self.work, field or VIEW_FIELDS[key]
         assert isinstance(number, Number)
         before = work.draft.entries.get(key) or Entry(self.option(key))
@@ -80,7 +95,7 @@ class Bench:
             entries = {**asked.draft.entries, key: entry}
             return replace(asked, draft=replace(asked.draft, entries=entries))
 
-        optional = suggested is not None
+        optional = suggested is not None or open_at is not None
         return before.control(
             f"view.{key}",
             number,
@@ -90,6 +105,7 @@ class Bench:
             span=span,
             suggested=suggested,
             optional=optional,
+            open_at=open_at,
         )
 
     def choice(self, key: str, label: str, options: Mapping[str, str]) -> Element:

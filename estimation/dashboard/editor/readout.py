@@ -9,6 +9,8 @@ from estimation.dashboard import widgets
 from estimation.dashboard.runtime.elements import Child, Element, element
 from estimation.distributions import Discrete
 from estimation.formatting import exponential, level_percent, plain
+from estimation.inference.estimate import Estimate
+from estimation.inference.questions.derived import Derived
 from estimation.inference.fit import Fit
 from estimation.wording.notes import explain
 from estimation.wording.sheet import estimate_cells, estimate_header, shared_notes
@@ -24,7 +26,7 @@ def shown_parameters(fits: Sequence[Fit]) -> Sequence[int]:
 
 def numbers(fits: Sequence[Fit]) -> Element:
     if len(fits) == 1 and fits[0].data.has_one_parameter:
-        return _cards(fits[0])
+        return _cards(fits[0].estimate(), fits[0].level)
     rows = []
     for index in shown_parameters(fits):
         for fit in fits:
@@ -39,8 +41,16 @@ def numbers(fits: Sequence[Fit]) -> Element:
     return widgets.table("Estimates", [subject, *estimate_header(fits[0])], rows)
 
 
-def _cards(fit: Fit) -> Element:
-    estimate, level = fit.estimate(), level_percent(fit.level)
+def derived_numbers(found: Sequence[Derived]) -> Element:
+    if len(found) == 1:
+        return _cards(found[0].estimate(), found[0].level)
+    rows = [[each.source.name, *estimate_cells(each.estimate())] for each in found]
+    _, _, *rest = estimate_header(found[0].source)
+    return widgets.table("Estimates", ["Group", "MLE", "MAP", *rest], rows)
+
+
+def _cards(estimate: Estimate, share: float) -> Element:
+    level = level_percent(share)
 
     def card(title: str, value: str, label: str, text: str, hue: str) -> Element:
         detail = [

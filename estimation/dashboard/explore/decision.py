@@ -5,7 +5,7 @@ import math
 from estimation.charts.questions import loss_chart
 from estimation.dashboard import widgets
 from estimation.dashboard.editor.bench import Bench
-from estimation.dashboard.explore.focus import focus, suggesting
+from estimation.dashboard.explore.focus import focus
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.scenario import asking
 from estimation.wording.questions import LOSSES
@@ -13,7 +13,7 @@ from estimation.wording.questions import LOSSES
 
 def decision(bench: Bench) -> Child:
     fit, _, index, pickers = focus(bench)
-    controls, asked = suggesting(bench, loss="squared")
+    controls, asked = bench.suggesting(loss="squared")
     loss = asked.loss or ""
     choice = widgets.select(
         "view.loss", "Loss", LOSSES, loss, lambda chosen: bench.work.asking(loss=chosen)

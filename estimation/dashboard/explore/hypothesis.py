@@ -9,8 +9,10 @@ from estimation.charts.panel import reach
 from estimation.dashboard import widgets
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.work import Work
-from estimation.dashboard.explore.focus import focus, suggesting
+from estimation.dashboard.explore.focus import focus
 from estimation.dashboard.runtime.elements import Child, element
+from estimation.fields import location
+from estimation.scenario.options import VIEW_FIELDS
 from estimation.errors import InputError
 from estimation.formatting import MISSING, percent, rounded
 from estimation.inference.questions.hypothesis import Hypothesis
@@ -40,7 +42,7 @@ class Claim:
             "between" if banded else "below" if asked.null is None else "point"
         )
         self._suggested = _suggestions(settled, self._span, self._shape)
-        self._controls, self._asked = suggesting(bench, hypothesis=self._shape, **self._suggested)
+        self._controls, self._asked = bench.suggesting(hypothesis=self._shape, **self._suggested)
 
     @property
     def values(self) -> list[float]:
@@ -75,7 +77,7 @@ class Claim:
         bench = self._controls
         low, high = max(self._limits[0], -1e50), min(self._limits[1], 1e50)
         numbers = [
-            bench.number(key, replace(bench.field(key), low=low, high=high), span=self._span, suggested=x)
+            bench.number(key, replace(location(VIEW_FIELDS[key].label), low=low, high=high), span=self._span, suggested=x)
             for key, x in self._suggested.items()
         ]
         controls = element(

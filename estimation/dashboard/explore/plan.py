@@ -6,7 +6,7 @@ from estimation.charts.questions import power_chart
 from estimation.dashboard import widgets
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.planning import needed_card, sizes_around
-from estimation.dashboard.explore.focus import focus, suggesting
+from estimation.dashboard.explore.focus import focus
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.formatting import MISSING, plain, rounded
 from estimation.inference.prediction.planning import amount_seen
@@ -33,7 +33,7 @@ def plan(bench: Bench) -> Child:
         "true_value": high if above else low,
         "power": 0.8,
     }
-    controls, asked = suggesting(bench, **suggested)
+    controls, asked = bench.suggesting(**suggested)
     fields = {
         "threshold": (value_field(data, index, "Threshold"), span),
         "sure": (None, None),

@@ -11,17 +11,24 @@ from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.explore.focus import focus
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.distributions import Discrete
+from estimation.distributions.base import Univariate
+from estimation.fields import Number
+from estimation.inference.questions.answers import is_count
+from estimation.numerics import Interval
+from estimation.scenario import asking
+from estimation.wording import questions as words
+from estimation.wording.hypotheses import on_each_side
+from estimation.wording.plans import chance
 from estimation.errors import InputError
-from estimation.formatting import counted, level_percent, percent, plain, resolved
+from estimation.formatting import counted, level_percent, percent, plain, rounded
 from estimation.inference.fit import Fit
-from estimation.inference.prediction.forecast import observations_field, predict
+from estimation.inference.prediction.forecast import observations_field, predict, usual_amount
 from estimation.inference.prediction.planning import expected_width, observations_needed
 
 
 def prediction(bench: Bench) -> Child:
     fit, group, index, pickers = focus(bench)
-    usual, when = _usual_amount(bench.settled.groups[group]), bench.option("when")
-    amount = bench.option("observations", usual)
+    usual = usual_amount(bench.settled.groups[group].data)
     moments = {"after": "After the data", "before": "Prior alone"}
     controls = element(
         ".part.posterior",
@@ -31,96 +38,99 @@ def prediction(bench: Bench) -> Child:
         bench.number("observations", observations_field(fit.data), suggested=usual),
         widgets.hint(f"In {fit.data.unit[1]}."),
     )
+    amount, when = bench.option("observations", usual), bench.option("when")
     try:
-        table, chart = _forecasts(bench, fit, index, amount, when)
+        table, chart, future = _forecasts(bench, fit, index, amount, when)
     except InputError as error:
-        table, chart = None, widgets.notice(error.message)
+        table, chart, future = None, widgets.notice(error.message), None
+    drawn = bench.option("drawn")
     return [
+        widgets.notice(words.draws_left_out(drawn)) if drawn else None,
         element(".aside", element(".stack", controls, table), element(".stack", chart)),
-        element(".columns", _range(bench, group, index), _more_data(bench, fit, index)),
+        element(".columns", future, _more_data(bench, fit, index)),
+        _about_parameter(bench, fit, index),
     ]
 
 
-def _usual_amount(fit: Fit) -> float:
-    if not observations_field(fit.data).whole:
-        return float(f"{fit.data.size or 1:.1g}")
-    return (
-        10 if getattr(fit.data, "statistic_kind", "") == "count" or fit.data.has_categories else 1
-    )
-
-
-def _forecasts(bench: Bench, fit: Fit, index: int, amount: float, when: str) -> tuple[Child, Child]:
+def _forecasts(
+    bench: Bench, fit: Fit, index: int, amount: float, when: str
+) -> tuple[Child, Child, Child]:
     found = predict(fit, amount, index)
     if when == "before":
         wanted = {"Prior predictive": (found.prior, PRIOR._replace(width=3))}
-        lack = "An improper prior expects no data in particular, so it predicts nothing."
     else:
         wanted = {
             "Posterior predictive": (found.posterior, POSTERIOR),
             "Plug-in MLE": (found.mle, LIKELIHOOD),
             "Plug-in MAP": (found.map, OTHER),
         }
-        lack = "There is no posterior to predict from yet."
     if next(iter(wanted.values()))[0] is None:
-        raise InputError(lack)
+        raise InputError(words.no_prediction(when))
     series = {
         name: (each, each.equal_tailed(fit.level), style)
         for name, (each, style) in wanted.items()
         if each
     }
     if not all(math.isfinite(high - low) and high < 1e100 for _, (low, high), _ in series.values()):
-        raise InputError("This prediction is too spread out to draw.")
-    counts = getattr(next(iter(series.values()))[0], "kind", "") == "count"
+        raise InputError(words.TOO_SPREAD_OUT)
+    main, span, _ = next(iter(series.values()))
     rows = [
-        [
-            widgets.explained(name),
-            " to ".join(plain(end) if counts else resolved(end, high - low) for end in (low, high)),
-        ]
-        for name, (_, (low, high), _) in series.items()
+        [widgets.explained(name), words.show_future(ends, is_count(main))]
+        for name, (_, ends, _) in series.items()
     ]
-    title = f"{found.statistic} in the next {counted(amount, *fit.data.unit)}"
-    description = f"The predicted {title}: {rows[0][1]}."
+    title = words.future(found.statistic, amount, fit.data.unit)
+    description = words.predicted(title, words.show_future(span, is_count(main)), fit.level, when)
     table = widgets.table("Predictions", ["", f"{level_percent(fit.level)} of the time"], rows)
-    return table, widgets.chart(forecast_chart(series, title, bench.canvas, description), 210)
+    if bench.screen.dragging and "future" not in bench.screen.dragged:
+        before = predict(bench.settled.groups[focus(bench).group], amount, index)
+        settled = before.prior if when == "before" else before.posterior
+        span = settled.equal_tailed(fit.level) if settled else span
+    ends, future = _future(bench, main, span, found.statistic)
+    chart = forecast_chart(series, title, bench.canvas, description, ends)
+    return table, widgets.chart(chart, 210), future
 
 
-def _range(bench: Bench, group: int, index: int) -> Child:
-    posterior, settled = (
-        each.groups[group].marginal(index) for each in (bench.analysis, bench.settled)
-    )
-    if posterior is None:
-        return None
-    span = padded(extent(settled or posterior), 0.2, posterior.support)
-    digits = 1 - math.floor(math.log10(span[1] - span[0] or 1))
-    ends = (min(max(end, span[0]), span[1]) for end in (settled or posterior).equal_tailed(0.6))
-    suggested = {key: round(end, digits) for key, end in zip(("low", "high"), ends, strict=True)}
-    low, high = sorted(bench.option(key, end) for key, end in suggested.items())
-    below, between, above = posterior.split(low, high)
-    show = partial(resolved, width=span[1] - span[0])
-
-    def chance(probability: float) -> str:
-        exact = isinstance(posterior, Discrete) and probability in (0, 1)
-        return f"{probability:.0%}" if exact else percent(probability)
-
-    return element(
+def _future(bench: Bench, forecast: Univariate, span: Interval, what: str) -> tuple[Interval, Child]:
+    """The chance of a range of the new data. An empty box leaves that end open."""
+    whole, (floor, ceiling) = is_count(forecast), forecast.support
+    low, high = padded((span[0], span[1] + 2 * whole), 0.5, (floor, ceiling))
+    start = 0.3 * span[0] + 0.7 * span[1]
+    start = math.ceil(start) if whole else rounded(start, 10 * (high - low))
+    unasked = asking.future_of(bench.scenario.questions) is None
+    controls, asked = bench.suggesting(**({"future_low": start} if unasked else {}))
+    ends = asking.future_of(asked)
+    assert ends
+    field = Number("", low=max(floor, -1e50), high=min(ceiling, 1e50), whole=whole)
+    sliders = [
+        controls.number(key, field, label=label, span=(low, high), open_at=end)
+        for key, label, end in (("future_low", "At least", low), ("future_high", "At most", high))
+    ]
+    below, between, above = forecast.split(*ends)
+    return ends, element(
         ".stack.posterior",
-        element("h3", "How probable is a range?"),
-        element(
-            ".part",
-            [bench.number(key, span=span, suggested=end) for key, end in suggested.items()],
-        ),
+        element("h3", f"How probable is a range of the {what}?"),
+        element(".part", sliders),
         widgets.cards(
-            widgets.card("Below", chance(below), show(low), "below", "below"),
+            widgets.card("Less", percent(below), None, "below", "below") if ends[0] > floor else None,
             widgets.card(
-                "Between",
-                chance(between),
-                "the two",
-                "posterior",
-                "between",
+                words.future_range(ends).capitalize(), percent(between), None, "posterior", "between"
             ),
-            widgets.card("Above", chance(above), show(high), "above", "above"),
+            widgets.card("More", percent(above), None, "above", "above") if ends[1] < ceiling else None,
         ),
     )
+
+
+def _about_parameter(bench: Bench, fit: Fit, index: int) -> Child:
+    """A range of the parameter itself is a hypothesis, which links also open on this tab."""
+    asked = bench.scenario.questions
+    if asked.hypothesis or (asked.low, asked.high) == (None, None):
+        return None
+
+    def answer() -> Child:
+        found = asking.tested(fit, asked, index)
+        return widgets.hint(words.about_parameter(found.claim, on_each_side(found.sides)))
+
+    return widgets.or_reason(answer)
 
 
 def _more_data(bench: Bench, fit: Fit, index: int) -> Child:

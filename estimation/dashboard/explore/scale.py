@@ -11,7 +11,7 @@ from estimation.dashboard.runtime.elements import Child, element
 from estimation.errors import InputError
 from estimation.formatting import level_percent
 from estimation.inference.fit import Fit
-from estimation.inference.questions.quantity import Derived, scales_for
+from estimation.inference.questions.derived import Derived, scales_for
 from estimation.scenario import asking
 from estimation.wording import scales as words
 

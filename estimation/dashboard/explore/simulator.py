@@ -3,6 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+from estimation.charts.frames import extent, padded
+from estimation.formatting import counted, plain
+from estimation.inference.fit import Fit
+from estimation.numerics import Interval
+
 from estimation.dashboard import widgets
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.data_draft import DataDraft
@@ -10,7 +16,7 @@ from estimation.dashboard.editor.work import Work
 from estimation.dashboard.explore.focus import Focus
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.dashboard.widgets.entries import MOST_SLIDERS, Entry, swapped
-from estimation.inference.prediction.sequence import MAX_DRAWS, SEED, plausible_truth, truth_fields
+from estimation.inference.prediction.sequence import MAX_DRAWS, SEED, comes_in_batches, plausible_truth, suited_step, truth_fields
 from estimation.models import Model
 
 
@@ -22,12 +28,33 @@ def truth_of(bench: Bench, looked_at: Focus) -> tuple[float, ...]:
     return tuple(plausible_truth(bench.settled.groups[looked_at.group]))
 
 
+def _span(fit: Fit, index: int) -> Interval | None:
+    """Around the posterior, so that the slider's steps are on the scale of the data."""
+    posterior = fit.marginal(index)
+    return padded(extent(posterior), 1, fit.data.limits(index)) if posterior else None
+
+
 def simulator(bench: Bench, looked_at: Focus, all_data: Callable[[], Model]) -> Child:
     work, truth = bench.work, truth_of(bench, looked_at)
     drawn, hidden = bench.option("drawn"), bench.option("secret") == "hidden"
 
+    settled = bench.settled.groups[looked_at.group]
+    step, batched = suited_step(settled.data), comes_in_batches(settled.data)
+    batch = bench.option("batch") if drawn else step if batched else 1
+    fewest = 1 if batched else int(min(step, MAX_DRAWS / 100))
+
     def draw(more: int) -> Work:
-        return work.asking(truth=truth, drawn=min(drawn + more, MAX_DRAWS))
+        return work.asking(truth=truth, batch=batch, drawn=min(drawn + more, MAX_DRAWS))
+
+    def new_truth() -> Work:
+        found = tuple(plausible_truth(settled, np.random.default_rng()))
+        return work.asking(truth=found, secret="hidden", drawn=0)
+
+    def hide(on: bool) -> Work:
+        """A truth that is only the suggested one could be read off the chart."""
+        if on and not bench.scenario.questions.truth:
+            return new_truth()
+        return work.asking(secret="hidden" if on else "shown")
 
     def keep() -> Work:
         draft = work.draft.with_group(
@@ -42,7 +69,7 @@ def simulator(bench: Bench, looked_at: Focus, all_data: Callable[[], Model]) -> 
     edited, last = work.local.get("truth", (None, Entry()))
     sliders = [
         (last if (place, value) == (edited, last.value) else Entry(value)).control(
-            f"view.truth.{place}", field, partial(put, place), bench.context
+            f"view.truth.{place}", field, partial(put, place), bench.context, span=_span(settled, place)
         )
         for place, (field, value) in enumerate(
             zip(truth_fields(looked_at.fit.data), truth, strict=True)
@@ -50,25 +77,27 @@ def simulator(bench: Bench, looked_at: Focus, all_data: Callable[[], Model]) -> 
         if not hidden and (len(truth) <= MOST_SLIDERS or place == looked_at.parameter)
     ]
     draws = [
-        widgets.button(f"draw:{more}", f"+{more}", partial(draw, more), aria_label=f"Draw +{more}")
-        for more in (1, 10, 100)
+        widgets.button(f"draw:{times}", label, partial(draw, times * fewest), aria_label=f"Draw {label}")
+        for times in (1, 10, 100)
+        for label in [f"+{plain(times * fewest * batch)}"]
     ]
     secret = widgets.switch(
         "view.secret",
         f"{'Reveal' if hidden else 'Hide'} the truth",
         hidden,
-        lambda on: work.asking(secret="hidden" if on else "shown"),
+        hide,
     )
     return element(
         ".part.above",
         looked_at.pickers,
         element(".spread", element("h3", "Simulator"), secret),
         element(".part", sliders),
+        widgets.button("truth:new", "Hide a new random truth", new_truth, "quiet") if hidden else None,
         bench.number("seed"),
         widgets.labelled("Draw", element(".row.wide", draws)),
         element(
             ".row",
-            widgets.hint(f"{drawn:,} drawn."),
+            widgets.hint(f"{counted(drawn * batch, *settled.data.unit)} drawn."),
             widgets.button(
                 "draw:clear",
                 "Start again",

@@ -63,17 +63,19 @@ class Entry:
         limits: Interval = (-math.inf, math.inf),
         suggested: float | None = None,
         optional: bool = False,
+        open_at: float | None = None,
     ) -> Element:
         """A slider and a box. `put` gives the page's state with this entry changed.
 
         The slider stops at the `limits` that other fields set; the box does not. An entry without
-        a value shows the `suggested` one. An `optional` one may be emptied.
+        a value shows the `suggested` one. An `optional` one may be emptied, and then
+        its slider rests at `open_at`.
         """
         context, label = context or Context(), label or field.label
         span = span or (context.span if field.scale == "location" else field.span)
         value = suggested if self.value is None else self.value
         text = self.text if self.text is not None else "" if value is None else _as_text(value)
-        value = span[0] if value is None else value
+        value = next(each for each in (value, open_at, span[0]) if each is not None)
         along = scale or self.scale or scale_for(field, value, span)
 
         def slide(position: str) -> object:

@@ -16,7 +16,8 @@ from estimation.inference.comparison.odd_one_out import odd_one_out
 from estimation.inference.comparison.ranking import Ranking, rank
 from estimation.inference.comparison.verdict import Judgement, judge, least_chance
 from estimation.inference.fit import Fit
-from estimation.inference.questions.pair_plan import PairPlan, rough_amount
+from estimation.inference.questions.pair_plan import PairPlan
+from estimation.inference.questions.rough import Rough
 from estimation.inference.questions.plan import POWER, more_field, value_field
 from estimation.wording import comparing, plans, verdicts
 from estimation.wording.comparing import special_question
@@ -145,7 +146,7 @@ class Comparison(Tabular):
     def _settling(self) -> list[str]:
         """How much more data the two leaders are likely to need."""
         leaders = [self.fits[index] for index in self.order[:2]]
-        even, likely = (rough_amount(leaders, self.bar, chance) for chance in (0.5, 0.8))
+        even, likely = map(Rough(leaders, self.bar).needed, (0.5, 0.8))
         return [plans.settling(even, likely, leaders[0].data.unit)] if even and likely else []
 
     def special(self, ordinary: float, special: float) -> list[float]:

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from collections.abc import Sequence
+from typing import ClassVar
 from estimation.distributions import Continuous, Discrete, Distribution, Improper, Normal, StudentT
 from estimation.distributions.base import Univariate
 from estimation.errors import InputError
@@ -24,7 +26,7 @@ class Forecast(Univariate):
     Where the data have a dispersion, new data vary that many times more than the model says.
     """
 
-    _internal = ("as_data", "belief", "kind", "model")
+    _internal: ClassVar[Sequence[str]] = ("as_data", "belief", "kind", "model")
 
     def __init__(self, model: OneParameter, belief: Distribution, observations: float) -> None:
         self.model, self.belief, self.observations = model, belief, observations
@@ -171,10 +173,8 @@ def predict(fit: Fit, observations: float = 1, index: int = 0) -> Prediction:
             _average(belief, observations) if belief else None for belief in (fit.posterior, prior)
         )
         at_mle, at_map = (
-            Normal.unchecked(mean=point[0], sd=math.sqrt(point[1] / observations))
-            if point and point[1]
-            else None
-            for point in (fit.mle, fit.map)
+            Normal.unchecked(mean=mean, sd=math.sqrt(variance / observations)) if variance else None
+            for mean, variance in (fit.data.estimates, (fit.peak(0), fit.peak(1)))
         )
         return Prediction("average", after, at_mle, at_map, before)
     model = fit.data.about(index)

@@ -49,7 +49,7 @@ def expected_width(fit: Fit, observations: float, interval: str = "hdi", index: 
     most = 300 if isinstance(posterior, model.conjugate) else 40
     forecast = Forecast(model, posterior, observations)
     outcomes, weights = weighted_outcomes(forecast, most)
-    later = (update(posterior, forecast.as_data(outcome)).posterior for outcome in outcomes)
+    later: Any = (update(posterior, forecast.as_data(outcome)).posterior for outcome in outcomes)
     return float(np.average([_width(each, fit.level, interval) for each in later], weights=weights))
 
 
@@ -74,8 +74,8 @@ def observations_needed(fit: Fit, width: float, interval: str = "hdi", index: in
         return 0
     tidy = math.ceil if field.whole else float
     most = field.high
-    if not field.whole:
-        most = min(most, MAX_COUNT / max(fit.posterior.quantile(0.99), SMALLEST))
+    if not field.whole and (rate := fit.marginal()):
+        most = min(most, MAX_COUNT / max(float(rate.quantile(0.99)), SMALLEST))
     low, high = 0.0, (amount_seen(fit) or 1) * (1 / max(progress(0), 1e-4) - 1)
     while progress(high := tidy(min(max(high, field.low), most))) < 1:
         if high >= most:

@@ -1,14 +1,15 @@
 """The classical tests that go with the confidence intervals."""
 
 import math
+from typing import Any
 
 import numpy as np
 from scipy import special
 
-from estimation.distributions import Continuous, Product
+from estimation.distributions import Continuous, Jeffreys, Product
 from estimation.distributions.base import Univariate
 from estimation.errors import InputError
-from estimation.inference.update import update
+from estimation.inference.update import effective_prior, update
 from estimation.models import Model
 from estimation.numerics import Interval, Numbers
 from estimation.numerics.roots import solve
@@ -31,7 +32,8 @@ def tails(data: Model, index: int, value: float) -> tuple[float, float] | None:
     if data.confidence(0.95, index) is None:
         return None
     if data.has_unknown_variance:  # under this prior the posteriors are the t and χ² pivots
-        lower = upper = update(data.jeffreys, data).posterior.marginals[index]  # type: ignore[union-attr]
+        pivots: Any = update(effective_prior(Jeffreys(), data), data).posterior
+        lower = upper = pivots.marginals[index]
     else:
         model = data.about(index)
         seen = model.statistic

@@ -6,7 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from collections.abc import Sequence
+from typing import ClassVar
 from estimation.distributions import Continuous, Discrete
+from estimation.distributions.indirect import Indirect
 from estimation.errors import InputError
 from estimation.fields import Choice, Number
 from estimation.inference.questions.quantity import Quantity, Source, quantity_of
@@ -30,7 +33,7 @@ _HIT = 0.02  # of the middle half of the posterior: how near an all-or-nothing g
 class Decision(Tabular):
     """The result of `decide`."""
 
-    _internal = ("sheets", "quantity")
+    _internal: ClassVar[Sequence[str]] = ("sheets", "quantity")
 
     def __init__(self, quantity: Quantity, loss: str, cost: float) -> None:
         if quantity.posterior is None:
@@ -74,13 +77,14 @@ class Decision(Tabular):
         if isinstance(posterior, Discrete):
             values, probabilities = posterior.possible
             return np.maximum(guesses[:, None] - values, 0) @ probabilities
-        if not isinstance(posterior, Continuous):  # its CDF is dear, so a sketch is summed
+        if isinstance(posterior, Indirect):  # its CDF is dear, so a sketch is summed
             reach = posterior.mean + posterior.sd * np.array([-12, -6, -4, -2, 0, 2, 4, 6, 12])
             cuts = np.union1d(np.clip(reach, -1, 1), [-1, 0, 1])
             mesh = Mesh(np.union1d(cuts, np.clip(guesses, -1, 1)) + 0j)
             places = mesh.measured_from(0).ravel()
             masses = posterior.sketch(places) * mesh.weights.ravel()
-            return np.maximum(guesses[:, None] - places, 0) @ masses / masses.sum()
+            return np.maximum(guesses[:, None] - places, 0) @ np.divide(masses, masses.sum())
+        assert isinstance(posterior, Continuous)
         mesh = Mesh(np.union1d(posterior.edges, guesses))
         areas = (posterior.cdf(mesh.offsets, mesh.origins) * mesh.weights).sum(axis=1)
         first = float(mesh.edges[0].real)

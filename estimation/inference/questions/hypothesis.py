@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from collections.abc import Sequence
+from typing import ClassVar
 from estimation.distributions import Discrete
 from estimation.distributions.base import Univariate
 from estimation.distributions.transformed import Transformed
@@ -26,7 +28,7 @@ _PRIOR = Number("The prior probability", low=1e-12, high=1 - 1e-12)
 class Hypothesis(Tabular):
     """The result of `hypothesis`. A figure that does not exist is None, and `notes` say why."""
 
-    _internal = ("sheets", "quantity", "log_odds", "is_point")
+    _internal: ClassVar[Sequence[str]] = ("sheets", "quantity", "log_odds", "is_point")
 
     def __init__(self, quantity: Quantity, null: Interval, prior_probability: float) -> None:
         if quantity.posterior is None:
@@ -105,8 +107,8 @@ class Hypothesis(Tabular):
 
     def to_dict(self) -> dict[str, Any]:
         """The result as strict JSON."""
-        names = ("prior_probability", "probability", "prior_odds", "posterior_odds")
-        names += ("bayes_factor", "log_bayes_factor", "p_value")  # type: ignore[assignment]
+        names = ["prior_probability", "probability", "prior_odds", "posterior_odds"]
+        names += ["bayes_factor", "log_bayes_factor", "p_value"]
         return {
             "null": [_finite(end) for end in self.null],
             **{name: _finite(getattr(self, name)) for name in names},

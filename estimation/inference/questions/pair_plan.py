@@ -10,6 +10,9 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from collections.abc import Sequence
+from typing import ClassVar
+from estimation.distributions import Distribution
 from estimation.errors import InputError
 from estimation.inference.comparison.contrast import Contrast
 from estimation.inference.comparison.verdict import without_default_priors
@@ -17,14 +20,13 @@ from estimation.inference.fit import Fit
 from estimation.inference.prediction.forecast import Forecast, only
 from estimation.inference.prediction.planning import amount_seen, weighted_outcomes
 from estimation.inference.questions.plan import POWER, more_field
-from estimation.inference.questions.search import Outcomes, least_needed, score
+from estimation.inference.questions.rough import Pair, Rough
+from estimation.inference.questions.search import Outcomes, beyond, least_needed, score
 from estimation.numerics import Array
 from estimation.wording import plans as words
 from estimation.wording.questions import more as more_data
 from estimation.wording.questions import told
 from estimation.wording.sheet import Sheet, Tabular
-
-Pair = tuple[float, float]
 
 _MOST_OUTCOMES = 240
 _DRAWS = 20_000
@@ -34,7 +36,7 @@ _DRAWS = 20_000
 class PairPlan(Tabular):
     """`more` data in each of two groups. A winner must beat the other with probability `bar`."""
 
-    _internal = ("sheets",)
+    _internal: ClassVar[Sequence[str]] = ("answer_for_power", "is_rough", "rough_needed")
 
     fits: tuple[Fit, Fit]
     more: float
@@ -43,6 +45,7 @@ class PairPlan(Tabular):
     truth: Pair | None = None
     wanted_power: float | None = None
     among_others: bool = False
+    is_rough: bool = False  # by the normal approximation, which is quick enough for a drag
 
     @cached_property
     def wins(self) -> Pair | None:
@@ -91,14 +94,22 @@ class PairPlan(Tabular):
                 return sum(self._wins(more, None))
             return self._wins(more, self.truth, [self._better])[self._better]
 
-        start = rough_amount(self.fits, self.bar, power, self.truth) or self.more
+        start = self.rough_needed(power) or self.more
         return least_needed(chance, power, more_field(self.fits[0].data), start)
+
+    def rough_needed(self, power: float) -> float | None:
+        if self.truth and self.truth[0] == self.truth[1]:
+            return None
+        return Rough(self.fits, self.bar, self.truth).needed(power)
 
     def _wins(self, more: float, truth: Pair | None, wanted: Sequence[int] = (0, 1)) -> Pair:
         for fit in self.fits:
             if not fit.posterior and (not truth or fit.data.has_unknown_variance):
                 raise InputError(fit.notes[0])
         sign = 1 if self.goal == "max" else -1
+        if self.is_rough and (rough := Rough(self.fits, self.bar, truth)).exists:
+            first, second = rough.wins(more)[::sign]
+            return first, second
         if self.fits[0].data.has_unknown_variance:
             return self._simulated(more, truth, sign)
         models = [fit.data.about() for fit in self.fits]
@@ -120,7 +131,8 @@ class PairPlan(Tabular):
                 later = list(map(_after, self.fits, both, statistics))
                 return direction * self._clearance(later[:: -1 if winner else 1], sign)
 
-            wins[winner] = float(weights @ inner.beyond(inner.boundary(rising, values), direction))
+            boundary = inner.boundary(rising, values, weights)
+            wins[winner] = float(weights @ beyond(inner.forecast, boundary, direction))
         return wins[0], wins[1]
 
     def _clearance(self, fits: Sequence[Fit], sign: int) -> float:
@@ -129,7 +141,7 @@ class PairPlan(Tabular):
         if len(posteriors) < 2:
             return -1.0
         pairs = filter(None, (posteriors, without_default_priors(fits)))
-        chances = (Contrast(two, one, relative=False).sides()[1 + sign] for one, two in pairs)
+        chances = (_beats(*pair[::sign]) for pair in pairs)
         return score(min(chances)) - score(self.bar) - 1e-11
 
     def _simulated(self, more: float, truth: Pair | None, sign: int) -> Pair:
@@ -156,7 +168,7 @@ class PairPlan(Tabular):
         return float(np.mean(lead > needed)), float(np.mean(-lead > needed))
 
     @cached_property
-    def _needed(self) -> tuple[float | None, Sequence[str]]:
+    def answer_for_power(self) -> tuple[float | None, list[str]]:
         if self.wanted_power is None:
             return None, []
         try:
@@ -169,7 +181,8 @@ class PairPlan(Tabular):
     def caveats(self) -> list[str]:
         """What the figures leave out."""
         simulated = [words.SIMULATED, words.SIGMA_AS_SEEN] * self.fits[0].data.has_unknown_variance
-        return [*simulated, *[words.PAIR_ONLY] * self.among_others, words.ONE_LOOK]
+        seen = [words.SEEN_COUNT] * any(fit.data.size for fit in self.fits)
+        return [*seen, *simulated, *[words.PAIR_ONLY] * self.among_others, words.ONE_LOOK]
 
     @property
     def notes(self) -> list[str]:
@@ -181,16 +194,21 @@ class PairPlan(Tabular):
             said.append(words.pair_power(names, self.truth, self.power, wrong))
         if self._common is not None and self.false_win is not None:
             said.append(words.pair_false_win(self._common, self.false_win))
-        return [*said, *self._needed[1], *self.caveats]
+        return [*said, *self.answer_for_power[1], *self.caveats]
 
     def to_dict(self) -> dict[str, Any]:
         """The result as strict JSON."""
         found = {name: getattr(self, name) for name in ("more", "chance", "power", "false_win")}
         pairs = {"wins": self.wins and list(self.wins), "truth": self.truth and list(self.truth)}
-        return found | pairs | {"needed": self._needed[0], "notes": self.notes}
+        return found | pairs | {"needed": self.answer_for_power[0], "notes": self.notes}
 
     def sheets(self) -> list[Sheet]:
         return [told(words.pair(self.fits[0].name, self.fits[1].name), "plan", self.notes)]
+
+
+def _beats(one: Distribution, other: Distribution) -> float:
+    lead = Contrast(other, one, relative=False)
+    return lead.sides().above if one.lumps or other.lumps else 1 - float(lead.cdf(0.0))
 
 
 def _outcomes(outcomes: Outcomes) -> tuple[Array, Array]:
@@ -221,38 +239,3 @@ def _after(fit: Fit, outcomes: Outcomes, statistic: float) -> Fit:
     return fit.with_data(model.with_statistic(total, amount))
 
 
-def rough_amount(
-    fits: Sequence[Fit], bar: float, wanted: float, truth: Pair | None = None
-) -> float | None:
-    """Further data in each group for this chance of a verdict, taking every curve as normal."""
-    posteriors = [each for fit in fits if (each := fit.marginal()) and 0 < each.sd < math.inf]
-    if len(posteriors) < 2 or not all(fit.data.size for fit in fits):
-        return None
-    now = [each.sd**2 for each in posteriors]
-    # The variance that one observation would leave, alone.
-    units = [
-        (fit.data.scaled_likelihood or each).sd ** 2 * (amount_seen(fit) or 1)
-        for fit, each in zip(fits, posteriors, strict=True)
-    ]
-    clear = score(bar)
-    # Where something else holds the verdict back, the lead is not as clear as it looks.
-    gap = min(abs(posteriors[1].mean - posteriors[0].mean), 0.97 * clear * math.sqrt(sum(now)))
-
-    def chance(step: int) -> float:
-        more = start * 1.02**step
-        later = [1 / (1 / own + more / unit) for own, unit in zip(now, units, strict=True)]
-        needed, spread = (
-            clear * math.sqrt(sum(later)),
-            math.sqrt(max(sum(now) - sum(later), 1e-300)),
-        )
-        if truth:
-            return _normal((abs(truth[1] - truth[0]) - needed) / math.sqrt(sum(later)))
-        return _normal((gap - needed) / spread) + _normal((-gap - needed) / spread)
-
-    start = 1e-3 * min(unit / own for own, unit in zip(now, units, strict=True))
-    amount = start * 1.02 ** bisect.bisect(range(1200), wanted, key=chance)
-    return math.ceil(amount) if fits[0].data.unit_is_whole else amount
-
-
-def _normal(z: float) -> float:
-    return math.erfc(-z / math.sqrt(2)) / 2

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from collections.abc import Sequence
+from typing import ClassVar
 from estimation.distributions import Continuous, Normal, StudentT
 from estimation.errors import InputError
 from estimation.fields import Number
@@ -16,7 +18,7 @@ from estimation.inference.fit import Fit
 from estimation.inference.prediction.forecast import Forecast, observations_field, only, predict
 from estimation.inference.prediction.planning import amount_seen
 from estimation.inference.questions.quantity import Quantity, position
-from estimation.inference.questions.search import Outcomes, least_needed, score
+from estimation.inference.questions.search import Outcomes, beyond, least_needed, score
 from estimation.inference.update import update
 from estimation.models import Model
 from estimation.numerics import Array
@@ -43,7 +45,7 @@ def more_field(data: Model) -> Number:
 class Plan(Tabular):
     """The result of `plan`."""
 
-    _internal = ("sheets",)
+    _internal: ClassVar[Sequence[str]] = ("answer_for_power", "holds")
 
     fit: Fit
     more: float
@@ -62,7 +64,16 @@ class Plan(Tabular):
     @cached_property
     def power(self) -> float | None:
         """The chance of the verdict if the parameter is `truth`."""
-        return None if self.truth is None else self._chance(self.more, self.truth)
+        return None if self.truth is None else self.power_at(self.truth)
+
+    def power_at(self, truth: float) -> float:
+        """The chance of the verdict if the parameter is `truth`."""
+        return self._chance(self.more, truth)
+
+    @cached_property
+    def _boundaries(self) -> dict[float, float]:
+        """For each amount of data, the statistic at which the verdict turns."""
+        return {}
 
     @cached_property
     def false_win(self) -> float:
@@ -71,7 +82,7 @@ class Plan(Tabular):
 
     def needed(self, power: float = 0.8) -> float:
         """The least further data with this `power` at `truth`, or if that is None, this chance."""
-        if self.truth is not None and not self._holds(self.truth):
+        if self.truth is not None and not self.holds(self.truth):
             raise InputError(words.NOT_PAST)
         if self.truth is None and (posterior := self.fit.marginal(self.index)):
             below, _, above = posterior.split(self.threshold, self.threshold)
@@ -86,7 +97,7 @@ class Plan(Tabular):
             patience=25 if self.fit.closed_form and not self.fit.data.has_unknown_variance else 0,
         )
 
-    def _holds(self, value: float) -> bool:
+    def holds(self, value: float) -> bool:
         return self._sign * (value - self.threshold) > 0
 
     @property
@@ -109,8 +120,9 @@ class Plan(Tabular):
             sides = later.split(self.threshold, self.threshold) if later else (0, 0, 0)
             return direction * (score(sides[1 + self._sign]) - score(self.sure) - 1e-11)
 
-        outcomes = Outcomes(forecast)
-        return float(outcomes.beyond(outcomes.crossing(rising), direction))
+        if more not in self._boundaries:
+            self._boundaries[more] = Outcomes(forecast).crossing(rising)
+        return float(beyond(forecast, self._boundaries[more], direction))
 
     def _chance_for_mean(self, now: Any, more: float, truth: float | None) -> float:
         """Given the new average, the verdict comes if the new scatter is small enough."""
@@ -144,7 +156,7 @@ class Plan(Tabular):
         return words.goal(subject, self.side, self.threshold, self.sure)
 
     @cached_property
-    def _needed(self) -> tuple[float | None, Sequence[str]]:
+    def answer_for_power(self) -> tuple[float | None, list[str]]:
         if self.wanted_power is None:
             return None, []
         try:
@@ -158,15 +170,22 @@ class Plan(Tabular):
         """The plan in words."""
         said = [words.success(more_data(self.more, self.fit.data.unit), self.aim, self.chance)]
         if self.truth is not None and self.power is not None:
-            said.append(words.power(self.truth, self.power, self._holds(self.truth)))
-        said += [words.false_win(self.threshold, self.false_win), *self._needed[1]]
-        return [*said, *[words.SIGMA_AS_SEEN] * self.fit.data.has_unknown_variance, words.ONE_LOOK]
+            said.append(words.power(self.truth, self.power, self.holds(self.truth)))
+        said += [words.false_win(self.threshold, self.false_win), *self.answer_for_power[1]]
+        return said + self.caveats
+
+    @property
+    def caveats(self) -> list[str]:
+        """What the figures rest on."""
+        data = self.fit.data
+        said = [words.SEEN_COUNT] * bool(data.size)
+        return [*said, *[words.SIGMA_AS_SEEN] * data.has_unknown_variance, words.ONE_LOOK]
 
     def to_dict(self) -> dict[str, Any]:
         """The result as strict JSON."""
         names = "more", "threshold", "side", "sure", "chance", "truth", "power", "false_win"
         found = {name: getattr(self, name) for name in names}
-        return found | {"needed": self._needed[0], "notes": self.notes}
+        return found | {"needed": self.answer_for_power[0], "notes": self.notes}
 
     def sheets(self) -> list[Sheet]:
         return [told(self.fit.name, "plan", self.notes)]

@@ -62,16 +62,10 @@ class Outcomes:
         nearest = tidy(root)
         return min(root, nearest - 1e-3) if at(nearest) > 0 else max(root, nearest + 1e-3)
 
-    def beyond(self, boundary: Numbers, direction: int) -> Numbers:
-        """The probability of lying above a boundary, or if `direction` is −1 below it."""
-        distinct, places = np.unique(
-            np.floor(boundary) if self.whole else boundary, return_inverse=True
-        )
-        below = self.forecast.cdf(distinct)[places]
-        return 1 - below if direction > 0 else below
-
-    def boundary(self, rising: Callable[[float, float], float], others: Array) -> Array:
-        """The `crossing` for each of some other statistic's values, which are in order."""
+    def boundary(
+        self, rising: Callable[[float, float], float], others: Array, weights: Array
+    ) -> Array:
+        """The `crossing` for each of another statistic's values, in order, with `weights`."""
         found = np.full(len(others), np.nan)
         tolerance = max(self.spread * 5e-4, 0.03 * self.whole)
 
@@ -90,20 +84,31 @@ class Outcomes:
                     misses.append(abs(found[place] - guess))
             if last - first < 5:
                 return
-            if max(misses[-2:], default=math.inf) > tolerance:
+            # Where little is at stake, it can be rougher.
+            stake = float(weights[first : last + 1].sum())
+            if max(misses[-2:], default=math.inf) * stake > tolerance:
                 fill(first, places[2])
                 fill(places[2], last)
                 return
             rest = first + np.flatnonzero(np.isnan(found[first:last]))
             found[rest] = _through(x[places], found[places], x[rest])
-            if self.whole and self.spread < 60:
-                for place in rest[abs(found[rest] - found[rest].round()) < tolerance]:
+            if self.whole:
+                close = abs(found[rest] - found[rest].round()) < tolerance / stake
+                for place in rest[close & (weights[rest] > 1e-6 * self.spread**2)]:
                     settle(place, found[place])
 
         settle(0, None)
         settle(-1, None)
         fill(0, len(others) - 1)
         return found
+
+
+def beyond(forecast: Forecast, boundary: Numbers, direction: int) -> Numbers:
+    """The probability of lying above a boundary, or if `direction` is −1 below it."""
+    boundary = np.floor(boundary) if forecast.kind == "count" else boundary
+    distinct, places = np.unique(boundary, return_inverse=True)
+    below = forecast.cdf(distinct)[places]
+    return 1 - below if direction > 0 else below
 
 
 def _through(x: Array, y: Array, at: Numbers) -> Numbers:

@@ -4,19 +4,27 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from estimation.charts.frames import hull, padded
-from estimation.inference.questions.quantity import Quantity
-from estimation.wording.scales import axis_title
 
 from estimation.charts import parts
+from estimation.charts.frames import hull, padded
 from estimation.charts.intervals import interval_traces
-from estimation.charts.panel import MOST_IN_DETAIL, Canvas, Drawing, Panel, markers, parameter_panel, reach
+from estimation.charts.panel import (
+    MOST_IN_DETAIL,
+    Canvas,
+    Drawing,
+    Panel,
+    markers,
+    parameter_panel,
+    reach,
+)
 from estimation.charts.parts import LIKELIHOOD, PRIOR, Figure, Style, Trace
 from estimation.distributions import Discrete
 from estimation.formatting import level_percent
 from estimation.inference.estimate import Estimate
 from estimation.inference.fit import Fit
+from estimation.inference.questions.quantity import Quantity
 from estimation.numerics import Interval
+from estimation.wording.scales import axis_title
 from estimation.wording.sentences import INTERVAL_NAMES, credible, sentence
 
 

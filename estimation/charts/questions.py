@@ -1,8 +1,5 @@
 """A hypothesis on the main chart, the expected loss of a guess, and a plan's power."""
 
-import math
-from collections.abc import Sequence
-
 import numpy as np
 
 from estimation.charts import parts
@@ -91,7 +88,9 @@ def loss_chart(decision: Decision, canvas: Canvas) -> Figure:
 def power_chart(plan: Plan, span: Interval, title: str, description: str) -> Figure:
     """The chance of the verdict at each true value."""
     marked = [plan.threshold] + ([] if plan.truth is None else [plan.truth])
-    low, high = padded((min(*span, *marked), max(*span, *marked)), 0.02, plan.fit.data.limits(plan.index))
+    low, high = padded(
+        (min(*span, *marked), max(*span, *marked)), 0.02, plan.fit.data.limits(plan.index)
+    )
     x = np.union1d(np.linspace(low, high, 31)[1:], marked)
     traces = [
         parts.line(x, [plan.power_at(value) for value in x.tolist()], POSTERIOR, "Power"),

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import math
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from collections.abc import Sequence
-from typing import ClassVar
 from estimation.fields import Curated, Number, Validated, fields_of
 from estimation.numerics import Array, Interval, Numbers, elementwise
 

@@ -2,13 +2,12 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
-from collections.abc import Sequence
-from typing import ClassVar
 from estimation.distributions.base import LEVEL, Distribution, Lump
 from estimation.numerics import Array, Interval, Numbers, edges
 from estimation.numerics.edges import SLIVER, Edges

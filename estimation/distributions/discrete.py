@@ -1,12 +1,11 @@
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 
-from collections.abc import Sequence
-from typing import ClassVar
 from estimation.distributions.base import Distribution, Family, Lump
 from estimation.errors import InputError
 from estimation.fields import Number, Several, location

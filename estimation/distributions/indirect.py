@@ -2,14 +2,13 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from scipy import special
 
-from collections.abc import Sequence
-from typing import ClassVar
 from estimation.distributions.base import LEVEL, Univariate
 from estimation.distributions.discrete import Discrete
 from estimation.errors import InputError

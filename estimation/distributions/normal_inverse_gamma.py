@@ -1,12 +1,11 @@
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
 
-from collections.abc import Sequence
-from typing import ClassVar
 from estimation import fields
 from estimation.distributions.base import Family, Joint
 from estimation.distributions.inverse_gamma import InverseGamma

@@ -3,11 +3,10 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
-from collections.abc import Sequence
-from typing import ClassVar
 from estimation.distributions.continuous import Continuous
 from estimation.distributions.irregular import Irregular
 from estimation.errors import InputError

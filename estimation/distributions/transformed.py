@@ -1,12 +1,12 @@
 """A distribution on another scale. Its quantiles carry over; its peak and its HDI do not."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
-from collections.abc import Sequence
-from typing import ClassVar
 from estimation.distributions.base import Distribution, Lump
 from estimation.distributions.continuous import Continuous
 from estimation.distributions.discrete import Discrete

@@ -9,10 +9,10 @@ from estimation.inference.fit import Fit
 from estimation.inference.prediction.forecast import usual_amount
 from estimation.inference.questions.answers import Answer, narrowed, or_reason, predicted
 from estimation.inference.questions.decision import Decision, decide
+from estimation.inference.questions.derived import Derived, scales_for
 from estimation.inference.questions.hypothesis import Hypothesis, hypothesis
 from estimation.inference.questions.pair_plan import PairPlan
 from estimation.inference.questions.plan import Plan, plan
-from estimation.inference.questions.derived import Derived, scales_for
 from estimation.inference.questions.quantity import Quantity
 from estimation.numerics import Interval
 from estimation.scenario.options import Display, Questions

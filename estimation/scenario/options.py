@@ -19,8 +19,8 @@ from estimation.fields import (
 )
 from estimation.inference.prediction.sequence import DRAWS, SEED
 from estimation.inference.questions.decision import COST, LOSS
-from estimation.inference.questions.plan import POWER, SURE
 from estimation.inference.questions.derived import SCALES, TIME
+from estimation.inference.questions.plan import POWER, SURE
 from estimation.scenario.limits import MAX_GROUPS
 
 MOST_KEPT = 3  # priors set aside for comparison

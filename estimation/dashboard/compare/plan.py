@@ -22,7 +22,9 @@ def plan(bench: Bench, comparison: Comparison) -> Child:
     fits = [bench.settled.groups[index] for index in comparison.pair]
     data, posteriors = fits[0].data, [each for fit in fits if (each := fit.marginal())]
     known = len(posteriors) == 2
-    span = padded(hull(map(extent, posteriors)), 0.1, data.limits()) if known else bench.context.span
+    span = (
+        padded(hull(map(extent, posteriors)), 0.1, data.limits()) if known else bench.context.span
+    )
     first, second = (each.median for each in posteriors) if known else padded(span, -0.45)
     first, second = (rounded(x, span[1] - span[0]) for x in (first, second))
     if first == second:
@@ -42,7 +44,11 @@ def plan(bench: Bench, comparison: Comparison) -> Child:
     amount = suggested["more_each"]
     sliders = [
         controls.number(
-            "more_each", more_field(data), label="More in each", span=sizes_around(amount), suggested=amount
+            "more_each",
+            more_field(data),
+            label="More in each",
+            span=sizes_around(amount),
+            suggested=amount,
         ),
         number("true_baseline", "True baseline"),
         number("true_other", "True other"),

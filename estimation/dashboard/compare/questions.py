@@ -9,12 +9,18 @@ from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.work import Work
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.distributions.indirect import Indirect
-from estimation.inference.comparison.contrast import Ratio
 from estimation.errors import InputError
-from estimation.formatting import MISSING, level_percent, percent, plain, resolved
+from estimation.formatting import MISSING, level_percent, percent, plain
+from estimation.inference.comparison.contrast import Ratio
 from estimation.inference.comparison.groups import Comparison
 from estimation.numerics import Interval
-from estimation.wording.comparing import MEASURES, SKEWED, axis_title, show_contrast, special_question
+from estimation.wording.comparing import (
+    MEASURES,
+    SKEWED,
+    axis_title,
+    show_contrast,
+    special_question,
+)
 from estimation.wording.verdicts import chance_of_better
 
 
@@ -81,7 +87,10 @@ def _contrast(bench: Bench, comparison: Comparison, measure: str, margin: float)
     found = contrast.to_dict(comparison.level)
     median, tails, hdi = show_contrast(measure, found)
     # A ratio's margin is that of the lift.
-    sides, size = contrast.sides(margin), plain(100 * margin) + "%" if even else plain(scale * margin) + unit
+    sides, size = (
+        contrast.sides(margin),
+        plain(100 * margin) + "%" if even else plain(scale * margin) + unit,
+    )
     low, high = (plain(scale * (even + side * margin)) + unit * bool(margin) for side in (-1, 1))
     level, interval = level_percent(comparison.level), tuple(found["equal_tailed"])
     disagree = found["hdi"] and any(start <= even <= end for start, end in found["hdi"]) != (

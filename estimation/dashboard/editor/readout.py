@@ -10,8 +10,8 @@ from estimation.dashboard.runtime.elements import Child, Element, element
 from estimation.distributions import Discrete
 from estimation.formatting import exponential, level_percent, plain
 from estimation.inference.estimate import Estimate
-from estimation.inference.questions.derived import Derived
 from estimation.inference.fit import Fit
+from estimation.inference.questions.derived import Derived
 from estimation.wording.notes import explain
 from estimation.wording.sheet import estimate_cells, estimate_header, shared_notes
 

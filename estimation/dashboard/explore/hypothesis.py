@@ -11,14 +11,14 @@ from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.work import Work
 from estimation.dashboard.explore.focus import focus
 from estimation.dashboard.runtime.elements import Child, element
-from estimation.fields import location
-from estimation.scenario.options import VIEW_FIELDS
 from estimation.errors import InputError
+from estimation.fields import location
 from estimation.formatting import MISSING, percent, rounded
 from estimation.inference.questions.hypothesis import Hypothesis
 from estimation.inference.questions.quantity import Quantity
 from estimation.numerics import Interval
 from estimation.scenario import asking
+from estimation.scenario.options import VIEW_FIELDS
 from estimation.wording import hypotheses as words
 
 TAB = "hypothesis"
@@ -77,7 +77,12 @@ class Claim:
         bench = self._controls
         low, high = max(self._limits[0], -1e50), min(self._limits[1], 1e50)
         numbers = [
-            bench.number(key, replace(location(VIEW_FIELDS[key].label), low=low, high=high), span=self._span, suggested=x)
+            bench.number(
+                key,
+                replace(location(VIEW_FIELDS[key].label), low=low, high=high),
+                span=self._span,
+                suggested=x,
+            )
             for key, x in self._suggested.items()
         ]
         controls = element(
@@ -107,7 +112,9 @@ class Claim:
                     "prior",
                     "null.prior",
                 ),
-                widgets.card("Bayes factor", factor, "for it, over the rest", "likelihood", "factor"),
+                widgets.card(
+                    "Bayes factor", factor, "for it, over the rest", "likelihood", "factor"
+                ),
                 widgets.card(
                     "After the data",
                     chance(found.probability),

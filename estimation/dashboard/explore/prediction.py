@@ -1,29 +1,26 @@
 """Looking ahead: new data, the chance of a range, and how much more data it would take."""
 
 import math
-from functools import partial
 
 from estimation.charts.forecasts import forecast_chart
-from estimation.charts.frames import extent, padded
+from estimation.charts.frames import padded
 from estimation.charts.parts import LIKELIHOOD, OTHER, POSTERIOR, PRIOR
 from estimation.dashboard import widgets
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.explore.focus import focus
 from estimation.dashboard.runtime.elements import Child, element
-from estimation.distributions import Discrete
 from estimation.distributions.base import Univariate
+from estimation.errors import InputError
 from estimation.fields import Number
+from estimation.formatting import counted, level_percent, percent, plain, rounded
+from estimation.inference.fit import Fit
+from estimation.inference.prediction.forecast import observations_field, predict, usual_amount
+from estimation.inference.prediction.planning import expected_width, observations_needed
 from estimation.inference.questions.answers import is_count
 from estimation.numerics import Interval
 from estimation.scenario import asking
 from estimation.wording import questions as words
 from estimation.wording.hypotheses import on_each_side
-from estimation.wording.plans import chance
-from estimation.errors import InputError
-from estimation.formatting import counted, level_percent, percent, plain, rounded
-from estimation.inference.fit import Fit
-from estimation.inference.prediction.forecast import observations_field, predict, usual_amount
-from estimation.inference.prediction.planning import expected_width, observations_needed
 
 
 def prediction(bench: Bench) -> Child:
@@ -90,7 +87,9 @@ def _forecasts(
     return table, widgets.chart(chart, 210), future
 
 
-def _future(bench: Bench, forecast: Univariate, span: Interval, what: str) -> tuple[Interval, Child]:
+def _future(
+    bench: Bench, forecast: Univariate, span: Interval, what: str
+) -> tuple[Interval, Child]:
     """The chance of a range of the new data. An empty box leaves that end open."""
     whole, (floor, ceiling) = is_count(forecast), forecast.support
     low, high = padded((span[0], span[1] + 2 * whole), 0.5, (floor, ceiling))
@@ -111,11 +110,19 @@ def _future(bench: Bench, forecast: Univariate, span: Interval, what: str) -> tu
         element("h3", f"How probable is a range of the {what}?"),
         element(".part", sliders),
         widgets.cards(
-            widgets.card("Less", percent(below), None, "below", "below") if ends[0] > floor else None,
+            widgets.card("Less", percent(below), None, "below", "below")
+            if ends[0] > floor
+            else None,
             widgets.card(
-                words.future_range(ends).capitalize(), percent(between), None, "posterior", "between"
+                words.future_range(ends).capitalize(),
+                percent(between),
+                None,
+                "posterior",
+                "between",
             ),
-            widgets.card("More", percent(above), None, "above", "above") if ends[1] < ceiling else None,
+            widgets.card("More", percent(above), None, "above", "above")
+            if ends[1] < ceiling
+            else None,
         ),
     )
 

@@ -4,11 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from estimation.charts.frames import extent, padded
-from estimation.formatting import counted, plain
-from estimation.inference.fit import Fit
-from estimation.numerics import Interval
 
+from estimation.charts.frames import extent, padded
 from estimation.dashboard import widgets
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.data_draft import DataDraft
@@ -16,8 +13,18 @@ from estimation.dashboard.editor.work import Work
 from estimation.dashboard.explore.focus import Focus
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.dashboard.widgets.entries import MOST_SLIDERS, Entry, swapped
-from estimation.inference.prediction.sequence import MAX_DRAWS, SEED, comes_in_batches, plausible_truth, suited_step, truth_fields
+from estimation.formatting import counted, plain
+from estimation.inference.fit import Fit
+from estimation.inference.prediction.sequence import (
+    MAX_DRAWS,
+    SEED,
+    comes_in_batches,
+    plausible_truth,
+    suited_step,
+    truth_fields,
+)
 from estimation.models import Model
+from estimation.numerics import Interval
 
 
 def truth_of(bench: Bench, looked_at: Focus) -> tuple[float, ...]:
@@ -69,7 +76,11 @@ def simulator(bench: Bench, looked_at: Focus, all_data: Callable[[], Model]) -> 
     edited, last = work.local.get("truth", (None, Entry()))
     sliders = [
         (last if (place, value) == (edited, last.value) else Entry(value)).control(
-            f"view.truth.{place}", field, partial(put, place), bench.context, span=_span(settled, place)
+            f"view.truth.{place}",
+            field,
+            partial(put, place),
+            bench.context,
+            span=_span(settled, place),
         )
         for place, (field, value) in enumerate(
             zip(truth_fields(looked_at.fit.data), truth, strict=True)
@@ -77,7 +88,9 @@ def simulator(bench: Bench, looked_at: Focus, all_data: Callable[[], Model]) -> 
         if not hidden and (len(truth) <= MOST_SLIDERS or place == looked_at.parameter)
     ]
     draws = [
-        widgets.button(f"draw:{times}", label, partial(draw, times * fewest), aria_label=f"Draw {label}")
+        widgets.button(
+            f"draw:{times}", label, partial(draw, times * fewest), aria_label=f"Draw {label}"
+        )
         for times in (1, 10, 100)
         for label in [f"+{plain(times * fewest * batch)}"]
     ]
@@ -92,7 +105,9 @@ def simulator(bench: Bench, looked_at: Focus, all_data: Callable[[], Model]) -> 
         looked_at.pickers,
         element(".spread", element("h3", "Simulator"), secret),
         element(".part", sliders),
-        widgets.button("truth:new", "Hide a new random truth", new_truth, "quiet") if hidden else None,
+        widgets.button("truth:new", "Hide a new random truth", new_truth, "quiet")
+        if hidden
+        else None,
         bench.number("seed"),
         widgets.labelled("Draw", element(".row.wide", draws)),
         element(

@@ -32,7 +32,11 @@ def updating(bench: Bench) -> Child:
     looked_at, asked = focus(bench), bench.scenario.questions
     fit, index, truth = looked_at.fit, looked_at.parameter, truth_of(bench, looked_at)
     try:
-        further = simulate(fit.data, truth, asked.drawn, asked.seed, batch=asked.batch) if asked.drawn else None
+        further = (
+            simulate(fit.data, truth, asked.drawn, asked.seed, batch=asked.batch)
+            if asked.drawn
+            else None
+        )
         sequence = Updating(fit, further)
         secret = bench.option("secret") == "hidden" or not asked.drawn
         shown = None if secret else true_parameter(fit.data, truth, index)

@@ -17,8 +17,8 @@ from estimation.inference.comparison.ranking import Ranking, rank
 from estimation.inference.comparison.verdict import Judgement, judge, least_chance
 from estimation.inference.fit import Fit
 from estimation.inference.questions.pair_plan import PairPlan
-from estimation.inference.questions.rough import Rough
 from estimation.inference.questions.plan import POWER, more_field, value_field
+from estimation.inference.questions.rough import Rough
 from estimation.wording import comparing, plans, verdicts
 from estimation.wording.comparing import special_question
 from estimation.wording.sheet import Sheet, Tabular

@@ -1,13 +1,12 @@
 """What new data to expect."""
 
 import math
+from collections.abc import Sequence
 from functools import cache, cached_property
-from typing import Any, NamedTuple, cast
+from typing import Any, ClassVar, NamedTuple, cast
 
 import numpy as np
 
-from collections.abc import Sequence
-from typing import ClassVar
 from estimation.distributions import Continuous, Discrete, Distribution, Improper, Normal, StudentT
 from estimation.distributions.base import Univariate
 from estimation.errors import InputError

@@ -62,7 +62,9 @@ class Updating:
         return [0, *np.unique(np.geomspace(1, len(self), most).round().astype(int)).tolist()]
 
 
-def simulate(like: Model, truth: float | Sequence[float], size: int, seed: int = 0, *, batch: float = 1) -> Model:
+def simulate(
+    like: Model, truth: float | Sequence[float], size: int, seed: int = 0, *, batch: float = 1
+) -> Model:
     """Data of the same model and settings as `like`, drawn at true values of its parameters.
 
     With the same seed, a longer run begins with the shorter one.

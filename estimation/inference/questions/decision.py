@@ -1,13 +1,12 @@
 """The single number to report, given what an error costs."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from collections.abc import Sequence
-from typing import ClassVar
 from estimation.distributions import Continuous, Discrete
 from estimation.distributions.indirect import Indirect
 from estimation.errors import InputError

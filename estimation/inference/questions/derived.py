@@ -1,31 +1,26 @@
 """A fit on another scale."""
 
 import math
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, ClassVar
 
 import numpy as np
 
-from collections.abc import Sequence
-from typing import ClassVar
-from estimation.distributions import Continuous, Dirichlet, Distribution
+from estimation.distributions import Dirichlet, Distribution
 from estimation.distributions import scales as forms
 from estimation.distributions.share_difference import ShareDifference
 from estimation.distributions.transformed import transformed
-from estimation.errors import InputError, quoted
-from estimation.fields import Choice, Curated, positive
+from estimation.errors import InputError
+from estimation.fields import Choice, positive
 from estimation.inference.estimate import Estimate
 from estimation.inference.questions import classical
+from estimation.inference.questions.quantity import Quantity, Source, position
 from estimation.models import Model
 from estimation.numerics import Interval, Numbers
 from estimation.wording import scales as words
-from estimation.wording.result import Result, peak_name
 from estimation.wording.sheet import Sheet, Tabular
-
-from estimation.inference.questions.quantity import Quantity, Source, position
 
 _FIXED = {
     "odds": forms.Odds(),
@@ -236,5 +231,3 @@ def derive(
     if scale == "survival" and time is None:
         raise InputError("Survival needs a time.")
     return _Rescaled(source, scale, place, 1 if time is None else TIME.check(time))
-
-

@@ -1,14 +1,13 @@
 """How probable a claim about one number is, and how far the data moved it."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy import special
 
-from collections.abc import Sequence
-from typing import ClassVar
 from estimation.distributions import Discrete
 from estimation.distributions.base import Univariate
 from estimation.distributions.transformed import Transformed

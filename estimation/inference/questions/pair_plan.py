@@ -1,24 +1,21 @@
 """Whether more data will set two groups apart, by the rule that the verdict itself follows."""
 
-import bisect
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy import special
 
-from collections.abc import Sequence
-from typing import ClassVar
 from estimation.distributions import Distribution
 from estimation.errors import InputError
 from estimation.inference.comparison.contrast import Contrast
 from estimation.inference.comparison.verdict import without_default_priors
 from estimation.inference.fit import Fit
 from estimation.inference.prediction.forecast import Forecast, only
-from estimation.inference.prediction.planning import amount_seen, weighted_outcomes
+from estimation.inference.prediction.planning import weighted_outcomes
 from estimation.inference.questions.plan import POWER, more_field
 from estimation.inference.questions.rough import Pair, Rough
 from estimation.inference.questions.search import Outcomes, beyond, least_needed, score
@@ -237,5 +234,3 @@ def _after(fit: Fit, outcomes: Outcomes, statistic: float) -> Fit:
     if forecast.kind == "location":
         total = seen.value + (added.value - seen.value) * added.observations / amount
     return fit.with_data(model.with_statistic(total, amount))
-
-

@@ -4,13 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy import special
 
-from collections.abc import Sequence
-from typing import ClassVar
 from estimation.distributions import Continuous, Normal, StudentT
 from estimation.errors import InputError
 from estimation.fields import Number

@@ -1,29 +1,25 @@
 """The one number that a question is about: a parameter, or something derived from it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
-from collections.abc import Sequence
-from typing import ClassVar
-from estimation.distributions import Continuous, Dirichlet, Distribution
+from estimation.distributions import Continuous, Distribution
 from estimation.distributions import scales as forms
 from estimation.distributions.share_difference import ShareDifference
-from estimation.distributions.transformed import transformed
 from estimation.errors import InputError, quoted
-from estimation.fields import Choice, Curated, positive
+from estimation.fields import Curated
 from estimation.inference.estimate import Estimate
 from estimation.inference.questions import classical
 from estimation.models import Model
 from estimation.numerics import Interval, Numbers
 from estimation.wording import scales as words
 from estimation.wording.result import Result, peak_name
-from estimation.wording.sheet import Sheet, Tabular
 
 Belief = Distribution | ShareDifference
 

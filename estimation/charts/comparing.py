@@ -12,8 +12,8 @@ from estimation.charts.frames import Frames, hull, padded, sample
 from estimation.charts.panel import CROWD, MOST_IN_COLOUR, Canvas, Panel, parameter_panel
 from estimation.charts.parts import OTHER, POSTERIOR, PRIOR, Figure
 from estimation.distributions import Continuous
-from estimation.inference.comparison.contrast import Ratio
 from estimation.distributions.indirect import Indirect
+from estimation.inference.comparison.contrast import Ratio
 from estimation.inference.fit import Fit
 from estimation.inference.pooling.blend import Blend
 from estimation.numerics import Interval
@@ -114,7 +114,9 @@ def contrast_chart(
         ]
     else:
         fine = np.linspace(*padded(interval, 0.6), 80)
-        x = np.unique(np.clip(np.r_[np.linspace(*frame, 50), fine, even - margin, even + margin], *frame))
+        x = np.unique(
+            np.clip(np.r_[np.linspace(*frame, 50), fine, even - margin, even + margin], *frame)
+        )
         y = contrast.sketch(x)
         gain = x - even if goal == "max" else even - x
         sides = {

@@ -24,7 +24,7 @@ from estimation.inference.estimate import Estimate
 from estimation.inference.fit import Fit
 from estimation.inference.questions.quantity import Quantity
 from estimation.numerics import Interval
-from estimation.wording.scales import axis_title
+from estimation.wording.scales import IN_PERCENT, axis_title
 from estimation.wording.sentences import INTERVAL_NAMES, credible, sentence
 
 
@@ -53,8 +53,9 @@ def scaled_curves(quantities: Sequence[Quantity], canvas: Canvas) -> Figure:
     context = [span for span in context if math.isfinite(span[1] - span[0])]
     frame = canvas.frame(f"x {first.name}", needed, context, first.limits)
     drawing = Drawing(frame, 1)
-    for ghost in ghosts:
-        drawing.add(ghost.posterior, parts.GHOST, "Pinned")
+    for place, ghost in enumerate(ghosts):
+        style = parts.group_style(place)
+        drawing.add(ghost.posterior, style._replace(colour=parts.faded(style.colour, 0.35)), "Kept")
     for prior in priors:
         drawing.add(prior, PRIOR, "Prior", minor=True)
     for each in detailed:
@@ -66,9 +67,13 @@ def scaled_curves(quantities: Sequence[Quantity], canvas: Canvas) -> Figure:
         drawing.add(each.posterior, parts.group_style(place), name, shaded=shaded)
     top = canvas.frames.top(f"y {first.name}", drawing.peak)
     peaks = [(each.source.name, each.peak_name, each.estimate()) for each in detailed]
-    panel = Panel(drawing.traces(top) + markers(peaks, frame, top, 1), frame, top)
+    traces = drawing.traces(top, canvas.shades(first.level))
+    panel = Panel(traces + markers(peaks, frame, top, 1), frame, top)
     title = axis_title(first.subject, first.formula)
-    return _with_intervals(panel, quantities, canvas, title, first.sentence(canvas.interval))
+    figure = _with_intervals(panel, quantities, canvas, title, first.sentence(canvas.interval))
+    if first.scale in IN_PERCENT:
+        figure["layout"]["xaxis"]["tickformat"] = "~%"
+    return figure
 
 
 def _add_likelihood(drawing: Drawing, quantity: Quantity, frame: Interval, style: Style) -> None:

@@ -10,8 +10,8 @@ from estimation.charts import parts
 from estimation.charts.frames import Frames, extent, hull, peak, sample, sketch
 from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Style, Trace
 from estimation.distributions import Continuous, Discrete, Distribution, Improper
-from estimation.formatting import level_percent
 from estimation.distributions.share_difference import ShareDifference
+from estimation.formatting import level_percent
 from estimation.inference.estimate import Estimate
 from estimation.inference.fit import Fit
 from estimation.numerics import Array, Interval
@@ -34,6 +34,9 @@ class Canvas:
     pinned: Sequence[Fit] = ()  # earlier results, kept as ghosts
     compact: bool = False  # short of room: leave out the rows of intervals
     marks: Sequence[float] = ()  # values to keep in view, unless they are far from all else
+
+    def shades(self, level: float) -> str:
+        return f"{level_percent(level)} {INTERVAL_NAMES[self.interval]} credible interval"
 
     def frame(
         self, name: str, needed: list[Interval], context: list[Interval], limits: Interval
@@ -109,9 +112,7 @@ def parameter_panel(
     top = canvas.frames.top(
         f"y{index}", drawing.peak, 1.1 if not detailed else 1.3 if panel == 1 else 1.5
     )
-    traces = drawing.traces(
-        top, f"{level_percent(fits[0].level)} {INTERVAL_NAMES[canvas.interval]} credible interval"
-    )
+    traces = drawing.traces(top, canvas.shades(fits[0].level))
     if detailed and isinstance(improper := fits[0].prior, Improper):
         traces.insert(
             0,

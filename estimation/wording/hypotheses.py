@@ -104,4 +104,5 @@ def on_each_side(sides: Sequence[float]) -> str:
         return f"The posterior puts {below} below it and {above} above it."
     if sides[0] and sides[2]:
         return f"The posterior puts {below} below it, {within} in it and {above} above it."
-    return f"The posterior puts {within} on that side, and {percent(sides[0] + sides[2])} on the other."
+    rest = percent(sides[0] + sides[2])
+    return f"The posterior puts {within} on that side, and {rest} on the other."

@@ -1,8 +1,9 @@
 """What the other scales are called, and what happens to an estimate on the way there."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from estimation.formatting import level_percent, plain
+from estimation.formatting import MISSING, level_percent, plain, resolved
 from estimation.wording.figures import Figures
 from estimation.wording.sheet import Sheet
 
@@ -17,6 +18,7 @@ _SCALES = {
     "sd": ("σ", "standard deviation", "σ"),
     "difference": ("One less another", "lead of “{parameter}” over “{other}”", ""),
 }
+IN_PERCENT = ("efficacy",)
 _ASSUMPTIONS = {
     "efficacy": "Efficacy takes θ as the treated arm's share of the cases, with equal exposure.",
     "difference": "The confidence interval is that of the profile likelihood, so approximate.",
@@ -52,7 +54,7 @@ def notes(scale: str, found: Figures, carried: float | None) -> list[str]:
         )
     else:
         width = min(found.width, 10 * abs(found.map - carried)) or found.width
-        close = Figures("", None, None, equal_tailed=(-width / 2, width / 2))
+        close = replace(found, median=None, equal_tailed=(-width / 2, width / 2))
         lesson = (
             "The MLE, the median and the equal-tailed interval carry over to this scale. The MAP "
             "and the HDI move, because the change of scale stretches the density: the old peak "
@@ -101,3 +103,7 @@ def not_shown(reason: str) -> str:
 
 def of_group(group: str, text: str, *, is_alone: bool) -> str:
     return text if is_alone else f"{group}: {text}"
+
+
+def in_percent(value: float | None, width: float) -> str:
+    return MISSING if value is None else f"{resolved(100 * value, 100 * width)}%"

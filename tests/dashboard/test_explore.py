@@ -247,15 +247,6 @@ def test_the_scrubber_goes_through_pasted_observations(tab):
     assert "MLE 1.000, MAP 0.750" in tab.number_shown("step")
 
 
-def test_the_chance_of_a_range(tab):
-    tab.send("tab:prediction")
-    tab.type("view.low", "0.5")
-    tab.type("view.high", "0.8")
-    below, up_to = stats.beta(9, 5).cdf([0.5, 0.8])
-    shown = [tab.number_shown(name) for name in ("below", "between", "above")]
-    assert shown == [f"{each:.1%}" for each in (below, up_to - below, 1 - up_to)]
-
-
 def test_an_improper_prior_has_no_bayes_factor(tab):
     tab.send("model", "poisson")
     tab.send("tab:sensitivity")
@@ -280,11 +271,11 @@ def test_an_outdated_result_cannot_become_a_prior(tab):
 
 def test_suggested_values_follow_the_data_until_they_are_set(tab):
     tab.send("example", "gaussian")
-    tab.send("tab:prediction")
-    assert linked(tab).to_dict()["view"] == {"tab": "prediction"}
+    tab.send("tab:hypothesis")
+    assert linked(tab).to_dict()["view"] == {"tab": "hypothesis"}
     tab.send("groups.0.values", "1100 1102 1099")
     tab.send("prior.family", "jeffreys")
-    assert 1090 < float(tab.value("view.low:typed")) < 1101
+    assert 1090 < float(tab.value("view.null:typed")) < 1101
 
 
 def test_history_keeps_only_the_latest_long_lists(tab):

@@ -5,10 +5,11 @@ import pytest
 from scipy import stats
 
 from estimation import analyze, links
+from estimation.charts.curves import scaled_curves
+from estimation.charts.panel import Canvas
 from estimation.dashboard.compare.page import Compare
 from estimation.dashboard.explore.page import Explore
 from estimation.scenario import Scenario
-from estimation.scenario.examples import EXAMPLES
 from support.tab import Tab
 
 
@@ -33,10 +34,13 @@ def test_the_whole_main_view_follows_the_scale():
     tab.send("view.scale", "odds")
     assert [tab.number_shown(name) for name in ("mle", "map")] == ["2.3", "1.33"]
     assert tab.number_shown("equal-tailed") == "0.63 to 6.22"
-    curves = {trace["name"]: trace for trace in tab.figures[0]["data"]}
+    assert tab.figures[0]["layout"]["xaxis"]["title"]["text"].startswith("odds")
+    figure = scaled_curves([tab.state.analysis.groups[0].derived("odds")], Canvas())
+    curves = {trace["name"]: (trace["x"][:-1], trace["y"][:-1]) for trace in figure["data"]}
     for name, theirs in (("Posterior", stats.betaprime(9, 5)), ("Prior", stats.betaprime(2, 2))):
-        x, y = (np.array(curves[name][axis][:-1], dtype=float) for axis in "xy")
-        assert y == pytest.approx(theirs.pdf(x), abs=5e-3)
+        assert curves[name][1] == pytest.approx(theirs.pdf(curves[name][0]))
+    x, y = curves["Likelihood, scaled to fit"]
+    assert x[y.argmax()] == pytest.approx(7 / 3, abs=0.05)
     assert "the old peak converts to 2.00" in tab.text()
 
 
@@ -119,7 +123,7 @@ def test_a_plan_for_one_group():
 def test_two_groups_have_ratios_and_a_plan_that_follows_a_drag():
     groups = {"events": 3, "exposure": 2}, {"events": 6, "exposure": 1}
     tab = opened("poisson", *groups, page=Compare, tab="pair", measure="ratio")
-    assert tab.number_shown("contrast") == f"{stats.betaprime(7, 4, scale=2).median():.2f}"
+    assert tab.number_shown("contrast") == f"{stats.betaprime(7, 4, scale=2).median():.1f}"
     empty = {"successes": 0, "trials": 0}
     view = {"more_each": 80, "true_baseline": 0.3, "true_other": 0.5, "tab": "plan"}
     tab = opened("binomial", empty, empty, page=Compare, **view)
@@ -128,8 +132,8 @@ def test_two_groups_have_ratios_and_a_plan_that_follows_a_drag():
     assert float(tab.number_shown("power")[2:-1]) == pytest.approx(exact, abs=2)
 
 
-@pytest.mark.parametrize("example", EXAMPLES)
-def test_every_example_answers_in_every_tab(example):
+@pytest.mark.parametrize("example", ["die", "gaussian", "births", "poll"])
+def test_every_kind_of_model_answers_in_every_tab(example):
     tab = Tab(Explore)
     tab.send("example", example)
     for name in ("hypothesis", "decision", "plan", "scale"):

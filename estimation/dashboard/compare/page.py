@@ -8,6 +8,7 @@ from estimation.charts.panel import MOST_IN_COLOUR
 from estimation.dashboard import widgets
 from estimation.dashboard.compare import group_list, pooling, questions
 from estimation.dashboard.compare.group_list import MOST_LIVE, chosen_group, names_to_choose
+from estimation.dashboard.compare.plan import plan
 from estimation.dashboard.editor import model_check, readout
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.page import ScenarioPage
@@ -50,6 +51,7 @@ class Compare(ScenarioPage):
         views = {"groups": Tab("All groups", partial(group_list.view, bench))}
         if comparison:
             views["pair"] = Tab("Two groups", partial(questions.two_groups, bench, comparison))
+            views["plan"] = Tab("Plan", partial(plan, bench, comparison))
             views["odd_one_out"] = Tab(
                 "Which is special?", partial(questions.odd_one_out, bench, comparison)
             )

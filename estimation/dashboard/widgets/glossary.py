@@ -19,7 +19,7 @@ MEANINGS = {
     "SD": "Standard deviation: the typical distance from the mean.",
     "log evidence": "The logarithm of how probable these data were under the prior.",
     "evidence": "How probable these data were under the prior.",
-    "Bayes factor": "How many times better one hypothesis, or prior, predicted the data than another.",
+    "Bayes factor": "How many times better one prior or claim predicted the data than another.",
     "expected loss": "How much you give up, on average, if you choose this and another is better.",
     "p-value": "If the hypothesis were true, how often data would go against it this strongly.",
     "odds": "The probability that something is so, over the probability that it is not.",

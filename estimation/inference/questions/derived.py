@@ -38,6 +38,17 @@ def scales_for(data: Model, index: int) -> tuple[str, ...]:
     return data.scales(index) + ("difference",) * data.has_categories
 
 
+class _Percentages(Estimate):
+    def show(self, value: float | None) -> str:
+        return words.in_percent(value, self.width)
+
+    def show_mle(self) -> str:
+        return self.show(self.mle)
+
+    def show_interval(self, interval: Interval | None) -> str:
+        return " to ".join(map(self.show, dict.fromkeys(interval or [None])))
+
+
 class Derived(Quantity, Tabular):
     """A fit on another scale, with its `prior`, `posterior`, `mle` and `map` there."""
 
@@ -81,9 +92,10 @@ class Derived(Quantity, Tabular):
     def _estimate(self) -> Estimate:
         mle, confidence = self._classical
         known: dict[str, Any] = {"name": self.name, "mle": mle, "confidence": confidence}
+        kind = _Percentages if self.scale in words.IN_PERCENT else Estimate
         if self.posterior is None:
-            return Estimate(**known)
-        return Estimate.of(self.posterior, self.level, map=self.map, **known)  # type: ignore[arg-type]
+            return kind(**known)
+        return kind.of(self.posterior, self.level, map=self.map, **known)  # type: ignore[arg-type]
 
     def estimate(self) -> Estimate:
         """Every estimate on this scale."""

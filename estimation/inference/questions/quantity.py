@@ -51,7 +51,7 @@ class Quantity(Curated):
         *("of_others", "peak_name", "rising", "sentence", "source", "subject", "tails"),
     )
     form: forms.Scale | None = None
-    formula = ""
+    scale = formula = ""
     _is_rescaling = True  # each value of the parameter gives one of this, and the reverse
 
     def __init__(self, source: Source, index: int | str) -> None:

@@ -63,7 +63,8 @@ class Between(_Pooled):
             "Eight schools tested coaching (Rubin, 1981). School A gained 28 points, give or take "
             f"15. Suppose that schools' true gains differ by about τ = {self[_SPREAD]:g}.",
             "A's estimate",
-            "A small τ makes the schools one, and a large τ leaves each alone.",
+            "This is partial pooling. A small τ treats the schools as one, and a large τ leaves "
+            "each alone.",
             canvas,
             1,
         )
@@ -120,8 +121,9 @@ class Learned(_Pooled):
             f"Nobody knows τ, so it gets a posterior too. School A gained {self[_EFFECT]} points "
             "and the others −3 to 18, each give or take 9 to 18 by chance alone.",
             figure,
-            f"The median of τ is {spread:.1f}. Averaging over every τ, a new school would gain "
-            f"{low:.0f} to {high:.0f} points, with 95% probability.".replace("-", "−"),
+            f"The median of τ is {spread:.1f}, and the shading holds 95% of its posterior. "
+            f"Averaging over every τ, a new school would gain {low:.0f} to {high:.0f} points, "
+            "with 95% probability.".replace("-", "−"),
             Question.banded(
                 "How much do the true gains differ?", spread, {"τ under 10": 10, "10 or more": inf}
             ),

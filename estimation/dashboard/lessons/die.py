@@ -216,7 +216,7 @@ class Mend(ScenarioStep):
         return Scene(
             "A prior says what you believed before the rolls: here, that dice are mostly near "
             "fair. The die that is most probable afterwards is the MAP. For it, this Dirichlet "
-            f"prior works like α − 1 = {plain(extra)} extra rolls of every face.",
+            f"prior works like α − 1 extra rolls of every face, here {plain(extra)}.",
             dice.dice(series),
             f"The MAP gives a four a chance of {peak}: rarer than on a fair die, but "
             "possible. The larger α, the fairer the die stays."

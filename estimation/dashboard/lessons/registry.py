@@ -23,7 +23,7 @@ LESSONS = (
     repetition.LESSON,
     density_uses.LESSON,
     out_of_reach.LESSON,
-    penalty.LESSON,
     single_number.LESSON,
     borrowing.LESSON,
+    penalty.LESSON,
 )

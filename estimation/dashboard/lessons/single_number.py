@@ -178,7 +178,7 @@ class Rescale(_Returns):
         flags = [("old MAP, as odds", carried, LIKELIHOOD), *[("MAP", peak, MAP)] * self.revealed]
         return Scene(
             f"After 1 return in {self[_ORDERS]} orders, the MAP is {before:.3f}. As odds, "
-            f"θ / (1 − θ), that is {carried:.3f}. Now redraw the whole posterior over the odds. "
+            f"that is {carried:.3f}. Now redraw the whole posterior over the odds. "
             "Your beliefs are the same; only the axis is new.",
             guesses.two_scales(
                 (self.posterior, self.flags[:1]),

@@ -15,7 +15,7 @@ _LARGE = 2 * MEGABYTE  # a visitor who holds more takes turns with others who do
 _SMALL = MEGABYTE // 10  # a compressed file above this is large too, if it was long to read
 _LONG_SECONDS = 0.5
 # The most that reading a file, and then a job on it, add to the server's memory.
-_ROOM_TO_READ, _ROOM_TO_WORK = 500 * MEGABYTE, 300 * MEGABYTE
+_ROOM_TO_READ, _ROOM_TO_WORK = 550 * MEGABYTE, 350 * MEGABYTE
 _SWEEPS = 12  # in the time for which a seat is kept
 
 
@@ -68,7 +68,8 @@ class Seat:
 
     @property
     def _is_large(self) -> bool:
-        return self.conversation.session.bytes_held > (_SMALL if self._unpacks_large else _LARGE)
+        held = self.conversation.session.bytes_held
+        return self._is_put_away or held > (_SMALL if self._unpacks_large else _LARGE)
 
     def _is_big_job(self, work: list[Event]) -> bool:
         """A drag is not one, as pages keep drags light."""
@@ -83,7 +84,7 @@ class Seat:
         for seat in sorted(others, key=lambda seat: seat._last_turn):
             if memory.spare() >= room:
                 return
-            if not seat._is_put_away and seat._lock.acquire(timeout=1):
+            if seat._is_large and not seat._is_put_away and seat._lock.acquire(timeout=1):
                 seat.conversation.session.put_away()
                 seat._is_put_away = True
                 seat._lock.release()

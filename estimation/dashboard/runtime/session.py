@@ -1,6 +1,7 @@
 """One browser tab's pages: it applies events to their states, and draws the one on show."""
 
 import secrets
+import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain
@@ -45,6 +46,7 @@ class Session:
         self._actions: dict[str, Action] | None = None  # None once the drawing is out of date
         self._handed: dict[Route, object] = {}
         self._contents: dict[File, bytes | str] = {}
+        self._packed: dict[File, bytes] = {}  # uploads that have been put away, compressed
         self._memos: dict[Route, dict[str, tuple[object, Any]]] = {}
         self._axes: dict[str, Interval] = {}
 
@@ -143,9 +145,13 @@ class Session:
         return None
 
     def put_away(self) -> None:
-        """Free all that can be worked out again from the states and the uploads."""
+        """Free all that can be worked out again from the states, and shrink the uploads."""
         self._actions = None
         self._memos.clear()
+        for file, content in list(self._contents.items()):
+            if isinstance(content, bytes):
+                self._packed[file] = zlib.compress(content, 1)
+                del self._contents[file]
         for route, history in self._histories.items():
             self._histories[route] = replace(history, present=history.present.without_results())
 
@@ -164,7 +170,13 @@ class Session:
         address = visit.address or (left.present.address if left and not visit.handed else {})
         return f"{visit.route.address}?{urlencode(address)}"
 
+    def _unpack(self) -> None:
+        while self._packed:
+            file, packed = self._packed.popitem()
+            self._contents[file] = zlib.decompress(packed)
+
     def _screen(self) -> Screen[Any]:
+        self._unpack()
         route = self.page.route
         return Screen(
             settled=self.history.present.state,
@@ -198,6 +210,7 @@ class Session:
             for history in self._histories.values()
             for file in history.page.files(history.present.state)
         }
+        self._unpack()
         for file in self._contents.keys() - needed:
             del self._contents[file]
             for memos in self._memos.values():

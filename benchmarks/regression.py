@@ -10,7 +10,7 @@ from playwright.async_api import async_playwright
 from statsmodels.api import OLS, add_constant
 
 from benchmarks.library import side_by_side
-from benchmarks.page import ANY_MARK, probe
+from benchmarks.page import probe
 from estimation import Laplace, Normal, links, regress
 from estimation.regression.data import Rows
 from estimation.regression.examples import EXAMPLES
@@ -34,6 +34,7 @@ def link(example, tab="", **changes):
     return f"regression?{links.PARAMETER}={links.encode_regression(scenario)}&tab={tab}"
 
 
+CURVES = ".chart :is(path.js-line, path.curve)"
 DRAGS = {
     "a normal prior": (link("wave"), "prior.sd"),
     "a normal prior, noise unknown": (link("wave", sigma=None), "prior.sd"),
@@ -53,7 +54,7 @@ async def drags():
             rates = []
             for label, (path, name) in DRAGS.items():
                 slider = f'input[name="{name}"]'
-                _, rate = await probe(browser, server.url + path, slider, curves=ANY_MARK)
+                _, rate = await probe(browser, server.url + path, slider, curves=CURVES)
                 rates.append((f"Dragging {label}", rate))
             return rates
 

@@ -189,7 +189,9 @@ class Corner(_Fitting):
                 0,
             ),
             widgets.cards(
-                widgets.card("Diners: MLE", plain(diners.mle or 0, 2), None, "likelihood"),
+                widgets.card(
+                    "Tip per extra diner: MLE", plain(diners.mle or 0, 2), None, "likelihood"
+                ),
                 widgets.card("MAP", peak, None, "posterior", "map"),
                 widgets.card("Mean", mean, None, "posterior", "mean"),
             ),

@@ -6,9 +6,9 @@ import time
 from dataclasses import replace
 
 import numpy as np
-from playwright.async_api import async_playwright
 from statsmodels.api import OLS, add_constant
 
+from benchmarks.drag_latency import chromium
 from benchmarks.library import side_by_side
 from benchmarks.page import probe
 from estimation import Laplace, Normal, links, regress
@@ -16,7 +16,6 @@ from estimation.regression.data import Rows
 from estimation.regression.examples import EXAMPLES
 from estimation.regression.scenario import RegressionScenario
 from tests.support.server import Server
-from tests.support.visitor import QUIET, find_chromium
 
 
 def table(rows, seed=0):
@@ -34,7 +33,6 @@ def link(example, tab="", **changes):
     return f"regression?{links.PARAMETER}={links.encode_regression(scenario)}&tab={tab}"
 
 
-CURVES = ".chart :is(path.js-line, path.curve)"
 DRAGS = {
     "a normal prior": (link("wave"), "prior.sd"),
     "a normal prior, noise unknown": (link("wave", sigma=None), "prior.sd"),
@@ -46,15 +44,12 @@ DRAGS = {
 
 
 async def drags():
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(
-            executable_path=find_chromium(playwright), args=QUIET
-        )
+    async with chromium() as browser:
         with Server() as server:
             rates = []
             for label, (path, name) in DRAGS.items():
                 slider = f'input[name="{name}"]'
-                _, rate = await probe(browser, server.url + path, slider, curves=CURVES)
+                _, rate = await probe(browser, server.url + path, slider)
                 rates.append((f"Dragging {label}", rate))
             return rates
 

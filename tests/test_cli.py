@@ -101,7 +101,7 @@ def test_groups_too_alike_for_a_learned_prior(run):
         ("a.json", json.dumps(SLOTS), "--prior beta(0,1)", "greater than 0"),
         ("a.json", json.dumps(SLOTS), "--special 0.5 2", "at most 1"),
         ("a.json", json.dumps(SLOTS), "--pair A C", "“C”"),
-        ("a.json", json.dumps(SLOTS), "--level 95", "at most"),
+        ("a.json", json.dumps(SLOTS), "--level 150", "at most"),
         ("a.json", json.dumps(SLOTS), "--report a.json", "being read"),
         ("a.json", json.dumps(SLOTS), "--report nowhere/r.html", "nowhere"),
         ("a.csv", "x\n1\n", "", "--model"),

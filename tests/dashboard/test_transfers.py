@@ -112,6 +112,7 @@ def test_big_jobs_take_turns_in_order_and_say_so():
 def test_a_visitor_whose_results_were_put_away_goes_on_as_before(monkeypatch):
     monkeypatch.setattr(memory, "spare", lambda: 0)
     monkeypatch.setattr(seats, "SEATS", {})
+    monkeypatch.setattr(seats, "_LARGE", 1000)
     table = "x\n" + "\n".join(map(str, np.random.default_rng(0).normal(size=8000)))
     tabs, results = [Tab(DensityPage), Tab(DensityPage)], []
     for tab in tabs:

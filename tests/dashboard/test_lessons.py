@@ -10,6 +10,7 @@ from scipy import integrate, stats
 from estimation import Beta, Dirichlet, links
 from estimation.charts.panel import Canvas
 from estimation.dashboard.density.page import DensityPage
+from estimation.dashboard.explore.page import Explore
 from estimation.dashboard.lessons.page import Lessons
 from estimation.dashboard.lessons.registry import LESSONS
 from support.tab import Tab
@@ -364,3 +365,10 @@ def test_the_map_of_the_odds_is_not_the_odds_of_the_map(orders):
     # The odds are beta prime, with its mode at (α − 1) / (β + 1).
     assert f"that is {1 / (orders - 1):.3f}" in tab.text()
     assert f"to the left, at {1 / (orders + 1):.3f}" in finding(tab)
+
+
+@pytest.mark.parametrize(("step", "name"), [(3, "decision"), (6, "scale")])
+def test_the_lesson_on_losses_opens_the_matching_tab_of_explore(step, name):
+    tab = opened("single", step)
+    tab.follow("step:open", Explore)
+    assert tab.named(f"content:{name}")

@@ -1,10 +1,8 @@
 """When the posterior is out of reach: variational inference, and where it fails."""
 
 import math
-from abc import abstractmethod
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache, partial
-from typing import Any, Self
+from functools import cache, lru_cache, partial
+from typing import Any
 
 from estimation.charts.panel import Canvas
 from estimation.charts.parts import Figure
@@ -12,7 +10,6 @@ from estimation.charts.variational import approximation_chart
 from estimation.dashboard import widgets
 from estimation.dashboard.lessons.lesson import (
     Lesson,
-    Put,
     Question,
     ScenarioStep,
     Scene,
@@ -20,8 +17,8 @@ from estimation.dashboard.lessons.lesson import (
     order,
     scenario_of,
 )
-from estimation.dashboard.runtime.elements import Beat, Child, element
-from estimation.dashboard.widgets.entries import Entry
+from estimation.dashboard.lessons.replay import Replayed
+from estimation.dashboard.runtime.elements import Child
 from estimation.distributions import (
     Continuous,
     InverseGamma,
@@ -41,8 +38,6 @@ from estimation.models import Binomial, NormalMean, NormalMeanVariance, Poisson
 from estimation.numerics import Interval
 from estimation.scenario import Scenario
 
-_BEAT = 350  # milliseconds an iteration
-_FIRST = Entry(0)
 _CENTRE = Slider("q.mean", "Centre of q (log odds)", 0.2, -3, 1, "yours")
 _WIDTH = Slider("q.sd", "Width of q", 0.35, 0.1, 1.5, "yours")
 _EVENTS = Slider("groups.0.events", "Events", 1, 0, 20, "likelihood", whole=True)
@@ -125,60 +120,7 @@ class ByHand(ScenarioStep):
         )
 
 
-@dataclass(frozen=True)
-class _Replayed(ScenarioStep):
-    """A search that plays once the guess is in. Moving the slider shows where the new one ends."""
-
-    iteration: Entry | None = _FIRST  # None is the last
-    playing: bool = True
-
-    @abstractmethod
-    def search(self) -> Approximation[Any]: ...
-
-    @property
-    def approximation(self) -> Any:
-        return _searched(type(self), self[self.sliders[0]])
-
-    @cached_property
-    def path(self) -> list[Any]:
-        """Each q in turn, but for the last iterations, which change nothing that can be seen."""
-        first, *between, last = self.approximation.iterations
-        return [first.q, *(each.q for each in between if each.elbo < last.elbo - 1e-4), last.q]
-
-    @property
-    def q(self) -> Any:
-        return self.path[self.iteration.value if self.iteration else -1]
-
-    def moved(self, slider: Slider, entry: Entry) -> Self:
-        moved = super().moved(slider, entry)
-        return replace(moved, iteration=None, playing=False) if self.revealed else moved
-
-    def controls(self, put: Put) -> Child:
-        if not self.revealed:
-            return super().controls(put)
-        end = len(self.path) - 1
-        entry = self.iteration or Entry(end)
-
-        def go(to: Entry, playing: bool = False) -> object:
-            return put(replace(self, iteration=to, playing=playing and to.value < end))
-
-        play = widgets.button(
-            "replay",
-            "Pause" if self.playing else "Replay",
-            lambda: go(Entry(entry.value % end), not self.playing),
-        )
-        place = Slider("iteration", "Iteration", end, 0, end, "yours", whole=True)
-        beat = Beat("beat", lambda _: go(Entry(entry.value + 1), playing=True))
-        timer = element("span", name=beat, data_every=_BEAT) if self.playing else None
-        return [super().controls(put), element(".player", play, place.control(entry, go), timer)]
-
-
-@lru_cache(maxsize=160)
-def _searched(kind: type[_Replayed], value: float) -> Approximation[Any]:
-    return kind({kind.sliders[0].path: Entry(value)}).search()
-
-
-class Climb(_Replayed):
+class Climb(Replayed):
     title = "Let the computer climb"
     sliders = (_EVENTS,)
 
@@ -211,7 +153,7 @@ class Climb(_Replayed):
         )
 
 
-class TwoPeaks(_Replayed):
+class TwoPeaks(Replayed):
     title = "Where it fails: two peaks"
     sliders = (_START,)
 
@@ -247,7 +189,7 @@ class TwoPeaks(_Replayed):
         )
 
 
-class TooSure(_Replayed):
+class TooSure(Replayed):
     title = "Where it fails: too sure"
     sliders = (_COUNT,)
 

@@ -19,7 +19,7 @@ VISITORS = 5
 # With 120, as deployed, the wait after the last visitor is the full three minutes.
 KEPT_SECONDS = int(os.environ.get("KEPT_SECONDS", "12"))
 # What a visitor presses on each page, after opening the file and before the download.
-ERRANDS = {"density": (["tab:outliers"], "download"), "": (["table:use"], "scenario:save")}
+ERRANDS = {"": (["table:use"], "scenario:save"), "density": (["tab:outliers"], "download")}
 
 
 def largest_table():

@@ -42,6 +42,12 @@ def test_a_file_opens_when_its_last_piece_is_there():
     assert not tab.named("file:cancel")
 
 
+def test_a_scenario_saved_by_notepad_opens():
+    tab = Tab(Explore)
+    send_piece(tab, 0, None, FILE.encode("utf-8-sig"))
+    assert tab.number_shown("mle") == "0.250"
+
+
 def test_a_cancelled_upload_is_dropped():
     tab = Tab(Explore)
     tab.send("table:open")

@@ -13,12 +13,12 @@ from typing import Annotated, Any
 import msgspec
 import numpy as np
 
-from estimation.dashboard.runtime.effects import Download, Upload, Visit
+from estimation.dashboard.runtime.effects import Download, Visit
 from estimation.dashboard.runtime.elements import Action
 from estimation.dashboard.runtime.page import Address, Page
 from estimation.dashboard.runtime.session import Session
 from estimation.dashboard.runtime.transfers import Incoming, Outgoing
-from estimation.dashboard.runtime.upload import too_large
+from estimation.dashboard.runtime.upload import too_large, uploaded
 from estimation.file_limits import BROWSER_LIMIT
 
 _MORE = "download:more"
@@ -130,8 +130,8 @@ class Conversation:
             return self._outgoing.resume(event.value)
         if event.page not in ("", session.page.route.key) or (value := self._whole(event)) is None:
             return None
-        if event.file:
-            effect = session.apply(Upload(event.file, value))
+        if event.file and isinstance(value, bytes):
+            effect = session.apply(uploaded(event.file, value))
         else:
             text = value if isinstance(value, str) else value.decode(errors="replace")
             effect = session.act(event.name, text, dragging=event.dragging, typing=event.typing)

@@ -1,5 +1,6 @@
 """The controls that take in a file or pasted cells. The protocol delivers a file to the page."""
 
+import codecs
 from dataclasses import replace
 
 from estimation.dashboard.runtime.effects import AskForFile, Chrome, Upload
@@ -11,6 +12,12 @@ _MOST = f"{BROWSER_LIMIT // MEGABYTE} MB"
 
 def file_picker(name: str, style: str = "unseen") -> Element:
     return element(f"input.{style}", type="file", name=name, data_limit=BROWSER_LIMIT)
+
+
+def uploaded(name: str, content: bytes) -> Upload:
+    # Some editors put this mark before a saved file. In a table it tells the encoding.
+    is_saved = content[:100].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
+    return Upload(name, content.removeprefix(codecs.BOM_UTF8) if is_saved else content)
 
 
 def too_large(name: str, size: int) -> AskForFile:

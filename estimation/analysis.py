@@ -14,14 +14,17 @@ from estimation.inference.pooling.groups import PooledComparison, PooledFit
 from estimation.inference.pooling.population import Population
 from estimation.inference.questions.answers import Answer
 from estimation.inference.update import effective_prior
+from estimation.inference.warnings import conflicts, failed_check
 from estimation.scenario import Scenario, asking, default_prior
-from estimation.wording import checks, comparing, pooling
+from estimation.scenario.heading import heading_of
+from estimation.scenario.tabs import tab_sheets
+from estimation.wording import checks, comparing, derivation, pooling, sentences
 from estimation.wording.sheet import Sheet, Tabular, estimates_sheet, groups_sheet
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_RANKINGS = ("prob_best", "expected_loss", "prob_special")
+RANKINGS = ("prob_best", "expected_loss", "prob_special")
 _MOST_APART = 3  # more groups than this print as the rows of one table
 
 
@@ -33,7 +36,7 @@ class Analysis(Tabular):
     0.75
     """
 
-    _internal = ("answer_sheets", "check_sheets")
+    _internal = ("answer_sheets", "check_sheets", "working_sheets")
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -119,6 +122,30 @@ class Analysis(Tabular):
         found = [answer for each in (*self.answers, self._pair_answers) for answer in each.values()]
         return [sheet for answer in found for sheet in answer.sheets()]
 
+    @cached_property
+    def working_sheets(self) -> list[Sheet]:
+        """The working that a page shows: Bayes' rule value by value, and the open tab."""
+        few = self.groups if len(self.groups) <= _MOST_APART else []
+        sheets = [sheet for fit in few if (sheet := derivation.bayes_sheet(fit))]
+        if self.scenario.display.tab == "pooling" and self.scenario.pooling == "none":
+            return [*sheets, _if_pooled(self.scenario)]
+        return sheets + tab_sheets(self.scenario, self.groups)
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """What a reader must not miss: a broken split, a failed model check, a conflict."""
+        split = self.comparison.split_warning if self.comparison else None
+        return [*filter(None, (split, failed_check(self.groups))), *conflicts(self.groups)]
+
+    def _opening(self) -> Sheet:
+        question, story = heading_of(self.scenario)
+        verdict = (
+            self.comparison.verdict
+            if self.comparison
+            else sentences.sentence(self.groups, self.scenario.display.interval)
+        )
+        return Sheet(question, [], [], [*filter(None, [story]), verdict, *self.warnings])
+
     def to_frame(self) -> "DataFrame":
         """A pandas table with a row for each group and parameter.
 
@@ -129,7 +156,7 @@ class Analysis(Tabular):
         frames = [group.to_frame() for group in self.groups]
         if self.comparison:
             result = self.comparison.to_dict()
-            for key in (key for key in _RANKINGS if key in result):
+            for key in (key for key in RANKINGS if key in result):
                 for frame, value in zip(frames, result[key], strict=True):
                     frame[key] = pd.Series([value], index=frame.index[:1], dtype=float)
         return pd.concat(frames, ignore_index=True)
@@ -144,19 +171,26 @@ class Analysis(Tabular):
             result["comparison"] = self.comparison.to_dict() | plans
             if (rest := self.without_deciding_rows) and rest.comparison:
                 result["comparison"]["without_deciding_rows"] = rest.comparison.to_dict()
-        return result
+        return result | ({"warnings": self.warnings} if self.warnings else {})
 
     def sheets(self) -> list[Sheet]:
+        """The one description of the result, which report, CSV, script and command all show."""
+        opening = self._opening()
+        return [opening, *(sheet.without(opening.notes) for sheet in self._details())]
+
+    def _details(self) -> list[Sheet]:
         few = len(self.groups) <= _MOST_APART or self.scenario.model.has_categories
         sheets = (
             [estimates_sheet(fit) for fit in self.groups] if few else [groups_sheet(self.groups)]
         )
         sheets += self.comparison.sheets() if self.comparison else []
-        return sheets + self.answer_sheets + self.check_sheets
+        return sheets + self.answer_sheets + self.working_sheets + self.check_sheets
 
 
 class PooledAnalysis(Analysis):
     """An analysis whose groups share a `population`, with the centre and spread integrated out."""
+
+    _internal = ("population_sheet",)
 
     def _fit(self, scenario: Scenario) -> list[Fit]:
         spread: Any = scenario.spread
@@ -191,10 +225,23 @@ class PooledAnalysis(Analysis):
         result["notes"].append(pooling.NO_EVIDENCE)
         return result
 
-    def sheets(self) -> list[Sheet]:
-        limits = self.groups[0].data.limits()
-        sheet = pooling.population_sheet(self._about_population(), self.scenario.level, limits)
-        return [sheet, *super().sheets()]
+    @property
+    def population_sheet(self) -> Sheet:
+        level, complete = self.scenario.level, self.population.complete
+        together = {"median": complete.median, "equal_tailed": complete.equal_tailed(level)}
+        found = self._about_population() | {"complete": together}
+        return pooling.population_sheet(found, level, self.groups[0].data.limits())
+
+    def _details(self) -> list[Sheet]:
+        return [self.population_sheet, *super()._details()]
+
+
+def _if_pooled(scenario: Scenario) -> Sheet:
+    try:
+        sheet = PooledAnalysis(replace(scenario, pooling="partial")).population_sheet
+    except InputError as error:
+        return Sheet(pooling.IF_POOLED, [], [], [error.message])
+    return replace(sheet, title=pooling.IF_POOLED)
 
 
 class LearnedAnalysis(Analysis):
@@ -219,8 +266,8 @@ class LearnedAnalysis(Analysis):
         learned = self.learned_prior.to_dict() if self.learned_prior else None
         return super().to_dict() | {"learned_prior": learned, "notes": [self.note]}
 
-    def sheets(self) -> list[Sheet]:
-        return [comparing.learned_sheet(self.note), *super().sheets()]
+    def _details(self) -> list[Sheet]:
+        return [comparing.learned_sheet(self.note), *super()._details()]
 
 
 def analyze(scenario: Scenario | Mapping[str, Any], *, learn_prior: bool = False) -> Analysis:

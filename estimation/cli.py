@@ -135,10 +135,11 @@ def _run_scenario(
 def _write_report(analysis: Analysis, file: Path, *, from_table: bool) -> None:
     from estimation.sharing.report import report  # loads Plotly
 
-    link = links.encode(analysis.scenario, values=not from_table)
+    private = from_table or analysis.scenario.source is not None
+    link = links.encode(analysis.scenario, values=not private)
     page = "compare" if analysis.comparison else ""
     url = f"http://localhost:8501/{page}?{links.PARAMETER}={link}" if link else None
-    file.write_text(report(analysis, url), encoding="utf-8")
+    file.write_text(report(analysis, url, private=private), encoding="utf-8")
 
 
 def _from_scenario(file: Path, given: dict[str, Any]) -> Scenario:

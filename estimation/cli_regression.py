@@ -43,7 +43,8 @@ def run_regression(
 
         link = links.encode_regression(scenario)
         url = link and f"http://localhost:8501/regression?{links.PARAMETER}={link}"
-        report.write_text(sharing.report(result, url), encoding="utf-8")
+        heading = sharing.heading_of(result, file.name)
+        report.write_text(sharing.report(result, url, heading), encoding="utf-8")
     return result, account
 
 

@@ -9,7 +9,7 @@ from estimation.charts.comparing import CHOSEN
 from estimation.charts.frames import padded
 from estimation.charts.panel import CROWD, Canvas
 from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Figure
-from estimation.formatting import plain
+from estimation.formatting import level_percent, plain
 from estimation.inference.fit import Fit
 from estimation.inference.pooling.summaries import Curve
 from estimation.numerics import Array, Interval
@@ -111,7 +111,10 @@ def density(
     y = np.minimum(y, 2 * top)
     shade = np.r_[x[inside], x[inside][::-1]], np.r_[y[inside], 0 * y[inside]]
     return parts.figure(
-        [parts.area(*shade, POSTERIOR.colour), parts.line(x, y, POSTERIOR)],
+        [
+            parts.shade(*shade, POSTERIOR.colour, f"{level_percent(level)} equal-tailed interval"),
+            parts.line(x, y, POSTERIOR),
+        ],
         description,
         xaxis=parts.axis(frame, title, nticks=5),
         yaxis=parts.bare_axis((0, top)),

@@ -17,8 +17,9 @@ from estimation.regression import wording
 from estimation.regression.result import Regression
 from estimation.scenario.heading import heading_of
 
-_HEIGHT = 400  # of the plot, without its title and key
-_KEY_LINE = 22
+_HEIGHT = 340  # of the plot, without its title and key
+_KEY_LINE = 24
+_UNDER_AXIS = 66  # pixels from the plot down to its key
 
 
 def as_plotly(result: Fit | Analysis | Regression) -> go.Figure:
@@ -44,15 +45,19 @@ def untitled(result: Fit | Analysis | Regression) -> go.Figure:
     for trace in chart["data"]:
         trace["showlegend"] = trace["name"] not in named
         named.add(trace["name"])
-    room = _KEY_LINE * (len(named) // 2 + 1)  # enough for two names a line
-    rows = len(chart["layout"]["yaxis"].get("ticktext", ()))
+    height = max(_HEIGHT, 18 * len(chart["layout"]["yaxis"].get("ticktext", ())))
+    room = _KEY_LINE * len(named)  # at worst, a line each
     return go.Figure(chart).update_layout(
         template="none",
         paper_bgcolor="white",
         showlegend=True,
-        legend={"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
-        legend_maxheight=room + _KEY_LINE,
-        height=max(_HEIGHT, 60 + 18 * rows) + room,
+        legend={
+            "orientation": "h",
+            "y": -_UNDER_AXIS / height,
+            "yanchor": "top",
+            "maxheight": room,
+        },
+        height=height + _UNDER_AXIS + room // 2,
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from estimation.distributions import Family, Flat
 from estimation.distributions.base import LEVEL
 from estimation.fields import positive
-from estimation.regression import wording
+from estimation.regression import description, wording
 from estimation.regression.data import Rows
 from estimation.regression.fit import LinearFit
 from estimation.regression.penalties import read_penalty
@@ -80,7 +80,7 @@ class Regression(LinearFit, Tabular):
         return pd.DataFrame(self.records())
 
     def sheets(self) -> list[Sheet]:
-        return [wording.coefficients_sheet(self, self.notes)]
+        return description.sheets(self, self.findings)
 
 
 def regress(

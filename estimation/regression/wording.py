@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from estimation.errors import quoted
-from estimation.formatting import counted, level_percent, plain
+from estimation.formatting import counted, level_percent, plain, resolved
 from estimation.regression.fit import LinearFit
 from estimation.regression.residuals import Finding
 from estimation.wording.sheet import Sheet
@@ -49,6 +49,12 @@ def title(fit: LinearFit) -> str:
     return f"{rows.response} from {inputs}{degree}: {counted(len(rows), 'row')}"
 
 
+def question(fit: LinearFit) -> str:
+    columns = fit.rows.columns
+    inputs = " and ".join(columns) if len(columns) <= 2 else f"these {len(columns)} columns"
+    return f"How does {fit.rows.response} depend on {inputs}?"
+
+
 def coefficients_sheet(fit: LinearFit, notes: Sequence[str] = ()) -> Sheet:
     level = level_percent(fit.level)
     header = ["", "MLE", f"{level} confidence", "MAP", "Mean", "SD", f"{level} HDI"]
@@ -81,7 +87,7 @@ def facts(fit: LinearFit) -> list[str]:
     elif fit.noise is not None:
         said.append(f"Noise: unknown and integrated out; σ is about {plain(fit.noise, 3)}.")
     if fit.log_evidence is not None:
-        said.append(f"Log evidence: {plain(fit.log_evidence)}.")
+        said.append(f"Log evidence: {resolved(fit.log_evidence, 1)}.")
     return said
 
 

@@ -25,6 +25,7 @@ from estimation.scenario.exercise import Exercise
 from estimation.scenario.limits import MAX_GROUPS, check_total_size
 from estimation.scenario.options import Display, Questions, read_view
 from estimation.scenario.provenance import Provenance
+from estimation.scenario.rows import from_rows, read_rows, write_rows
 
 __all__ = ["MAX_GROUPS", "NAME", "Group", "Scenario", "default_name", "default_prior", "group_path"]
 
@@ -115,6 +116,11 @@ class Scenario:
         """How many single observations the groups hold."""
         return sum(len(each.data.values) for each in self.groups if each.data.values is not None)
 
+    @property
+    def rows_held(self) -> int:
+        """How many rows the groups hold, with further columns or without."""
+        return sum(len(each.data.rows.value) for each in self.groups if each.data.rows)
+
     def position(self, name: str) -> int:
         names = [group.name for group in self.groups]
         if name not in names:
@@ -183,8 +189,11 @@ class Scenario:
             raise InputError(f"This is not a scenario file: {error}.") from None
         return cls.from_dict(given)
 
-    def to_dict(self, *, values: bool = True) -> dict[str, Any]:
-        """The JSON form. Without `values`, single observations give way to their summaries."""
+    def to_dict(self, *, values: bool = True, rows: bool = False) -> dict[str, Any]:
+        """The JSON form. Without `values`, single observations give way to their summaries.
+
+        With `rows`, it keeps all else that the model check uses, such as each row's own trials.
+        """
         view = self.display.to_dict() | self.questions.to_dict()
         first = self.groups[0].data
         shared = {
@@ -203,14 +212,14 @@ class Scenario:
             "prior": self.prior.to_dict(),
             **({"pooling": self.pooling} if self.pooling != "none" else {}),
             **({"spread": spread} if spread is not None else {}),
-            "groups": [_write_group(group, values, shared) for group in self.groups],
+            "groups": [_write_group(group, shared, values, rows) for group in self.groups],
             **({"view": view} if view else {}),
             **({"source": self.source.to_dict()} if self.source else {}),
             **({"exercise": exercise} if (exercise := self.exercise.to_dict()) else {}),
         }
 
     def to_json(self) -> str:
-        return msgspec.json.format(msgspec.json.encode(self.to_dict())).decode() + "\n"
+        return msgspec.json.format(msgspec.json.encode(self.to_dict(rows=True))).decode() + "\n"
 
 
 def default_name(index: int) -> str:
@@ -240,7 +249,7 @@ def _read_group(model: type[Model], shared: dict[str, Any], index: int, given: A
     try:
         fields = dict(as_mapping(given, "A group"))
         own = [name for name in fields_of(model) if name not in model.settings]
-        refuse_unknown(fields, ("name", "prior", "values", *own, *own_settings(model)))
+        refuse_unknown(fields, ("name", "prior", "values", "rows", *own, *own_settings(model)))
         stated_here = {name: fields.pop(name) for name in model.settings if name in fields}
         settings = shared | stated_here
         with inside("name"):
@@ -249,9 +258,11 @@ def _read_group(model: type[Model], shared: dict[str, Any], index: int, given: A
             prior = None if (stated := fields.pop("prior", None)) is None else read_prior(stated)
         if "values" not in fields:
             return Group(name, model.from_dict(fields | settings), prior)
-        if others := [key for key in fields if key not in ("values", "dispersion")]:
+        if others := [key for key in fields if key not in ("values", "rows", "dispersion")]:
             raise InputError(f"Give either “values” or “{others[0]}”, not both.")
-        return Group(name, model.from_values(**fields, **settings), prior)
+        with inside("rows"):
+            about = read_rows(model, fields.pop("rows", {}))
+        return Group(name, from_rows(model, fields | settings | about), prior)
     except InputError as error:
         path = group_path(model, index, error.path)
         raise InputError(
@@ -259,11 +270,15 @@ def _read_group(model: type[Model], shared: dict[str, Any], index: int, given: A
         ) from None
 
 
-def _write_group(group: Group, values: bool, shared: Mapping[str, Any]) -> dict[str, Any]:
+def _write_group(
+    group: Group, shared: Mapping[str, Any], values: bool, rows: bool
+) -> dict[str, Any]:
     data = group.data
-    if values and data.values is not None:
+    if values and data.rows and (rows or data.values is not None):
         whole = data.layouts[0]["value"].whole
-        fields = {"values": (data.values.astype(int) if whole else data.values).tolist()}
+        fields = {"values": (data.rows.value.astype(int) if whole else data.rows.value).tolist()}
+        if rows and (about := write_rows(data)):
+            fields["rows"] = about
         if data.dispersion != data.measured_dispersion:
             fields["dispersion"] = data.dispersion
     else:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from estimation.distributions import Family
-from estimation.formatting import MISSING, level_percent, plain, resolved
+from estimation.formatting import MISSING, level_percent, percent, plain, resolved
 from estimation.wording.sheet import Sheet
 
 SKEWED = (
@@ -34,10 +34,13 @@ def ranking_sheet(
         "prob_special": "Probability special",
     }
     keys = [key for key in titles if key in result]
-    rows = [
-        [names[i], *(MISSING if result[key][i] is None else plain(result[key][i]) for key in keys)]
-        for i in order
-    ]
+
+    def show(key: str, value: float | None) -> str:
+        if value is None:
+            return MISSING
+        return plain(value, 3) if key == "expected_loss" else percent(value)
+
+    rows = [[names[i], *(show(key, result[key][i]) for key in keys)] for i in order]
     said = list(dict.fromkeys([result["verdict"], *result["notes"], *notes]))
     return Sheet(f"Which has the {best}?", ["Group", *map(titles.__getitem__, keys)], rows, said)
 
@@ -58,21 +61,36 @@ def show_contrast(measure: str, found: Mapping[str, Any]) -> tuple[str, str, str
     return show(found["median"]), show(low, high), hdi or MISSING
 
 
-def pair_sheet(pair: Mapping[str, Any], level: float) -> Sheet:
-    """`pair` is that part of a comparison's JSON."""
+def pair_sheet(pair: Mapping[str, Any], level: float, measure: str) -> Sheet:
+    """`pair` is that part of a comparison's JSON, and `measure` the one that is on show."""
     rows, notes = [], list(pair["notes"])
-    for key, (title, scale, unit) in MEASURES.items():
+    for key, (title, _, _) in MEASURES.items():
         if not (found := pair.get(key)):
             continue
         rows.append([title, *show_contrast(key, found)])
-        if found.get("margin"):
-            notes.append(
-                f"With a margin of ±{plain(scale * found['margin'])}{unit}, the {title.lower()} is "
-                f"below it with probability {plain(found['below'])}, within it with "
-                f"{plain(found['within'])}, and above it with {plain(found['above'])}."
-            )
+        if key == measure or found["margin"]:
+            # A ratio's margin is that of the lift.
+            notes.append(_on_each_side(key, pair["lift"] if key == "ratio" else found))
     header = ["", "Median", f"{level_percent(level)} equal-tailed", f"{level_percent(level)} HDI"]
     return Sheet(f"{pair['other']} against {pair['baseline']}", header, rows, notes)
+
+
+def _on_each_side(measure: str, found: Mapping[str, Any]) -> str:
+    title, scale, unit = MEASURES[measure]
+    margin, even = found["margin"], int(measure.endswith("ratio"))
+    below, within, above = (percent(found[side]) for side in ("below", "within", "above"))
+    if not margin:
+        tie = f" It is exactly {even} with {within}." * bool(found["within"])
+        return (
+            f"The {title.lower()} is below {even} with probability {below}, and above it with "
+            f"{above}.{tie}"
+        )
+    low, high = (plain(scale * (even + side * margin)) + unit for side in (-1, 1))
+    size = plain(margin) if measure == "difference" else f"{plain(100 * margin)}%"
+    return (
+        f"With a margin of ±{size}, the {title.lower()} is below {low} with probability {below}, "
+        f"within the margin with {within}, and above {high} with {above}."
+    )
 
 
 def special_question(ordinary: float, special: float) -> str:

@@ -1,10 +1,47 @@
 """The derivation of a fit, line by line."""
 
+import re
+
+import numpy as np
+
 from estimation.distributions import Discrete, Improper, Mixture
 from estimation.distributions.perks import stems_from_perks
-from estimation.formatting import plain
+from estimation.formatting import exponential, plain
 from estimation.models.base import DerivationLine
 from estimation.wording.result import Result
+from estimation.wording.sheet import Sheet
+
+_MOST_VALUES = 12
+_BRACES = re.compile(r"\{([^{}]*)\}")
+
+
+def sheet(fit: Result) -> Sheet:
+    """The `steps` in plain text."""
+    lines = [title + ": " + _BRACES.sub(r"(\1)", formula) for title, formula in steps(fit)]
+    return Sheet(f"{fit.name}: step by step", [], [], lines)
+
+
+def bayes_sheet(fit: Result) -> Sheet | None:
+    """Prior × likelihood = posterior, value by value, under a discrete prior."""
+    prior, posterior = fit.prior, fit.posterior
+    if not isinstance(prior, Discrete) or not isinstance(posterior, Discrete):
+        return None
+    data = fit.data.about()
+    shown = np.sort(np.argsort(-posterior.probabilities, kind="stable")[:_MOST_VALUES])
+    values, priors = np.array(prior.values)[shown], prior.probabilities[shown]
+    logs = np.asarray(data.log_likelihood(values))
+    with np.errstate(divide="ignore"):
+        products = logs + np.log(priors)
+    columns = zip(values, priors, logs, products, posterior.probabilities[shown], strict=True)
+    rows = [
+        [plain(value), plain(before, 4), exponential(log), exponential(product), plain(after, 4)]
+        for value, before, log, product, after in columns
+    ]
+    header = [data.symbol, "Prior", "× Likelihood", "= Product", "Posterior"]
+    caption = "The posterior is each product divided by their sum."
+    if len(shown) < len(prior.values):
+        caption += f" These are the {len(shown)} most probable values."
+    return Sheet(f"{fit.name}: Bayes' rule", header, rows, [caption])
 
 
 def steps(fit: Result) -> list[DerivationLine]:

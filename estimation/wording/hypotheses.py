@@ -85,12 +85,12 @@ def sheet(
     sides: Sequence[float],
     notes: Sequence[str],
 ) -> Sheet:
-    chances = (MISSING if math.isnan(log) else plain(special.expit(log)) for log in log_odds)
+    chances = (MISSING if math.isnan(log) else percent(special.expit(log)) for log in log_odds)
     rows = [
         ["Probability", *chances],
         ["Odds", *map(odds, log_odds)],
-        ["Probability below it", "", plain(sides[0])],
-        ["Probability above it", "", plain(sides[2])],
+        ["Probability below it", "", percent(sides[0])],
+        ["Probability above it", "", percent(sides[2])],
         ["Bayes factor", "", factor(log_factor)],
         ["p-value", "", p_value(p)],
     ]

@@ -33,6 +33,7 @@ BORROWING = (
     "A new group can start from what these have shown, as a trial borrows from historical "
     "controls. On Explore, “Make robust” guards against its being unlike them."
 )
+IF_POOLED = "What partial pooling would give, which is not in use"
 NEW_GROUP = "New group"
 _ASK = "State a proper prior for the spread between groups, or fix the spread."
 
@@ -82,12 +83,12 @@ def complete(found: Mapping[str, Any], level: float) -> str:
 
 
 def population_sheet(result: Mapping[str, Any], level: float, limits: Interval) -> Sheet:
-    """`result` is the JSON of a pooled analysis."""
+    """`result` is the JSON of a pooled analysis, and under `complete` that of complete pooling."""
     rows = [
         ["Centre", *figure(result["population"]["centre"])],
         ["Spread", *figure(result["population"]["spread"])],
         ["A new group", *figure(result["new_group"])],
     ]
     header = ["", "Median", f"{level_percent(level)} equal-tailed"]
-    notes = [meaning_of_spread(limits), *result["notes"]]
+    notes = [meaning_of_spread(limits), complete(result["complete"], level), *result["notes"]]
     return Sheet("The population, under partial pooling", header, rows, notes)

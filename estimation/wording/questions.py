@@ -102,8 +102,19 @@ def predicted(what: str, shown: str, level: float, when: str) -> str:
     return f"From {basis}, the {level_percent(level)} prediction for the {what} is {shown}."
 
 
-def chance_of_range(ends: Interval, probability: float) -> str:
-    return f"The probability of {future_range(ends)} is {plain(probability)}."
+def plugged_in(estimate: str, shown: str) -> str:
+    return f"Taking the {estimate} as the true value would give {shown}."
+
+
+def chance_of_range(ends: Interval, sides: Sequence[float]) -> str:
+    below, within, above = map(percent, sides)
+    less = f" That of less is {below}." * math.isfinite(ends[0])
+    more = f" That of more is {above}." * math.isfinite(ends[1])
+    return f"The probability of {future_range(ends)} is {within}.{less}{more}"
+
+
+def width_now(width: float, level: float) -> str:
+    return f"The {level_percent(level)} interval is {plain(width, 3)} wide now."
 
 
 def no_prediction(when: str) -> str:

@@ -89,6 +89,13 @@ def sheet(group: str, found: Figures, level: float, said: Sequence[str]) -> Shee
     return Sheet(f"{group}: on another scale", ["", found.name], rows, said)
 
 
+def converted(found: Figures, level: float) -> str:
+    return (
+        f"Found first and then converted, the MAP would be {found.show(found.map)} and the "
+        f"{level_percent(level)} HDI {found.show_hdi()}."
+    )
+
+
 def parameter(label: str, *, is_category: bool) -> str:
     return f"probability of “{label}”" if is_category else label
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from estimation.formatting import level_percent, percent
+from estimation.formatting import counted, level_percent, percent
 from estimation.numerics import Interval
 from estimation.wording.figures import Figures
 from estimation.wording.result import Result
@@ -39,6 +39,15 @@ def sentence(fits: Sequence[Result], kind: str) -> str:
     if estimate.mle is not None:
         text += f" The data alone say {estimate.show_mle()}."
     return text
+
+
+def after_steps(start: Result, now: Result, step: int, index: int, kind: str) -> str:
+    """Where the updating of `start` stands."""
+    estimate, seen = now.estimate(index), counted(step, "observation")
+    if start.data.size and start.data.values is None:
+        seen = f"the data given and {counted(step, 'more observation')}"
+    points = f"MLE {estimate.show_mle()}, MAP {estimate.show(estimate.map)}"
+    return f"After {seen}: {points}, {INTERVAL_NAMES[kind]} {show_credible(estimate, kind)}."
 
 
 def _several(fits: Sequence[Result], kind: str) -> str:

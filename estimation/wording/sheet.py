@@ -4,8 +4,8 @@ import html
 import textwrap
 import unicodedata
 from abc import abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from estimation.distributions import Family
@@ -15,6 +15,8 @@ from estimation.wording.figures import Figures
 from estimation.wording.notes import explain
 from estimation.wording.result import Result, peak_title
 
+_WRAPPER = textwrap.TextWrapper(96, subsequent_indent="    ", break_on_hyphens=False)
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -23,14 +25,18 @@ class Sheet:
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
 
+    def without(self, said: Collection[str]) -> "Sheet":
+        return replace(self, notes=[note for note in self.notes if note not in said])
+
     def to_text(self) -> str:
         table = [[_printable(cell) for cell in row] for row in (self.header, *self.rows) if row]
+        table = table if self.rows else []
         widths = [max(map(_columns, column)) for column in zip(*table, strict=True)]
         lines = [
             "  ".join(cell + " " * (width - _columns(cell)) for cell, width in pairs).rstrip()
             for pairs in (zip(row, widths, strict=True) for row in table)
         ]
-        notes = [textwrap.fill(_printable(note), 96, subsequent_indent="  ") for note in self.notes]
+        notes = [_WRAPPER.fill(_printable(note)) for note in self.notes]
         return "\n".join([_printable(self.title), *(f"  {line}" for line in lines + notes)])
 
     def to_html(self) -> str:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from estimation.charts.comparing import overlay
+from estimation.charts.comparing import overlay, with_names
 from estimation.charts.forest import categories
 from estimation.charts.panel import MOST_IN_COLOUR
 from estimation.dashboard import widgets
@@ -45,8 +45,10 @@ class Compare(ScenarioPage):
         fits, comparison = bench.analysis.groups, bench.analysis.comparison
         if bench.scenario.model.has_categories:
             return self._side_by_side(bench)
-        description = "Each group's posterior. The tables give the numbers."
-        chart = widgets.chart(overlay(fits, bench.canvas, description, chosen_group(bench)))
+        figure = overlay(fits, bench.canvas, "Each group's posterior.", chosen_group(bench))
+        chart = widgets.chart(
+            figure if bench.screen.dragging else with_names(figure, fits, bench.canvas)
+        )
         pooled = bench.scenario.pooling == "partial"
         views = {"groups": Tab("All groups", partial(group_list.view, bench))}
         if comparison:

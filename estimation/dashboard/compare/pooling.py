@@ -79,7 +79,6 @@ def _pictures(bench: Bench, analysis: PooledAnalysis) -> Child:
         lambda: _to_explore(bench.work, analysis),
         "primary",
     )
-    together = {"median": complete.median, "equal_tailed": complete.equal_tailed(level)}
     return [
         element(".columns", widgets.chart(shrinkage, 200), widgets.chart(paths, 200)),
         element(
@@ -91,7 +90,7 @@ def _pictures(bench: Bench, analysis: PooledAnalysis) -> Child:
             ),
         ),
         element(".spread", element("p", pooling.BORROWING), borrow),
-        widgets.notes([pooling.complete(together, level), *analysis.notes]),
+        widgets.notes(analysis.population_sheet.notes[1:]),
     ]
 
 

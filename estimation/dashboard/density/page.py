@@ -144,7 +144,12 @@ class DensityPage(Page[Desk]):
                 aria_label="Controls",
             ),
             element(
-                "section.results", element(".tabs", tabs), message, results, aria_label="Results"
+                "section.results",
+                element(".tabs", tabs),
+                message,
+                results,
+                aria_label="Results",
+                data_title=f"{study.table.name} · {topic.title}" if study and topic else None,
             ),
         )
 
@@ -229,9 +234,7 @@ def _results(study: Study, topic: Topic) -> Child:
             pieces = extended(table, topic.added(study))
         except InputError as error:
             return study.desk.saying(error.message)
-        return Download.spreadsheet(
-            f"{PurePath(table.name).stem}-{study.desk.tab}", pieces
-        )
+        return Download.spreadsheet(f"{PurePath(table.name).stem}-{study.desk.tab}", pieces)
 
     button = widgets.button("download", "Download the table with these results", download)
     waiting = "Let go of the slider to update the results."

@@ -1,5 +1,6 @@
 """What the views of a scenario are given: the state to read, and controls for its options."""
 
+import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,6 +24,7 @@ from estimation.scenario.options import VIEW_FIELDS, Questions
 class Bench:
     work: Work
     screen: Screen[Work]
+    suggested: dict[str, Any] = dataclasses.field(default_factory=dict)  # by the views drawn
 
     @property
     def scenario(self) -> Scenario:
@@ -62,6 +64,7 @@ class Bench:
         Once one part of a question is set, a link or a report must ask all of it.
         """
         missing = {key: value for key, value in suggested.items() if self.option(key) is None}
+        self.suggested.update(missing)
         draft = replace(self.work.draft, options={**self.work.draft.options, **missing})
         controls = replace(self, work=replace(self.work, draft=draft))
         vars(controls)["context"] = self.context
@@ -83,6 +86,8 @@ class Bench:
         """
         work, number = self.work, field or VIEW_FIELDS[key]
         assert isinstance(number, Number)
+        if suggested and self.option(key) is None:
+            self.suggested[key] = suggested
         before = work.draft.entries.get(key) or Entry(self.option(key))
 
         def put(entry: Entry) -> Work:
@@ -123,5 +128,13 @@ class Bench:
         return widgets.tabs(
             views,
             opened,
-            lambda key: self.work.asking(tab="" if key == (default or opened) else key),
+            lambda key: self.work.asking(tab="" if key == (default or opened) else key).keeping(
+                arrivals=0
+            ),
+            self.work.local.get("arrivals", 0),
         )
+
+    def opening(self, tab: str, **options: Any) -> Work:
+        """With a tab opened from elsewhere on the page, and so brought into view."""
+        arrivals = self.work.local.get("arrivals", 0) + 1
+        return self.work.asking(tab=tab, **options).keeping(arrivals=arrivals)

@@ -11,6 +11,7 @@ from estimation.dashboard.editor.work import Work
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.errors import InputError
 from estimation.inference.check import cap_for
+from estimation.inference.warnings import failed_check
 from estimation.wording import checks
 from estimation.wording.checks import Cap
 
@@ -25,19 +26,17 @@ def alert(bench: Bench) -> Child:
     """One line, so that a failed check is noticed while its tab is closed."""
     fits, work = bench.analysis.groups, bench.work
     failed = [place for place, fit in enumerate(fits) if fit.check and not fit.check.passed]
-    dispersions = [fit.data.dispersion for fit in fits if fit.data.dispersion > 1]
-    if not failed and not dispersions:
+    if not (warning := failed_check(fits)):
         return None
     deciding = [place for place, fit in enumerate(fits) if fit.check and fit.check.deciding]
-    rows = [row for fit in fits if fit.check for row in fit.check.deciding]
     buttons = []
     if failed:
-        look = lambda: work.asking(tab=TAB, group=(deciding or failed)[0])  # noqa: E731
+        look = lambda: bench.opening(TAB, group=(deciding or failed)[0])  # noqa: E731
         buttons.append(widgets.button("check:open", "See the model check", look, "quiet"))
-    if dispersions:
+    if any(fit.data.dispersion > 1 for fit in fits):
         reset = lambda: _each_group(work, lambda data: data.with_dispersion(1))  # noqa: E731
         buttons.append(widgets.button("check:plain", "Set the factor to 1", reset, "quiet"))
-    return widgets.notice(checks.alert(dispersions, rows), " ", buttons)
+    return widgets.notice(warning, " ", buttons)
 
 
 def _view(bench: Bench) -> Child:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sized
 from dataclasses import replace
 from itertools import islice
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from estimation import links
 from estimation.dashboard import widgets
@@ -91,7 +91,21 @@ class ScenarioPage(Page[Work]):
                     yield group.data.observed.values
 
     def tools(self, state: Work, screen: Screen[Work]) -> Child:
-        return None if state.intake else toolbar(state, screen, self.sibling)
+        if state.intake:
+            return None
+        return toolbar(state, screen, self.sibling, lambda: self._as_shown(state, screen))
+
+    def _as_shown(self, state: Work, screen: Screen[Work]) -> Scenario:
+        """The scenario, asking what the open tab answers with the values that it suggests."""
+
+        def suggestions() -> dict[str, Any]:
+            bench = Bench(state, Screen(state, memos=screen.memos))
+            widgets.or_reason(lambda: self.results(bench))
+            return bench.suggested
+
+        scenario = state.scenario
+        suggested = screen.memo("suggested", scenario, suggestions)
+        return replace(scenario, questions=replace(scenario.questions, **suggested))
 
     def view(self, state: Work, screen: Screen[Work]) -> Child:
         if state.intake:

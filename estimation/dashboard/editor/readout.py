@@ -2,21 +2,18 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from estimation.charts.forest import shown_categories
 from estimation.dashboard import widgets
 from estimation.dashboard.runtime.elements import Child, Element, element
-from estimation.distributions import Discrete
-from estimation.formatting import exponential, level_percent, plain
+from estimation.formatting import level_percent, plain
 from estimation.inference.estimate import Estimate
 from estimation.inference.fit import Fit
 from estimation.inference.questions.derived import Derived
+from estimation.wording.derivation import bayes_sheet
 from estimation.wording.notes import explain
 from estimation.wording.sheet import estimate_cells, estimate_header, shared_notes
 
 _MOST_NOTES = 4
-_MOST_VALUES = 12
 
 
 def shown_parameters(fits: Sequence[Fit]) -> Sequence[int]:
@@ -109,33 +106,11 @@ def remarks(fits: Sequence[Fit]) -> Element:
 
 
 def bayes_table(fit: Fit) -> Child:
-    """Prior × likelihood = posterior, value by value, under a discrete prior."""
-    prior, posterior = fit.prior, fit.posterior
-    if not isinstance(prior, Discrete) or not isinstance(posterior, Discrete):
+    if not (sheet := bayes_sheet(fit)):
         return None
-    data = fit.data.about()
-    shown = np.sort(np.argsort(-posterior.probabilities, kind="stable")[:_MOST_VALUES])
-    values = np.array(prior.values)[shown]
-    logs = data.log_likelihood(values)
-    with np.errstate(divide="ignore"):
-        products = logs + np.log(prior.probabilities[shown])
-    columns = zip(
-        values,
-        prior.probabilities[shown],
-        logs,
-        products,
-        posterior.probabilities[shown],
-        strict=True,
+    values = [row[0] for row in sheet.rows]
+    best = None if (peak := fit.peak()) is None else plain(peak)
+    table = widgets.table(
+        "Bayes' rule", sheet.header, sheet.rows, values.index(best) if best in values else None
     )
-    rows = [
-        [plain(value), plain(before, 4), exponential(log), exponential(product), plain(after, 4)]
-        for value, before, log, product, after in columns
-    ]
-    header = [data.symbol, "Prior", "× Likelihood", "= Product", "Posterior"]
-    best = values.tolist().index(fit.map) if fit.map in values else None
-    caption = "The posterior is each product divided by their sum."
-    if len(shown) < len(prior.values):
-        caption += f" These are the {len(shown)} most probable values."
-    return element(
-        ".stack", widgets.table("Bayes' rule", header, rows, best), widgets.hint(caption)
-    )
+    return element(".stack", table, widgets.hint(sheet.notes))

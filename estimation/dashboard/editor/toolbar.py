@@ -1,5 +1,6 @@
 """What can be done with a scenario as a whole: open, save, share and keep its curves."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -20,13 +21,17 @@ from estimation.scenario import Scenario
 _MANY_VALUES = 100_000  # more do not each get a line of a saved file
 
 
-def toolbar(work: Work, screen: Screen[Work], sibling: Route) -> Child:
+def toolbar(
+    work: Work, screen: Screen[Work], sibling: Route, shown: Callable[[], Scenario]
+) -> Child:
+    """`shown` gives the scenario with all that the open tab suggests."""
+
     def save() -> Download | Work:
         if work.problem:
             return work.saying(
                 "Nothing was saved. Mend the marked field, or the file would lack it."
             )
-        return scenario_file(work.scenario)
+        return scenario_file(shown())
 
     files = [
         widgets.button(
@@ -34,7 +39,7 @@ def toolbar(work: Work, screen: Screen[Work], sibling: Route) -> Child:
         ),
         open_button(),
         save_button(save),
-        menu("share", "Share", screen.chrome, lambda: share_menu(work, screen.url)),
+        menu("share", "Share", screen.chrome, lambda: share_menu(work, shown, screen.url)),
     ]
     pin = widgets.button(
         "pin",
@@ -49,12 +54,13 @@ def toolbar(work: Work, screen: Screen[Work], sibling: Route) -> Child:
 def scenario_file(scenario: Scenario) -> Download:
     """A file that Open can take again."""
     file = partial(Download, "scenario.json", "application/json")
-    if scenario.values_held < _MANY_VALUES:
+    if scenario.rows_held < _MANY_VALUES:
         return file(scenario.to_json())
-    if 2 * scenario.values_held < BROWSER_LIMIT:  # a digit and a comma at the least
-        compact = msgspec.json.encode(scenario.to_dict())
-        if len(compact) <= BROWSER_LIMIT:
-            return file(compact.decode())
+    if 2 * scenario.rows_held < BROWSER_LIMIT:  # a digit and a comma at the least
+        for rows in (True, False)[: 1 + bool(scenario.values_held)]:
+            compact = msgspec.json.encode(scenario.to_dict(rows=rows))
+            if len(compact) <= BROWSER_LIMIT:
+                return file(compact.decode())
     return file(
         msgspec.json.encode(scenario.to_dict(values=False)).decode(),
         "With every single value the file would be too large to open. "

@@ -7,6 +7,7 @@ from estimation.dashboard.editor.readout import bayes_table
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.formatting import plain
 from estimation.inference.fit import Fit
+from estimation.scenario.tabs import MOST_DERIVED
 from estimation.wording.derivation import steps
 
 
@@ -19,10 +20,10 @@ def step_by_step(fits: Sequence[Fit]) -> Child:
             None if fit.log_evidence is None else _evidence(fit.log_evidence),
             bayes_table(fit) if len(fits) > 1 else None,
         )
-        for fit in fits[:3]
+        for fit in fits[:MOST_DERIVED]
     ]
 
 
 def _evidence(log_evidence: float) -> Child:
-    figure = element("b", plain(log_evidence, 5), data_number="evidence")
+    figure = element("b", plain(log_evidence), data_number="evidence")
     return element("p", widgets.explained("The log evidence of this prior is "), figure, ".")

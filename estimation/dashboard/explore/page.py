@@ -19,9 +19,8 @@ from estimation.dashboard.explore.updating import updating
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.dashboard.runtime.routes import COMPARE, EXPLORE
 from estimation.dashboard.widgets import Tab
-from estimation.inference.conflict import conflict
+from estimation.inference.warnings import conflicts
 from estimation.scenario.examples import EXAMPLES
-from estimation.wording.sheet import shared_notes
 
 _MOST_GROUPS = 6
 
@@ -57,8 +56,7 @@ class Explore(ScenarioPage):
         below = 300 if rows == 1 else 245 + 24 * min(rows, 6)
         alert = model_check.alert(bench)
         below += 48 * bool(alert)
-        notices = [[notice] if (notice := conflict(fit)) else [] for fit in fits]
-        conflicts = shared_notes(fits, notices)[:2]
+        notices = [widgets.notice(text) for text in conflicts(fits)[:2]]
         return [
             alert,
             element(
@@ -72,7 +70,7 @@ class Explore(ScenarioPage):
             ),
             element("p.sentence", sentence),
             numbers,
-            element(".stack", [widgets.notice(text) for text in conflicts]) if conflicts else None,
+            element(".stack", notices) if notices else None,
             readout.remarks(fits),
             widgets.hint(f"These are the first {len(fits)} groups. Compare shows them all.")
             if len(fits) < len(bench.analysis.groups)

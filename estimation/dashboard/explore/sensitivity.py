@@ -1,34 +1,21 @@
 """How much the prior matters: several priors side by side, and a sweep from weak to strong."""
 
-from contextlib import suppress
-
 from estimation.charts.forest import Row, forest
 from estimation.charts.paths import sweep_chart
 from estimation.dashboard import widgets
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.explore.focus import focus
 from estimation.dashboard.runtime.elements import Child, element
-from estimation.distributions import Flat, Jeffreys
-from estimation.errors import InputError
-from estimation.formatting import percent
-from estimation.inference.conflict import tail_probability
-from estimation.inference.fit import Fit, fit
-from estimation.inference.priors.sensitivity import PriorComparison, sweep, sweep_powers
+from estimation.inference.fit import Fit
+from estimation.inference.priors.sensitivity import against_others, sweep, sweep_powers
 from estimation.scenario.options import MOST_KEPT
 
 
 def sensitivity(bench: Bench) -> Child:
     current, _, index, pickers = focus(bench)
     kept = bench.scenario.questions.priors
-    others = {f"Kept {number}": prior for number, prior in enumerate(kept, 1)}
-    others |= {
-        prior.title: prior for prior in (Flat(), Jeffreys()) if prior != current.stated_prior
-    }
-    fits = [fit(current.data, current.stated_prior, level=current.level, name="Yours")]
-    for name, prior in others.items():
-        with suppress(InputError):  # a kept prior no longer fits once the categories change
-            fits.append(fit(current.data, prior, level=current.level, name=name))
-    [sheet] = PriorComparison(fits, bench.canvas.interval, index).sheets()
+    compared = against_others(current, kept, bench.canvas.interval, index)
+    fits, [sheet] = compared.fits, compared.sheets()
     buttons = [
         widgets.button(
             "priors:keep",
@@ -52,13 +39,10 @@ def sensitivity(bench: Bench) -> Child:
         limits,
         "The MAP and its interval under each prior.",
     )
-    tail = tail_probability(current)
-    chance = "" if tail is None else percent(tail) if tail < 1 else "100%"
-    surprise = [f"Your prior gave data at least this far out a chance of {chance}."] * bool(chance)
     return [
         element(".spread", element(".row", buttons), pickers),
         widgets.table("Priors side by side", sheet.header, sheet.rows),
-        widgets.notes([*sheet.notes, *surprise]),
+        widgets.notes(sheet.notes),
         element(".columns", widgets.chart(side_by_side, 220), _sweep(bench, current, index)),
     ]
 

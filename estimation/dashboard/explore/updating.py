@@ -14,10 +14,9 @@ from estimation.dashboard.runtime.elements import Beat, Child, element
 from estimation.dashboard.widgets.entries import Entry
 from estimation.errors import InputError
 from estimation.fields import Number
-from estimation.formatting import counted
 from estimation.inference.fit import Fit
 from estimation.inference.prediction.sequence import Updating, simulate, true_parameter
-from estimation.wording.sentences import INTERVAL_NAMES, show_credible
+from estimation.wording.sentences import after_steps
 
 _STEP = Number("After", "How many observations have been seen.", 0, 1e12, whole=True)
 
@@ -68,13 +67,7 @@ def _story(bench: Bench, sequence: Updating, index: int, truth: float | None) ->
         lambda: trail([sequence.after(each) for each in steps], index, canvas.interval),
     )
     now = sequence.after(step)
-    estimate = now.estimate(index)
-    interval = f"{INTERVAL_NAMES[canvas.interval]} {show_credible(estimate, canvas.interval)}"
-    points = f"MLE {estimate.show_mle()}, MAP {estimate.show(estimate.map)}"
-    seen = counted(step, "observation")
-    if fit.data.size and fit.data.values is None:
-        seen = f"the data given and {counted(step, 'more observation')}"
-    summary = f"After {seen}: {points}, {interval}."
+    summary = after_steps(fit, now, step, index, canvas.interval)
     return [
         element(
             ".pair",

@@ -9,6 +9,7 @@ from estimation.dashboard.runtime.page import Screen
 from estimation.dashboard.runtime.routes import REGRESSION
 from estimation.dashboard.widgets.toolbar import menu, open_button, save_button, ways_to_share
 from estimation.regression.scenario import RegressionScenario
+from estimation.scenario.heading import Heading
 
 
 def toolbar(study: Study, screen: Screen[Study]) -> Child:
@@ -27,12 +28,17 @@ def _share(study: Study, page_url: str) -> Child:
     if study.problem:
         return widgets.hint(f"Nothing can be shared yet. {study.problem}")
     url = f"{page_url}?{links.PARAMETER}={study.link}" if study.link else None
+    story, file = study.story, study.table.source.file.name if study.table else None
+    heading = (
+        Heading(story.question, story.story) if story else sharing.heading_of(study.draft, file)
+    )
+    held = "The link, the report and the code hold your file's rows." * study.private
     return ways_to_share(
         url,
-        "The link, the report and the code hold your file's rows." * study.private,
+        sharing.NEEDS_FILE if sharing.needs_file(study.draft) else held,
         lambda kind: (sharing.numbers if kind == "numbers" else sharing.predictions)(study.result),
-        lambda: sharing.report(study.result, url),
-        sharing.python_code(study.draft, values=bool(url)),
+        lambda: sharing.report(study.result, url, heading),
+        sharing.python_code(study.draft),
     )
 
 

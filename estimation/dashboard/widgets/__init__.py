@@ -86,8 +86,13 @@ class Tab(NamedTuple):
     view: Callable[[], Child]
 
 
-def tabs(views: Mapping[str, Tab], opened: str, choose: Callable[[str], object]) -> Child:
-    """Further views by their ids. At most one is open, and only that one is computed."""
+def tabs(
+    views: Mapping[str, Tab], opened: str, choose: Callable[[str], object], arrivals: int = 0
+) -> Child:
+    """Further views by their ids. At most one is open, and only that one is computed.
+
+    Each time that `arrivals` grows, the open one is brought into view.
+    """
     buttons = [
         button(
             f"tab:{key}", tab.title, partial(choose, key), aria_expanded=str(key == opened).lower()
@@ -96,7 +101,12 @@ def tabs(views: Mapping[str, Tab], opened: str, choose: Callable[[str], object])
     ]
     if opened not in views:
         return [element(".tabs", buttons), None]
-    content = element(".tab.stack", or_reason(views[opened].view), name=f"content:{opened}")
+    content = element(
+        ".tab.stack",
+        or_reason(views[opened].view),
+        name=f"content:{opened}" + f":{arrivals}" * bool(arrivals),
+        data_arrive=bool(arrivals),
+    )
     return [element(".tabs", buttons), content]
 
 

@@ -70,6 +70,7 @@ def ways_to_share(
         link_to_copy(url) if url else widgets.hint("Too large for a link: use Save."),
         widgets.hint(remark) if remark else None,
         line("Figure", images),
+        widgets.hint("To save any other chart, point at it or tap it."),
         line("CSV", csv("numbers", "Numbers"), csv("curves", "Curves")),
         line("Report", page),
         line("Python", copy_button("share:code", "Copy code", code), script),

@@ -40,6 +40,8 @@ class Comparison(Tabular):
     'new'
     """
 
+    _internal = ("about_pair",)
+
     def __init__(
         self,
         fits: Sequence[Fit],
@@ -268,7 +270,7 @@ class Comparison(Tabular):
         return notes if self.expected_loss else [*notes, verdicts.NO_LOSSES]
 
     @cached_property
-    def _about_pair(self) -> dict[str, Any]:
+    def about_pair(self) -> dict[str, Any]:
         baseline, other = (self.fits[index].name for index in self.pair)
         found: dict[str, Any] = {"baseline": baseline, "other": other}
         found |= {"difference": None, "lift": None, "notes": []}
@@ -299,7 +301,7 @@ class Comparison(Tabular):
             "notes": self.notes,
         }
         if (self.margin, self.lift_margin) != (None, None) or self._measure != "difference":
-            result["pair"] = self._about_pair
+            result["pair"] = self.about_pair
         if self._special:
             try:
                 result["prob_special"] = self.special(*self._special)
@@ -316,4 +318,4 @@ class Comparison(Tabular):
         )
         if not self.prob_best:
             return [ranking]
-        return [ranking, comparing.pair_sheet(self._about_pair, self.level)]
+        return [ranking, comparing.pair_sheet(self.about_pair, self.level, self._measure)]

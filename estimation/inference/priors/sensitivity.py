@@ -7,10 +7,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from estimation.distributions import Discrete, Distribution, Improper, Joint, Mixture, Product
+from estimation.distributions import (
+    Discrete,
+    Distribution,
+    Family,
+    Flat,
+    Improper,
+    Jeffreys,
+    Joint,
+    Mixture,
+    Product,
+)
 from estimation.errors import InputError
 from estimation.fields import positive
-from estimation.formatting import MISSING, exponential, plain
+from estimation.formatting import MISSING, exponential, percent, plain
+from estimation.inference.conflict import tail_probability
 from estimation.inference.estimate import Estimate
 from estimation.inference.fit import Fit, fit
 from estimation.inference.update import update_values
@@ -65,7 +76,7 @@ class PriorComparison(Tabular):
                 MISSING if evidence is None else plain(evidence, 5),
                 *("undefined" if log is None else exponential(log, 3) for log in logs),
             ])  # fmt: skip
-        return [Sheet(str(self.fits[0].data), header, rows, self.notes)]
+        return [Sheet(f"{self.fits[0].data}, under each prior", header, rows, self.notes)]
 
 
 def compare_priors(data: Model, priors: Sequence[Any], *, level: float = 0.95) -> PriorComparison:
@@ -81,6 +92,28 @@ def compare_priors(data: Model, priors: Sequence[Any], *, level: float = 0.95) -
     return PriorComparison(
         [fit(data, each, level=level, name=str(n)) for n, each in enumerate(priors, 1)]
     )
+
+
+class _AgainstOthers(PriorComparison):
+    @property
+    def notes(self) -> list[str]:
+        if (tail := tail_probability(self.fits[0])) is None:
+            return super().notes
+        chance = percent(tail) if tail < 1 else "100%"
+        return [*super().notes, f"Your prior gave data at least this far out a chance of {chance}."]
+
+
+def against_others(
+    current: Fit, kept: Sequence[Family], interval: str, index: int
+) -> PriorComparison:
+    """A fit's own prior beside the `kept` ones, the flat prior and Jeffreys's."""
+    others = {f"Kept {number}": prior for number, prior in enumerate(kept, 1)}
+    others |= {each.title: each for each in (Flat(), Jeffreys()) if each != current.stated_prior}
+    fits = [fit(current.data, current.stated_prior, level=current.level, name="Yours")]
+    for name, prior in others.items():
+        with suppress(InputError):  # a kept prior no longer fits once the categories change
+            fits.append(fit(current.data, prior, level=current.level, name=name))
+    return _AgainstOthers(fits, interval, index)
 
 
 class SweepPoint(NamedTuple):

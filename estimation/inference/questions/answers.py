@@ -8,7 +8,7 @@ from estimation.distributions.base import Univariate
 from estimation.errors import InputError
 from estimation.inference.fit import Fit
 from estimation.inference.prediction.forecast import Forecast, predict
-from estimation.inference.prediction.planning import observations_needed
+from estimation.inference.prediction.planning import expected_width, observations_needed
 from estimation.numerics import Interval
 from estimation.wording import questions as words
 from estimation.wording.sheet import Sheet
@@ -58,15 +58,21 @@ def predicted(fit: Fit, amount: float, index: int, when: str, ends: Interval | N
         raise InputError(words.TOO_SPREAD_OUT)
     what = words.future(found.statistic, amount, fit.data.unit)
     shown = words.show_future((low, high), is_count(forecast))
-    figures = {"observations": amount, "when": when, "equal_tailed": [low, high]}
+    figures: dict[str, Any] = {"observations": amount, "when": when, "equal_tailed": [low, high]}
     notes = [words.predicted(what, shown, fit.level, when)]
+    for name, plugged in (("MLE", found.mle), ("MAP", found.map)):
+        if plugged and when == "after":
+            shown = words.show_future(plugged.equal_tailed(fit.level), is_count(forecast))
+            notes.append(words.plugged_in(name, shown))
     if ends:
-        figures["probability"] = probability = forecast.probability(*ends)
-        notes.append(words.chance_of_range(ends, probability))
+        below, figures["probability"], above = sides = forecast.split(*ends)
+        figures |= {"below": below, "above": above}
+        notes.append(words.chance_of_range(ends, sides))
     return Told(fit.name, "prediction", figures, notes)
 
 
 def narrowed(fit: Fit, width: float, interval: str, index: int) -> Told:
     needed = observations_needed(fit, width, interval, index)
     sentence = words.for_width(needed, fit.data.unit, width, fit.level)
-    return Told(fit.name, "width", {"width": width, "needed": needed}, [sentence])
+    now = words.width_now(expected_width(fit, 0, interval, index), fit.level)
+    return Told(fit.name, "width", {"width": width, "needed": needed}, [f"{sentence} {now}"])

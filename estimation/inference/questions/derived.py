@@ -117,7 +117,9 @@ class Derived(Quantity, Tabular):
         return {"scale": self.scale, **self._estimate.to_dict(), "notes": self.notes}
 
     def sheets(self) -> list[Sheet]:
-        return [words.sheet(self.source.name, self._estimate, self.level, self.notes)]
+        carried = self.carried()
+        notes = [*self.notes, *([words.converted(carried, self.level)] if carried else [])]
+        return [words.sheet(self.source.name, self._estimate, self.level, notes)]
 
 
 class _Rescaled(Derived):

@@ -31,6 +31,8 @@ export async function savePicture(chart, format) {
 
 // The page's heading, and for a chart in a tab that tab's name too.
 function titleOf(chart) {
+  const titled = chart.closest("[data-title]"); // on a page without a heading
+  if (titled) return titled.dataset.title;
   const heading = chart.closest(":has(h2)").querySelector("h2:not(.controls *)");
   const tab = chart.closest(".tab")?.previousElementSibling.querySelector("[aria-expanded=true]");
   return [heading, tab].flatMap((each) => each?.textContent ?? []).join(" · ");

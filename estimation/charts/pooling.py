@@ -7,14 +7,19 @@ import numpy as np
 from estimation.charts import parts
 from estimation.charts.comparing import CHOSEN
 from estimation.charts.frames import padded
-from estimation.charts.panel import CROWD, Canvas
-from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Figure
+from estimation.charts.panel import CROWD, MOST_IN_COLOUR, Canvas
+from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Figure, Style
 from estimation.formatting import level_percent, plain
 from estimation.inference.fit import Fit
 from estimation.inference.pooling.summaries import Curve
 from estimation.numerics import Array, Interval
 
 _THREAD = parts.RULE._replace(colour=parts.faded(PRIOR.colour, 0.6))
+
+
+def _style_of(chosen: int, groups: int) -> Style:
+    """The colour that the chosen group has among the posteriors."""
+    return CHOSEN if groups > MOST_IN_COLOUR else parts.group_style(chosen)
 
 
 def shrinkage(
@@ -33,19 +38,22 @@ def shrinkage(
     spans = [(min(starts + ends), max(starts + ends))]
     frame = canvas.frames.around("shrinkage", spans, [], fits[0].data.limits())
     named = {"text": [parts.literal(fits[place].name) for place in places], "hoverinfo": "x+text"}
-    threads = {place: ([start, end, shared], [2, 1, 0]) for place, start, end in known if partial}
+    threads = {place: ([start, end, shared], [2, 1, 0]) for place, start, end in known}
     size = 10 if len(fits) <= 20 else 7
     stressed = [threads[chosen]] if chosen in threads else []
-    label = parts.literal(fits[chosen].name) if chosen in threads else ""
+    label, style = parts.literal(fits[chosen].name), _style_of(chosen, len(fits))
+    if partial:
+        between = [
+            parts.line(*parts.joined(threads.values()), _THREAD),
+            parts.line(*parts.joined(stressed), style, label),
+            parts.dots(ends, np.ones(len(known)), POSTERIOR, "MAP", size=size) | named,
+        ]
+    else:
+        between = [parts.dots([x[0] for x, _ in stressed], [2], style, label, size=20)]
     return parts.figure(
         [
-            parts.line(*parts.joined(threads.values()), _THREAD),
-            parts.line(*parts.joined(stressed), CHOSEN, label),
+            *between,
             parts.dots(starts, np.full(len(known), 2), LIKELIHOOD, "MLE", size=size) | named,
-            parts.dots(
-                ends * partial, [1] * len(ends) * partial, POSTERIOR, "MAP" * partial, size=size
-            )
-            | named,
             parts.dots([shared], [0], PRIOR, "All as one"),
         ],
         "Each group's estimate moves toward the others, the more so the less data it has.",
@@ -60,7 +68,7 @@ def shrinkage(
     )
 
 
-def paths(spreads: Array, means: Array, marked: Interval, title: str, chosen: int) -> Figure:
+def paths(spreads: Array, means: Array, marked: Interval, chosen: int) -> Figure:
     """Each group's row of `means` against the spread, with a band or line where `marked`."""
     x, frame = np.log10(spreads), padded((float(means.min()), float(means.max())), 0.05)
     low, high = np.log10(np.clip(marked, spreads[0], spreads[-1]))
@@ -74,7 +82,7 @@ def paths(spreads: Array, means: Array, marked: Interval, title: str, chosen: in
         [
             mark,
             parts.line(*parts.joined((x, row) for row in means), CROWD, "Posterior mean"),
-            parts.line(x, means[chosen], CHOSEN),
+            parts.line(x, means[chosen], _style_of(chosen, len(means))),
         ],
         "As the spread grows, the estimates part from one shared value and reach their own.",
         xaxis=parts.axis(
@@ -83,8 +91,8 @@ def paths(spreads: Array, means: Array, marked: Interval, title: str, chosen: in
             tickvals=list(decades),
             ticktext=[plain(10.0**decade) for decade in decades],
         ),
-        yaxis=parts.axis(frame, parts.literal(title, 30), nticks=5),
-        margin={"l": 64, "r": 20, "t": 6, "b": 44},
+        yaxis=parts.axis(frame, nticks=5),
+        margin={"l": 72, "r": 20, "t": 6, "b": 44},
     )
 
 

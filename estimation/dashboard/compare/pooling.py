@@ -55,7 +55,7 @@ def _pictures(bench: Bench, analysis: PooledAnalysis) -> Child:
     means = bench.screen.memo("paths", (data, spreads.tolist()), lambda: population.paths(spreads))
     marked = (fixed, fixed) if isinstance(fixed, float) else population.spread.equal_tailed(level)
     shrinkage = charts.shrinkage(fits, complete.mode or 0.0, bench.canvas, chosen)
-    paths = charts.paths(spreads, means, marked, fits[0].estimate().name, chosen)
+    paths = charts.paths(spreads, means, marked, chosen)
     canvas = bench.canvas
 
     def posterior(key: str, title: str, find: Callable[[], Curve]) -> Child:

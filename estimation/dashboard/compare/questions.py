@@ -4,6 +4,7 @@ from functools import partial
 
 from estimation.charts.comparing import contrast_chart
 from estimation.charts.frames import extent, hull
+from estimation.charts.parts import told_apart
 from estimation.dashboard import widgets
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.work import Work
@@ -26,7 +27,8 @@ from estimation.wording.verdicts import chance_of_better
 
 def pair_pickers(bench: Bench, comparison: Comparison) -> Child:
     pair = comparison.pair
-    names = {str(index): fit.name for index, fit in enumerate(comparison.fits)}
+    labels = told_apart([fit.name for fit in comparison.fits], 24)
+    names = {str(index): label for index, label in enumerate(labels)}
 
     def choose(side: int, index: str) -> Work:
         chosen = list(pair)

@@ -249,7 +249,7 @@ class Comparison(Tabular):
             sentences.append(verdicts.expected_loss(fit.name, stated, measured))
         return " ".join(sentences)
 
-    @property
+    @cached_property
     def split_warning(self) -> str | None:
         """A caution, if the groups' sizes look like a random split that went wrong."""
         # An exposure or a waiting time is no count of units, but the rows behind it are.

@@ -31,7 +31,7 @@ def numbers(analysis: Analysis) -> str:
     result = analysis.to_dict()
     comparison, rows = result.get("comparison", {}), []
     for place, fit in enumerate(analysis.groups):
-        first, *others = fit.records()
+        first, *others = (row | {"data": fit.terms.describe(fit.data)} for row in fit.records())
         rows += [first | {key: comparison[key][place] for key in RANKINGS if key in comparison}]
         rows += others
     if analysis.comparison and analysis.comparison.prob_best:

@@ -101,13 +101,17 @@ def groups_sheet(fits: Sequence[Result]) -> Sheet:
     """Many groups, a row each."""
     several = len(fits[0].data.parameters) > 1
     rows = [
-        [f"{fit.name} · {estimate.name}" if several else fit.name, *estimate_cells(estimate)]
+        [
+            f"{fit.name} · {estimate.name}" if several else fit.name,
+            *estimate_cells(estimate),
+            fit.terms.describe(fit.data),
+        ]
         for fit in fits
         for estimate in fit.parameters
     ]
     priors = shared_notes(fits, [[f"Prior: {fit.stated_prior}."] for fit in fits])
     notes = priors + shared_notes(fits, [explain(fit, fit.parameters) for fit in fits])
-    return Sheet(f"{len(fits)} groups", ["Group", *estimate_header(fits[0])], rows, notes)
+    return Sheet(f"{len(fits)} groups", ["Group", *estimate_header(fits[0]), "Data"], rows, notes)
 
 
 def shared_notes(fits: Sequence[Result], notes: Sequence[Sequence[str]]) -> list[str]:

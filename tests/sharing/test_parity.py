@@ -20,6 +20,7 @@ from estimation.regression.examples import EXAMPLES as REGRESSIONS
 from support.tab import Tab
 
 FIGURE = re.compile(r"(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?(?:e-?\d+)?%?")
+BOUNDS = {"0.0001%", "99.9999%"}  # the page shows these for what lies beyond them
 NO_RESULTS = {"select", "button", "label", "header", "figure"}
 
 
@@ -68,11 +69,10 @@ def taken_away(tab, folder):
 
 def left_out(tab, folder):
     ways, wanted = taken_away(tab, folder), figures(shown(tab))
-    assert wanted
     missing = {way: wanted - figures(text) for way, text in ways.items()}
     cells = [cell for row in csv.reader(io.StringIO(ways["csv"])) for cell in row]
     numbers = np.array([cell for cell in cells if re.fullmatch(r"-?\d[\d.e+-]*", cell)], float)
-    missing["csv"] = wanted - figures(" ".join(cells))
+    missing["csv"] = wanted - figures(" ".join(cells)) - BOUNDS
     missing["csv"] = {figure for figure in missing["csv"] if not holds(numbers, figure)}
     return {way: lost for way, lost in missing.items() if lost}
 
@@ -112,6 +112,7 @@ def test_every_example_and_tab(page, key, tmp_path):
     for name in tab_names(tab) or [""]:
         if name and not tab.named(name.replace("tab:", "content:")):
             tab.send(name)
+        assert figures(shown(tab))
         missing[name] = left_out(tab, tmp_path)
     assert not (lost := {name: each for name, each in missing.items() if each}), str(lost)
 

@@ -26,7 +26,9 @@ def _flagged(
     """Flags fall from left to right, so that no stem crosses a text."""
     x, y = sample(posterior, frame)
     traces = [
-        parts.area(np.pad(x, 1, "edge"), np.pad(y, 1), POSTERIOR.colour, "", panel, 0.12),
+        parts.shade(
+            np.pad(x, 1, "edge"), np.pad(y, 1), POSTERIOR.colour, "the posterior", panel, 0.12
+        ),
         parts.line(x, y, POSTERIOR, "Posterior", panel),
     ]
     texts = []

@@ -1,9 +1,9 @@
 """From a scenario to its result."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from estimation.distributions import Distribution, Family
 from estimation.errors import InputError, inside
@@ -36,7 +36,7 @@ class Analysis(Tabular):
     0.75
     """
 
-    _internal = ("answer_sheets", "check_sheets", "working_sheets")
+    _internal: ClassVar[Sequence[str]] = ("answer_sheets", "check_sheets", "working_sheets")
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -84,7 +84,7 @@ class Analysis(Tabular):
     @cached_property
     def without_deciding_rows(self) -> "Analysis | None":
         """The same analysis without the rows that the model checks name, if they name any."""
-        rests = [fit.check and fit.check.diagnosis.rest for fit in self.groups]
+        rests = [fit.check.diagnosis.rest if fit.check else None for fit in self.groups]
         if not any(rests):
             return None
         pairs = zip(self.scenario.groups, rests, strict=True)

@@ -161,7 +161,9 @@ def _asked(scenario: Scenario, prior: Family | None, **questions: Any) -> Scenar
         scenario = scenario.capped(questions.pop("floor", None), questions.pop("cap", None))
     if "dispersion" in questions:
         scenario = scenario.with_dispersion(questions.pop("dispersion"))
-    view = {name: questions.pop(name) for name in ("margin", "lift_margin") if name in questions}
+    view: dict[str, Any] = {
+        name: questions.pop(name) for name in ("margin", "lift_margin") if name in questions
+    }
     if "special" in questions:
         view["ordinary"], view["special"] = questions.pop("special")
     if {"baseline", "pair"} <= questions.keys():

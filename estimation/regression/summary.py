@@ -45,7 +45,8 @@ class Basis:
     def __call__(self, x: Array) -> Array:
         if self.degree == 1:
             return np.asarray(x - self.center, float)
-        return chebyshev.chebvander((x[:, 0] - self.center) / self.reach, self.degree)[:, 1:]
+        terms = chebyshev.chebvander((x[:, 0] - self.center) / self.reach, self.degree)
+        return np.asarray(terms[:, 1:], float)
 
     def triangle(self, x: Array, y: Array) -> Array:
         """R in the QR decomposition of the columns 1, the basis and y."""

@@ -14,7 +14,7 @@ _CAPPED = count("The number of capped rows")
 
 def write_rows(data: Model) -> dict[str, Any]:
     assert data.rows
-    columns = {**data.rows.columns, "count": data.rows.count}
+    columns: dict[str, Any] = {**data.rows.columns, "count": data.rows.count}
     if data.telling_rows:  # others are never named by their line
         columns["lines"] = data.rows.lines
     written = {role: column.tolist() for role, column in columns.items() if column is not None}

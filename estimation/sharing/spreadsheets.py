@@ -48,7 +48,10 @@ def numbers(analysis: Analysis) -> str:
 def _contrasts(pair: Mapping[str, Any], level: float) -> Iterator[Record]:
     for measure in MEASURES:
         if found := pair.get(measure):
-            row = {"group": plans.pair(pair["baseline"], pair["other"]), "parameter": measure}
+            row: Record = {
+                "group": plans.pair(pair["baseline"], pair["other"]),
+                "parameter": measure,
+            }
             pieces = enumerate(found["hdi"] or [], 1)
             intervals = {f"hdi_{place}" if place > 1 else "hdi": ends for place, ends in pieces}
             for name, ends in {"equal_tailed": found["equal_tailed"], **intervals}.items():
@@ -62,7 +65,7 @@ def figures_of(found: object, leave_out: Sequence[str] = (), path: str = "") -> 
     if isinstance(found, dict | list | tuple):
         for key, part in found.items() if isinstance(found, dict) else enumerate(found):
             if key not in (*leave_out, "histogram"):
-                yield from figures_of(part, (), f"{path}.{key}" if path else key)
+                yield from figures_of(part, (), f"{path}.{key}" if path else str(key))
     elif isinstance(found, int | float) and not isinstance(found, bool):
         yield {"parameter": path, "value": found}
 

@@ -122,7 +122,7 @@ class PriorDraft:
         families = families_for(type(data))
         if nested:
             families = [
-                each for each in families if issubclass(each, Continuous) and each is not Mixture
+                each for each in families if each is not Mixture and issubclass(each, Continuous)
             ]
         offered = (*families, *(each.family for each in self.earlier.values()), self.family)
         return widgets.select(

@@ -16,7 +16,7 @@ from estimation.scenario import MAX_GROUPS
 from estimation.wording.sentences import INTERVAL_NAMES
 
 _MOST_OPEN = 3  # with more groups, one is edited at a time
-_LEVEL = Percentage(**vars(LEVEL) | {"span": (0.5, 0.999)})
+_LEVEL = replace(Percentage(**vars(LEVEL)), span=(0.5, 0.999))
 
 
 def prior_section(bench: Bench, *extras: Child) -> Element:

@@ -119,7 +119,7 @@ def _clear_seats(patience: float) -> bool:
     for seat in list(SEATS.values()):
         if seat.is_taken():
             seat.last_taken = now
-        elif now - seat.last_taken > patience and SEATS.pop(seat.key, None):
+        elif now - seat.last_taken > patience and SEATS.pop(seat.key, None) is not None:
             seat.on_leaving()
             count += 1
     return count > 0

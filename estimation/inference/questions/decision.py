@@ -82,7 +82,7 @@ class Decision(Tabular):
             mesh = Mesh(np.union1d(cuts, np.clip(guesses, -1, 1)) + 0j)
             places = mesh.measured_from(0).ravel()
             masses = posterior.sketch(places) * mesh.weights.ravel()
-            return np.maximum(guesses[:, None] - places, 0) @ np.divide(masses, masses.sum())
+            return np.asarray(np.maximum(guesses[:, None] - places, 0) @ masses / masses.sum())
         assert isinstance(posterior, Continuous)
         mesh = Mesh(np.union1d(posterior.edges, guesses))
         areas = (posterior.cdf(mesh.offsets, mesh.origins) * mesh.weights).sum(axis=1)

@@ -7,7 +7,7 @@ from estimation.charts.frames import padded
 from estimation.charts.panel import Canvas, reach
 from estimation.charts.parts import LIKELIHOOD, OTHER, POSTERIOR, Figure
 from estimation.distributions import Discrete
-from estimation.formatting import percent, plain
+from estimation.formatting import plain
 from estimation.inference.questions.decision import Decision
 from estimation.inference.questions.hypothesis import Hypothesis
 from estimation.inference.questions.plan import Plan
@@ -26,8 +26,8 @@ def with_hypothesis(figure: Figure, found: Hypothesis) -> Figure:
     height, room = 0.4 * top, (right - left) / 14
     regions = zip((left, low, high), (low, high, right), found.sides, strict=True)
     labels = [
-        (*_beside(start, end, place, room), f"\u2002<b>{percent(share)}</b>\u2002")
-        for place, (start, end, share) in enumerate(regions)
+        (*_beside(start, end, ends), f"\u2002\u2002<b>{found.show(share)}</b>\u2002\u2002")
+        for start, end, share in regions
         if end - start > room
     ]
     marks = [
@@ -39,10 +39,10 @@ def with_hypothesis(figure: Figure, found: Hypothesis) -> Figure:
     return figure | {"data": [*figure["data"], *marks]}
 
 
-def _beside(start: float, end: float, place: int, room: float) -> tuple[float, str]:
-    if place == 1:
+def _beside(start: float, end: float, handles: list[float]) -> tuple[float, str]:
+    if (start in handles) == (end in handles):
         return (start + end) / 2, "middle center"
-    return (end - room / 6, "middle left") if place == 0 else (start + room / 6, "middle right")
+    return (end, "middle left") if end in handles else (start, "middle right")
 
 
 def loss_chart(decision: Decision, canvas: Canvas) -> Figure:
@@ -103,6 +103,6 @@ def power_chart(plan: Plan, span: Interval, title: str, description: str) -> Fig
         traces,
         description,
         xaxis=parts.axis((low, high), f"true {parts.literal(title, 60)}"),
-        yaxis=parts.axis((0, 1.04), "chance of the verdict", tickformat=".0%"),
+        yaxis=parts.axis((0, 1.04), "chance", tickformat=".0%"),
         margin={"l": 64, "r": 16, "t": 10, "b": 44},
     )

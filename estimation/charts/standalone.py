@@ -7,12 +7,14 @@ import plotly.graph_objects as go
 from estimation.analysis import Analysis
 from estimation.charts import parts
 from estimation.charts.comparing import group_forest
+from estimation.charts.curves import scaled_curves
 from estimation.charts.frames import Frames
 from estimation.charts.overview import overview
 from estimation.charts.panel import MOST_IN_DETAIL, Canvas
 from estimation.charts.regression.coefficients import coefficients_chart
 from estimation.charts.regression.curve import curve_chart
 from estimation.inference.fit import Fit
+from estimation.inference.questions.derived import Derived
 from estimation.regression import wording
 from estimation.regression.result import Regression
 from estimation.scenario.heading import heading_of
@@ -70,4 +72,7 @@ def _main_chart(result: Fit | Analysis | Regression) -> parts.Figure:
     canvas = Canvas(result.scenario.display.interval)
     if result.comparison and len(result.groups) > MOST_IN_DETAIL:
         return group_forest(result.groups, canvas)
+    scaled = [found for each in result.answers if isinstance(found := each.get("derived"), Derived)]
+    if len(scaled) == len(result.groups):
+        return scaled_curves(scaled, canvas)
     return overview(result.groups[:12], canvas)

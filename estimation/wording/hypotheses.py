@@ -21,14 +21,27 @@ def claim(subject: str, null: Interval, limits: Interval) -> str:
     return f"the {subject} is from {low} to {high}"
 
 
+def chance(probability: float | None, *, is_exact: bool) -> str:
+    """Only among a list of values is a probability of 0 or 1 more than rounding."""
+    if probability is None:
+        return MISSING
+    return f"{probability:.0%}" if is_exact and probability in (0, 1) else percent(probability)
+
+
+def _size(log: float, digits: int) -> str:
+    if math.log(1e6) < log < 700:
+        return f"{math.exp(log):.2e}".replace("e+0", "e").replace("e+", "e")
+    return exponential(log, digits)
+
+
 def odds(log: float) -> str:
     if not math.isfinite(log):
         return MISSING if math.isnan(log) else "certain" if log > 0 else "ruled out"
-    return f"{exponential(log)} to 1" if log >= 0 else f"1 to {exponential(-log)}"
+    return f"{_size(log, 4)} to 1" if log >= 0 else f"1 to {_size(-log, 4)}"
 
 
 def factor(log: float | None) -> str:
-    return MISSING if log is None else exponential(log, 5)
+    return MISSING if log is None else _size(log, 5)
 
 
 def p_value(value: float | None) -> str:
@@ -68,7 +81,7 @@ def _evidence(log_factor: float | None, is_proper: bool) -> str:
         return "The prior leaves nothing to weigh here, so there is no Bayes factor."
     if math.isinf(log_factor):
         return f"The data rule out {'all else' if log_factor > 0 else 'the hypothesis'}."
-    times = exponential(abs(log_factor), 3)
+    times = _size(abs(log_factor), 3)
     if times == "1":
         return "The data are as probable under the hypothesis as otherwise."
     if log_factor > 0:

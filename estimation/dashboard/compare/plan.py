@@ -50,8 +50,9 @@ def plan(bench: Bench, comparison: Comparison) -> Child:
             span=sizes_around(amount),
             suggested=amount,
         ),
-        number("true_baseline", "True baseline"),
-        number("true_other", "True other"),
+        widgets.hint("For the power, suppose these true values:"),
+        number("true_baseline", "Baseline is"),
+        number("true_other", "Other is"),
         number("power"),
     ]
     answer = widgets.or_reason(lambda: _answer(bench, asking.pair_planned(comparison, asked)))

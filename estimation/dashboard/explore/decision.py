@@ -34,8 +34,10 @@ def decision(bench: Bench) -> Child:
             element("h3", "What does an error cost?"),
             pickers,
             widgets.labelled("Loss", choice),
-            controls.number("cost", label="Too low costs") if loss == "lopsided" else None,
-            widgets.hint("Times as much as too high.") if loss == "lopsided" else None,
+            controls.number("cost", label="Cost") if loss == "lopsided" else None,
+            widgets.hint("A guess that is too low costs this many times more.")
+            if loss == "lopsided"
+            else None,
         ),
         element(".stack", widgets.or_reason(answer)),
     )

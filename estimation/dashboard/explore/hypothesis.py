@@ -13,7 +13,7 @@ from estimation.dashboard.explore.focus import focus
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.errors import InputError
 from estimation.fields import location
-from estimation.formatting import MISSING, percent, rounded
+from estimation.formatting import rounded
 from estimation.inference.questions.hypothesis import Hypothesis
 from estimation.inference.questions.quantity import Quantity
 from estimation.numerics import Interval
@@ -98,16 +98,13 @@ class Claim:
         found = self.found
         before, after = found.log_odds
 
-        def chance(probability: float | None) -> str:
-            return MISSING if probability is None else percent(probability)
-
         factor, p = words.factor(found.log_bayes_factor), words.p_value(found.p_value)
         return [
             element("h3", f"The hypothesis: {found.claim}"),
             widgets.cards(
                 widgets.card(
                     "Before the data",
-                    chance(found.prior_probability),
+                    found.show(found.prior_probability),
                     f"prior odds {words.odds(before)}",
                     "prior",
                     "null.prior",
@@ -117,7 +114,7 @@ class Claim:
                 ),
                 widgets.card(
                     "After the data",
-                    chance(found.probability),
+                    found.show(found.probability),
                     f"posterior odds {words.odds(after)}",
                     "posterior",
                     "null.posterior",

@@ -21,6 +21,7 @@ from estimation.inference.fit import Fit
 from estimation.inference.questions.quantity import Quantity
 from estimation.wording import scales
 from estimation.wording.sentences import sentence
+from estimation.wording.sheet import shared_notes
 
 
 class MainView(NamedTuple):
@@ -30,6 +31,7 @@ class MainView(NamedTuple):
     rows: int  # of numbers
     is_compact: bool
     aside: Child
+    remarks: Child
 
 
 def main_view(bench: Bench, fits: Sequence[Fit], *, tab_is_open: bool) -> MainView:
@@ -65,9 +67,13 @@ def main_view(bench: Bench, fits: Sequence[Fit], *, tab_is_open: bool) -> MainVi
     aside = readout.bayes_table(fits[0]) if len(fits) == 1 else None
     if not derived:
         numbers = [readout.numbers(fits), refusal]
-        return MainView(chart, sentence(fits, interval), numbers, rows, compact, aside)
+        return MainView(
+            chart, sentence(fits, interval), numbers, rows, compact, aside, readout.remarks(fits)
+        )
     said = " ".join(
         scales.of_group(each.source.name, each.sentence(interval), is_alone=len(fits) == 1)
         for each in derived[:2]
     )
-    return MainView(chart, said, readout.derived_numbers(derived), rows, compact, aside)
+    # The usual remarks are about estimates that are not on show.
+    remarks = widgets.notes(shared_notes(fits, [fit.data.caveats() for fit in fits]))
+    return MainView(chart, said, readout.derived_numbers(derived), rows, compact, aside, remarks)

@@ -1,7 +1,7 @@
 """The Explore page."""
 
 from estimation.dashboard import widgets
-from estimation.dashboard.editor import model_check, readout
+from estimation.dashboard.editor import model_check
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.editor.page import ScenarioPage
 from estimation.dashboard.editor.pooling import prior_or_pooling
@@ -52,7 +52,7 @@ class Explore(ScenarioPage):
             model_check.TAB: model_check.tab(bench),
         }
         shown = main_view(bench, fits, tab_is_open=bench.option("tab") in views)
-        chart, sentence, numbers, rows, compact, aside = shown
+        chart, sentence, numbers, rows, compact, aside, remarks = shown
         below = 300 if rows == 1 else 245 + 24 * min(rows, 6)
         alert = model_check.alert(bench)
         below += 48 * bool(alert)
@@ -71,7 +71,7 @@ class Explore(ScenarioPage):
             element("p.sentence", sentence),
             numbers,
             element(".stack", notices) if notices else None,
-            readout.remarks(fits),
+            remarks,
             widgets.hint(f"These are the first {len(fits)} groups. Compare shows them all.")
             if len(fits) < len(bench.analysis.groups)
             else None,

@@ -82,14 +82,12 @@ def _forecasts(
         before = predict(bench.settled.groups[focus(bench).group], amount, index)
         settled = before.prior if when == "before" else before.posterior
         span = settled.equal_tailed(fit.level) if settled else span
-    ends, future = _future(bench, main, span, found.statistic)
+    ends, future = _future(bench, main, span)
     chart = forecast_chart(series, title, bench.canvas, description, ends)
     return table, widgets.chart(chart, 210), future
 
 
-def _future(
-    bench: Bench, forecast: Univariate, span: Interval, what: str
-) -> tuple[Interval, Child]:
+def _future(bench: Bench, forecast: Univariate, span: Interval) -> tuple[Interval, Child]:
     """The chance of a range of the new data. An empty box leaves that end open."""
     whole, (floor, ceiling) = is_count(forecast), forecast.support
     low, high = padded((span[0], span[1] + 2 * whole), 0.5, (floor, ceiling))
@@ -105,9 +103,14 @@ def _future(
         for key, label, end in (("future_low", "At least", low), ("future_high", "At most", high))
     ]
     below, between, above = forecast.split(*ends)
+    is_sure, is_ruled_out = (
+        ends[0] <= floor and ends[1] >= ceiling,
+        ends[0] > ceiling or ends[1] < floor,
+    )
+    shown = "100%" if is_sure else "0%" if is_ruled_out else percent(between)
     return ends, element(
         ".stack.posterior",
-        element("h3", f"How probable is a range of the {what}?"),
+        element("h3", "How probable is a range of outcomes?"),
         element(".part", sliders),
         widgets.cards(
             widgets.card("Less", percent(below), None, "below", "below")
@@ -115,7 +118,7 @@ def _future(
             else None,
             widgets.card(
                 words.future_range(ends).capitalize(),
-                percent(between),
+                shown,
                 None,
                 "posterior",
                 "between",

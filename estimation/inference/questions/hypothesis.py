@@ -27,7 +27,7 @@ _PRIOR = Number("The prior probability", low=1e-12, high=1 - 1e-12)
 class Hypothesis(Tabular):
     """The result of `hypothesis`. A figure that does not exist is None, and `notes` say why."""
 
-    _internal: ClassVar[Sequence[str]] = ("sheets", "quantity", "log_odds", "is_point")
+    _internal: ClassVar[Sequence[str]] = ("sheets", "quantity", "log_odds", "is_point", "show")
 
     def __init__(self, quantity: Quantity, null: Interval, prior_probability: float) -> None:
         if quantity.posterior is None:
@@ -87,6 +87,9 @@ class Hypothesis(Tabular):
         tested += [(high, 1)] * (high < ceiling or low == high)
         found = [tails[side] for end, side in tested if (tails := self.quantity.tails(end))]
         return min(1.0, len(found) * min(found)) if found else None
+
+    def show(self, probability: float | None) -> str:
+        return words.chance(probability, is_exact=isinstance(self._posterior, Discrete))
 
     @property
     def claim(self) -> str:

@@ -3,7 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -101,9 +101,11 @@ class Indirect(Univariate):
             return [(low, high)]
         if self.single_peak and (ends := self._one_piece((low, high), level)):
             return [ends]
-        return highest_region(self._heights, self.cdf, self._grid((1 - level) / 1e4), level)
+        return highest_region(
+            self._heights, self.cdf, self._grid((1 - level) / 1e4), level, parts=4
+        )
 
-    def _height(self, value: float, origin: float = 0.0) -> float:
+    def _height(self, value: float) -> float:
         return math.log(min(max(self._pdf(value), 1e-300), 1e300))
 
     def _heights(self, values: Array) -> Array:
@@ -112,20 +114,22 @@ class Indirect(Univariate):
     def _one_piece(self, start: Interval, level: float) -> Interval | None:
         floor, ceiling = self.support
 
+        height, width = cache(self._height), start[1] - start[0]
+
         def slope(x: float, origin: float) -> float:
-            step = 1e-6 * min(start[1] - start[0], x - floor, ceiling - x)
-            return (self._height(x + step) - self._height(x - step)) / (2 * step)
+            step = max(1e-6 * min(width, x - floor, ceiling - x), math.ulp(x))
+            return (height(x + step) - height(x)) / step
 
         for side, end, share in ((0, floor, level), (1, ceiling, 1 - level)):
-            if math.isfinite(end):
+            if abs(start[side] - end) < width:
                 beside = self._height(end + 1e-6 * (start[side] - end))
                 if beside > self._height(start[1 - side]) - 3:
                     other = self._quantile(share)
                     if beside >= self._height(other):
                         return min(end, other), max(end, other)
         return balance_ends(
-            lambda x, _, base: self._height(x) - self._height(base.real),
-            self._height,
+            lambda x, _, base: height(x) - height(base.real),
+            lambda x, _: height(x),
             slope,
             lambda x, _: self._cdf(x),
             start,
@@ -154,7 +158,7 @@ class Indirect(Univariate):
 
         if self.listed:
             return self.listed.mode
-        x = np.linspace(*self.equal_tailed(0.998), 9) if self.single_peak else self._grid(1e-6)
+        x = np.linspace(*self.equal_tailed(0.95), 5) if self.single_peak else self._grid(1e-6)
         floor, ceiling = self.support
         x = np.union1d(x, [end for end in (floor, ceiling) if math.isfinite(end)])
         best = int(np.argmax(self._heights(x)))
@@ -162,7 +166,7 @@ class Indirect(Univariate):
         share = minimize_scalar(
             lambda share: -self._height(low + share * (high - low)),
             bounds=(0, 1),
-            options={"xatol": 1e-9},
+            options={"xatol": 1e-8},
         ).x
         return float(low + round(share, 7) * (high - low))
 
@@ -171,9 +175,9 @@ class Indirect(Univariate):
         margin = _MARGIN.check(margin)
         return Sides(*self.split(-margin, margin))
 
-    def to_dict(self, level: float) -> dict[str, Any]:
+    def to_dict(self, level: float, *, with_hdi: bool = True) -> dict[str, Any]:
         """The median and the intervals at `level`, as JSON."""
-        pieces = self.hdi(level)
+        pieces = self.hdi(level) if with_hdi else None
         return {
             "median": self.median,
             "equal_tailed": list(self.equal_tailed(level)),

@@ -10,16 +10,19 @@ from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.edges import SLIVER, LogDensity
 
 _LEVEL = 1e-250  # the rise of a level cell, so that it can be divided by
-_CUTS = np.arange(1, 64) / 64
 
 
 def highest_region(
-    log_density: Callable[[Array], Array], cdf: Callable[[Array], Array], x: Array, level: float
+    log_density: Callable[[Array], Array],
+    cdf: Callable[[Array], Array],
+    x: Array,
+    level: float,
+    parts: int = 64,
 ) -> list[Interval] | None:
     """The pieces that hold `level` and lie above one height; None if that falls on a plateau.
 
-    `x` must show every peak, dip and jump. The cells that the height crosses are cut finer until
-    straight lines across them are exact enough.
+    `x` must show every peak, dip and jump. The cells that the height crosses are cut into `parts`
+    until straight lines across them are exact enough.
     """
     if len(x) < 4:  # narrower than doubles can tell apart
         return [(float(x[0]), float(x[-1]))]
@@ -43,7 +46,9 @@ def highest_region(
         coarse &= divisible[crossed]
         if not coarse.any():
             break
-        added = (x[crossed[coarse], None] + widths[coarse, None] * _CUTS).ravel()
+        added = (
+            x[crossed[coarse], None] + widths[coarse, None] * (np.arange(1, parts) / parts)
+        ).ravel()
         x, order = np.unique(np.concatenate([x, added]), return_index=True)
         heights = np.concatenate([heights, log_density(added)])[order]
         below = np.concatenate([below, cdf(added)])[order]
@@ -109,7 +114,7 @@ def balance_ends(
         moved = max(abs(low_step), abs(high_step)) / (high - low)
         settled = max(moved, abs(tilt), abs(excess) / (1 - level)) < 1e-5
         # A step toward an end of the support shrinks the gap by a factor, so it never crosses.
-        if low_step < 0:
+        if low_step < 0 and floor > -math.inf:
             low_step = (low - floor) * math.expm1(low_step / (low - floor))
         if high_step > 0 and ceiling < math.inf:
             high_step = (high - ceiling) * math.expm1(high_step / (high - ceiling))

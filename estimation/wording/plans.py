@@ -9,6 +9,8 @@ SIMULATED = (
 )
 SIGMA_AS_SEEN = "At a true value, σ is taken to be what the data so far suggest."
 SEEN_COUNT = "The data so far count too, so a lean in them shows in the power and the false wins."
+ROUGH = "The figures marked ≈ take every curve as normal."
+NO_ROUGH = "There are no quick figures for this plan."
 NOT_PAST = "The true value is not past the threshold, so more data make the verdict less likely."
 NO_GAP = "The two true values are equal, so there is no better group to find."
 NOT_POOLED = "A plan treats the groups as separate. Turn partial pooling off to make one."

@@ -140,3 +140,14 @@ def test_every_kind_of_model_answers_in_every_tab(example):
         tab.send(f"tab:{name}")
         assert tab.named(f"content:{name}")
         assert not tab.problems
+
+
+def test_a_slow_plan_is_rough_until_it_is_asked_for():
+    groups = {"successes": 1, "trials": 4}, {"successes": 3, "trials": 4}
+    prior = {"family": "discrete", "values": [0.2, 0.8], "weights": [1, 1]}
+    view = {"more_each": 1, "true_baseline": 0.2, "true_other": 0.8, "power": 0.5, "tab": "plan"}
+    tab = opened("binomial", *groups, page=Compare, prior=prior, **view)
+    assert tab.number_shown("power").startswith("≈")
+    tab.send("plan:exact")
+    # Only a failure in A and a success in B lift P(B > A) to (64/65)², which is still too low.
+    assert tab.number_shown("power") == "0%"

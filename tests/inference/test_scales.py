@@ -147,3 +147,10 @@ def test_a_difference_with_two_peaks_and_a_lift_between_means():
     for x in lift.equal_tailed():
         below = stats.norm(-2 - 10 * (1 + x), math.hypot(3, 1 + x)).cdf(0)
         assert min(below, 1 - below) == pytest.approx(0.025)
+
+
+@pytest.mark.parametrize("gap", [0, -5.2, 1e6])
+def test_the_hdi_of_a_difference_of_means(gap):
+    groups = {"n": 10**6, "mean": 0}, {"n": 20, "mean": gap}
+    [ends] = compared("normal_mean", *groups, sigma=300).difference().hdi()
+    assert ends == pytest.approx(stats.norm.interval(0.95, gap, math.hypot(0.3, 300 / 20**0.5)))

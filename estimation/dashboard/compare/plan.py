@@ -64,31 +64,51 @@ def plan(bench: Bench, comparison: Comparison) -> Child:
 
 
 def _answer(bench: Bench, asked: PairPlan) -> Child:
-    assert asked.truth
-    assert asked.wanted_power
-    dragging, (baseline, other), unit = bench.screen.dragging, asked.fits, asked.fits[0].data.unit
-    key = [(fit.name, fit.data, fit.stated_prior) for fit in asked.fits], replace(asked, fits=())  # type: ignore[arg-type]
-    if dragging:
+    held = [(fit.name, fit.data, fit.stated_prior) for fit in asked.fits]
+    key = held, asked.more, asked.bar, asked.goal, asked.truth, asked.wanted_power
+    waits = not asked.is_quick and bench.work.local.get("exact_plan") != key
+    if waits or bench.screen.dragging:
         found = replace(asked, is_rough=True)
     else:
         found = bench.screen.memo("plan", key, lambda: asked)
+    exact = widgets.button(
+        "plan:exact", "Work it out exactly", lambda: bench.work.keeping(exact_plan=key)
+    )
+    return [
+        widgets.or_reason(lambda: _figures(found)),
+        element(".row", exact, widgets.hint("With this prior it takes some seconds."))
+        if waits
+        else None,
+        widgets.notes([*asked.caveats, *[words.ROUGH] * found.is_rough]),
+    ]
+
+
+def _figures(found: PairPlan) -> Child:
+    assert found.truth
+    assert found.wanted_power
+    (baseline, other), unit = found.fits, found.fits[0].data.unit
 
     def show(probability: float | None) -> str:
-        return MISSING if probability is None else "≈ " * dragging + words.chance(probability)
+        return MISSING if probability is None else "≈ " * found.is_rough + words.chance(probability)
 
     split = "needs both posteriors"
     if found.wins:
         split = f"{baseline.name} {show(found.wins[0])}, {other.name} {show(found.wins[1])}"
-    truth = " against ".join(map(plain, asked.truth[::-1]))
-    same = f"if both are {plain(asked.truth[0])}"
-    rough = found.rough_needed(asked.wanted_power) if dragging else None
+    truth = " against ".join(map(plain, found.truth[::-1]))
+    same = f"if both are {plain(found.truth[0])}"
+    rough = found.rough_needed(found.wanted_power) if found.is_rough else None
     return [
-        element("h3", f"After {more(asked.more, unit)} in each group, will there be a verdict?"),
+        element("h3", f"After {more(found.more, unit)} in each group, will there be a verdict?"),
         widgets.cards(
             widgets.card("Chance of it", show(found.chance), split, "posterior.broad", "chance"),
             widgets.card("Power", show(found.power), f"at {truth}", "above", "power"),
             widgets.card("False-win rate", show(found.false_win), same, "likelihood", "false_win"),
-            needed_card(bench, asked.wanted_power, lambda: found.answer_for_power, unit, rough),
+            needed_card(
+                found.wanted_power,
+                lambda: found.answer_for_power,
+                unit,
+                rough,
+                is_rough=found.is_rough,
+            ),
         ),
-        widgets.notes(asked.caveats),
     ]

@@ -86,7 +86,9 @@ def _contrast(bench: Bench, comparison: Comparison, measure: str, margin: float)
     contrast: Indirect = getattr(comparison, measure)(*comparison.pair)
     title, scale, unit = MEASURES[measure]
     even = float(isinstance(contrast, Ratio))
-    found = contrast.to_dict(comparison.level)
+    # With several peaks, an HDI takes too long for a drag.
+    is_quick = contrast.single_peak or not bench.screen.dragging
+    found = contrast.to_dict(comparison.level, with_hdi=is_quick)
     median, tails, hdi = show_contrast(measure, found)
     # A ratio's margin is that of the lift.
     sides, size = (

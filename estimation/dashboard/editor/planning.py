@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from estimation.dashboard import widgets
-from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.runtime.elements import Child
 from estimation.formatting import MISSING, level_percent, plain
 from estimation.numerics import Interval
@@ -14,16 +13,17 @@ def sizes_around(amount: float) -> Interval:
 
 
 def needed_card(
-    bench: Bench,
     power: float,
     find: Callable[[], tuple[float | None, list[str]]],
     unit: tuple[str, str],
     rough: float | None = None,
+    *,
+    is_rough: bool = False,
 ) -> Child:
-    """The search is too slow for a drag, so then the card shows a `rough` figure or waits."""
-    if bench.screen.dragging:
+    """If it `is_rough`, as in a drag, the card shows the `rough` figure or else waits."""
+    if is_rough:
         value = f"≈ {plain(float(f'{rough:.2g}'))}" if rough else "…"
-        detail = "Let go to work it out."
+        detail = f"more {unit[1]}" if rough else "Let go to work it out."
     else:
         amount, notes = find()
         value = MISSING if amount is None else plain(amount, 3)

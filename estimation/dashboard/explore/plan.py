@@ -79,7 +79,12 @@ def _answer(bench: Bench, found: Plan, span: Interval) -> Child:
                 "likelihood",
                 "false_win",
             ),
-            needed_card(bench, found.wanted_power, lambda: found.answer_for_power, unit),
+            needed_card(
+                found.wanted_power,
+                lambda: found.answer_for_power,
+                unit,
+                is_rough=bench.screen.dragging,
+            ),
         ),
         widgets.chart(power_chart(found, span, subject, title), 170),
         widgets.notes(found.caveats),

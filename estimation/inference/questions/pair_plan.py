@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -33,7 +33,12 @@ _DRAWS = 20_000
 class PairPlan(Tabular):
     """`more` data in each of two groups. A winner must beat the other with probability `bar`."""
 
-    _internal: ClassVar[Sequence[str]] = ("answer_for_power", "is_rough", "rough_needed")
+    _internal: ClassVar[Sequence[str]] = (
+        "answer_for_power",
+        "is_quick",
+        "is_rough",
+        "rough_needed",
+    )
 
     fits: tuple[Fit, Fit]
     more: float
@@ -94,6 +99,12 @@ class PairPlan(Tabular):
         start = self.rough_needed(power) or self.more
         return least_needed(chance, power, more_field(self.fits[0].data), start)
 
+    @property
+    def is_quick(self) -> bool:
+        """Whether the exact figures take a fraction of a second, and not several seconds."""
+        lumps = [lump for fit in self.fits if (each := fit.marginal()) for lump in each.lumps]
+        return all(fit.closed_form for fit in self.fits) and all(each.mass < 1e-9 for each in lumps)
+
     def rough_needed(self, power: float) -> float | None:
         if self.truth and self.truth[0] == self.truth[1]:
             return None
@@ -104,7 +115,9 @@ class PairPlan(Tabular):
             if not fit.posterior and (not truth or fit.data.has_unknown_variance):
                 raise InputError(fit.notes[0])
         sign = 1 if self.goal == "max" else -1
-        if self.is_rough and (rough := Rough(self.fits, self.bar, truth)).exists:
+        if self.is_rough:
+            if not (rough := Rough(self.fits, self.bar, truth)).exists:
+                raise InputError(words.NO_ROUGH)
             first, second = rough.wins(more)[::sign]
             return first, second
         if self.fits[0].data.has_unknown_variance:
@@ -117,6 +130,7 @@ class PairPlan(Tabular):
         outer, inner = both[summed], both[1 - summed]
         values, weights = _outcomes(outer)
         wins = [0.0, 0.0]
+        after = [cache(partial(_after, *each)) for each in zip(self.fits, both, strict=True)]
         for winner in wanted:
             falls = models[0].statistic_falls
             direction = sign * (-1 if falls else 1) * (-1 if winner == summed else 1)
@@ -125,7 +139,7 @@ class PairPlan(Tabular):
                 x: float, y: float, winner: int = winner, direction: int = direction
             ) -> float:
                 statistics = (y, x) if summed else (x, y)
-                later = list(map(_after, self.fits, both, statistics))
+                later = [after[0](statistics[0]), after[1](statistics[1])]
                 return direction * self._clearance(later[:: -1 if winner else 1], sign)
 
             boundary = inner.boundary(rising, values, weights)

@@ -23,6 +23,7 @@ from estimation.inference.warnings import conflicts
 from estimation.scenario.examples import EXAMPLES
 
 _MOST_GROUPS = 6
+_NEED_OWN_PRIOR = "steps", "updating", "plan", "sensitivity"  # which a pooled group lacks
 
 
 class Explore(ScenarioPage):
@@ -51,6 +52,8 @@ class Explore(ScenarioPage):
             "sensitivity": Tab("Sensitivity", lambda: sensitivity(bench)),
             model_check.TAB: model_check.tab(bench),
         }
+        if bench.scenario.pooling == "partial":
+            views = {key: tab for key, tab in views.items() if key not in _NEED_OWN_PRIOR}
         shown = main_view(bench, fits, tab_is_open=bench.option("tab") in views)
         chart, sentence, numbers, rows, compact, aside, remarks = shown
         below = 300 if rows == 1 else 245 + 24 * min(rows, 6)

@@ -40,11 +40,11 @@ def prediction(bench: Bench) -> Child:
         table, chart, future = _forecasts(bench, fit, index, amount, when)
     except InputError as error:
         table, chart, future = None, widgets.notice(error.message), None
-    drawn = bench.option("drawn")
+    drawn, pooled = bench.option("drawn"), bench.scenario.pooling == "partial"
     return [
         widgets.notice(words.draws_left_out(drawn)) if drawn else None,
         element(".aside", element(".stack", controls, table), element(".stack", chart)),
-        element(".columns", future, _more_data(bench, fit, index)),
+        element(".columns", future, None if pooled else _more_data(bench, fit, index)),
         _about_parameter(bench, fit, index),
     ]
 

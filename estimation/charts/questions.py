@@ -31,7 +31,9 @@ def with_hypothesis(figure: Figure, found: Hypothesis) -> Figure:
         if end - start > room
     ]
     marks = [
-        parts.area([low, low, high, high], [0, top, top, 0], _NULL.colour, opacity=0.1),
+        parts.shade(
+            [low, low, high, high], [0, top, top, 0], _NULL.colour, "the hypothesis", opacity=0.1
+        ),
         parts.line(*parts.segments((end, end, 0, top) for end in ends), _NULL, "Hypothesis"),
         parts.dots(ends, [height] * len(ends), _NULL, size=13),
         parts.labels([(x, height, text, side) for x, side, text in labels]),

@@ -61,7 +61,10 @@ def _pictures(bench: Bench, analysis: PooledAnalysis) -> Child:
     def posterior(key: str, title: str, find: Callable[[], Curve]) -> Child:
         if waits:
             return element(".stack", data_frozen=True)
-        median, interval = pooling.figure((curve := find()).to_dict(level))
+        found = (curve := find()).to_dict(level)
+        if key == "new_group" and not bench.screen.dragging:  # its curve is only a sketch
+            found = population.to_dict(level)[key]
+        median, interval = pooling.figure(found)
         detail = f"{level_percent(level)} equal-tailed {interval}"
         chart = charts.density(curve, level, canvas, key, f"{title}: {median}, {detail}.")
         card = widgets.card(f"{title}, median", median, detail, "posterior", key)

@@ -12,6 +12,7 @@ from estimation.tables.grid import Grid, Places
 from estimation.tables.header import extent, filled, is_comment, is_preamble, years
 
 _MOST = 1_000  # places to look at
+_NEAR = 20  # rows
 
 
 class Block(NamedTuple):
@@ -27,7 +28,7 @@ def find_blocks(grid: Grid, places: Places) -> list[Block]:
     starts, headers = [0], list[int]()
     for at in _candidates(grid, places):
         row = grid.row(places[at])
-        if not _heads(row, [grid.row(place) for place in places[at + 1 : at + 4]]):
+        if at + 1 == len(places) or not _heads(row, grid.row(places[at + 1])):
             continue
         top = at
         while top and at - top < _MOST and _is_title(grid.row(places[top - 1])):
@@ -37,7 +38,9 @@ def find_blocks(grid: Grid, places: Places) -> list[Block]:
         elif places[top - 1] > headers[-1]:
             apart = top < at or not grid.filled[places[at] - 1]
             above = [grid.row(each) for each in places[max(top - 3, 0) : top] if each > headers[-1]]
-            if _is_another(row, grid.row(headers[-1]), above, apart=apart, titled=top < at):
+            if _is_another(row, grid.row(headers[-1]), above, apart=apart, titled=top < at) or (
+                apart and _parts_labels(grid, places[max(top - _NEAR, 0) : at + _NEAR], places[at])
+            ):
                 starts.append(int(places[top]))
                 headers.append(int(places[at]))
     return list(map(Block, starts, headers or [0], [*starts[1:], len(grid)]))
@@ -56,10 +59,10 @@ def _candidates(grid: Grid, places: Places) -> list[int]:
     return sorted({*below_gap.tolist(), *np.flatnonzero(alike | commented)[:_MOST].tolist()})
 
 
-def _heads(row: list[str], below: list[list[str]]) -> bool:
-    """Whether a row is all names, above rows that it covers."""
+def _heads(row: list[str], below: list[str]) -> bool:
+    """Whether a row is all names, above a row that it covers."""
     names = all(_is_name(cell) or cell in years(row) for cell in row if cell)
-    return names and bool(below) and extent(below[0]) <= len(row) and not is_preamble(row)
+    return names and extent(below) <= len(row) and not is_preamble(row)
 
 
 def _is_another(
@@ -77,6 +80,21 @@ def _is_another(
     )
     signs = len(typed & named) + 2 * resized
     return signs > 0 and (apart or shared) and signs + shared + titled > 1
+
+
+def _parts_labels(grid: Grid, near: Places, place: int) -> bool:
+    """Whether a row parts two sets of recurring labels, and belongs to neither."""
+    recurring = []
+    for index, name in enumerate(grid.row(place)):
+        above, below = (
+            [*filter(None, grid.column(index, side).to_pylist())]
+            for side in (near[near < place], near[near > place])
+        )
+        if not name or name in below or name in above[1:]:
+            return False
+        if len({*above}) < len(above) and len({*below}) < len(below):
+            recurring.append(not {*above} & {*below})
+    return any(recurring)
 
 
 def _is_datum(cell: str) -> bool:

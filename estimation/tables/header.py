@@ -69,7 +69,8 @@ class Top:
             return False
         # One word among numbers could be a bad cell, so it takes two signs.
         signs = sum(
-            self._is_settled(index) and not cell[0].isdigit() for index, cell in present.items()
+            self._stands_out(index, cell) and not cell[0].isdigit()
+            for index, cell in present.items()
         )
         signs += sum(cell[0] in "([{" or cell[-1] in "?:" for cell in present.values())
         signs += len(set(present.values())) < len(present)
@@ -98,10 +99,13 @@ class Top:
         typed = zip(self.typed, self.typed_cells(row), strict=False)
         return {cell for index, cell in typed if self._is_name(index, cell)} or years(row)
 
-    def _is_settled(self, index: int) -> bool:
-        """Whether a column holds numbers, outcomes, or a few labels over and over."""
-        times = sorted(self._counts[index].values()) if index < len(self._counts) else []
-        return index in self.typed or (sum(times) > 10 and min(times[2:], default=0) > 1)
+    def _stands_out(self, index: int, cell: str) -> bool:
+        """Whether a new word is odd in its column: among numbers, or a few recurring labels."""
+        counts = self._counts[index] if index < len(self._counts) else Counter[str]()
+        times = sorted(counts.values())
+        settled = sum(times) > 10 and min(times[2:], default=0) > 1
+        longest = " " in cell and len(cell) == max(map(len, counts), default=0)
+        return index in self.typed or settled or (longest and sum(times[:-2]) < sum(times[-2:]))
 
     def _is_name(self, index: int, cell: str) -> bool:
         if index in self.numeric:

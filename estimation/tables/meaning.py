@@ -14,7 +14,7 @@ from estimation.numerics import Array
 from estimation.tables import arrays, cells
 from estimation.tables.arrays import Coded
 from estimation.tables.grid import Places
-from estimation.tables.names import CENSORED_LABEL, EVENT_LABEL, Hint, hints
+from estimation.tables.names import CENSORED_LABEL, EVENT_LABEL, PLAIN_PERCENTAGE, Hint, hints
 from estimation.tables.numbers import DATE_ADVICE, suspected_placeholder
 from estimation.tables.profile import strays
 from estimation.tables.question import Answer, Question, listed
@@ -40,6 +40,11 @@ class Account:
 def read_quantities(table: Table, name: str, cell: Number, account: Account) -> Array:
     numbers, remarks = table.read_numbers(name, whole=cell.whole)
     account.notes += remarks
+    if cell.whole and PLAIN_PERCENTAGE.search(name) and not (numbers > 100).any():
+        raise InputError(
+            f"By its name, {quoted(name)} holds percentages, not counts. "
+            "Choose the column that holds the counts, or rename this one if it does."
+        )
     bad = (numbers < cell.low) | (numbers > cell.high) | (cell.whole & (numbers % 1 > 0))
     if bad.any():
         row = int(np.argmax(bad))
@@ -100,14 +105,16 @@ def read_outcomes(
             f"In {quoted(name)}, 2 was taken for an event and 1 for censored, as in R.",
             Answer("1 is the event", "success", "1"),
         )
-    if success is None and role in _MARKERS and None in cells.outcomes(texts).values():
+    if success is None and role in _MARKERS and not set(map(cells.meaning, texts)) <= {0, 1}:
         success = next(filter(_MARKERS[role].fullmatch, texts), None)
         if success is not None:
             account.add(f"In {quoted(name)}, {quoted(success)} counts as 1.")
+        elif None not in cells.outcomes(texts).values():  # a success is not always the event
+            raise Question(f"Say which label of {quoted(name)} counts as 1.", *_as_one(texts))
     if success is None:
         values = list(cells.outcomes(texts).values())
         if None in values:
-            raise _not_outcomes(table, name, texts, values, codes)
+            raise _not_outcomes(table, name, role, texts, values, codes)
         if set(map(cells.folded, texts)) == {"t"}:
             tails = Answer("It means tails", "success", "H")
             account.add(f"In {quoted(name)}, T was taken to mean true.", tails)
@@ -137,22 +144,28 @@ def _by_label(table: Table, name: str, coded: Coded, success: str, account: Acco
 
 
 def _not_outcomes(
-    table: Table, name: str, texts: list[str], values: list[float | None], codes: Places
+    table: Table, name: str, role: str, texts: list[str], values: list[float | None], codes: Places
 ) -> Question:
     """The advice depends on the rest of the column: a slip needs mending, not a success label."""
     place = values.index(None)
     row, complaint = int(np.argmax(codes == place)), "is not 0 or 1, true or false, yes or no."
     times = np.bincount(codes[codes >= 0], minlength=len(texts))
     odd = times[[value is None for value in values]].sum()
-    if all(map(cells.is_number, texts)) and odd > strays(times.sum()):
+    many = odd > strays(times.sum())
+    if role == "value" and all(map(cells.is_number, texts)) and many:
         advice = "If these are counts of successes, choose a column or a number of trials."
         if len(texts) > 2:
             return table.error(name, row, f"{complaint} {advice}")
         complaint += f" {advice}"
-    elif {0, 1} <= set(values) or (odd <= strays(times.sum()) and len(texts) > 2):
+    elif ({0, 1} <= set(values) and not (many and role in _MARKERS)) or (
+        not many and len(texts) > 2
+    ):
         return table.stray(name, row, complaint)
-    answers = (Answer(f"{quoted(text)} counts as 1", "success", text) for text in texts[:6])
-    return table.error(name, row, f"{complaint} Say which label counts as 1.", *answers)
+    return table.error(name, row, f"{complaint} Say which label counts as 1.", *_as_one(texts))
+
+
+def _as_one(texts: list[str]) -> list[Answer]:
+    return [Answer(f"{quoted(text)} counts as 1", "success", text) for text in texts[:6]]
 
 
 def fill_blanks(
@@ -162,7 +175,15 @@ def fill_blanks(
     blank = np.isnan(numbers)
     if zero is False or not blank.any():
         return
-    blank &= arrays.matching(table.texts(name), "")
+    texts = table.texts(name)
+    # A database writes NULL where a join found nothing, and a ledger a dash for zero.
+    nothing = blank & arrays.among(texts, ("null", "-"))
+    if 5 * nothing.sum() >= max(len(blank), 50) and not (numbers <= 0).any():
+        account.add(
+            f"In {quoted(name)}, {quoted(texts[np.argmax(nothing)])} was taken for a missing "
+            "value. If it means zero, write 0 in its place: that can change the result greatly."
+        )
+    blank &= arrays.matching(texts, "")
     if zero:
         numbers[blank] = 0
         if blank.any():
@@ -180,12 +201,8 @@ def fill_blanks(
         Answer("A blank means zero", "blank_is_zero", True),
         Answer("A blank means not known", "blank_is_zero", False),
     )
-    # A column with no zero of its own may well have left them blank.
-    if (
-        count > 2
-        and 5 * count >= len(blank)
-        and not (numbers <= 0).any()
-        and len(table.columns) > 1
-    ):
+    # A column with hardly a zero of its own may well have left them blank.
+    telling = count > max(2, 5 * (numbers <= 0).sum())
+    if telling and 5 * count >= len(blank) and len(table.columns) > 1:
         raise Question(f"{asked} Leaving those rows out can change the result greatly.", *answers)
     account.add(f"{asked} Those rows were left out.", *answers)

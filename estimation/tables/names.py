@@ -10,10 +10,12 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 class Hint(Enum):
     IDENTIFIER = re.compile(
-        r"\b(?:id|uuid|key|index|rownames?|zip|postcode|code|rank)$|^id\b|\w no$|^#$|^unnamed 0$"
+        r"^(?!count of).*\b(?:id|uuid|key|index|rownames?|zip|postcode|code|rank|sku|phone)$"
+        r"|^id\b|\w no$|^#$|^unnamed 0$"
         r"|^(?:user|row|order|customer|session|visitor|client)id$"
         r"|\w (?:number|num|nr)$|^(?:visitor|session|order|account|member|client|student)$"
         r"|^(?:row|line|batch|lot|run|nr|user|customer|subject|participant|patient|respondent)$"
+        r"|^(?:store|shop|site)$"
     )
     CALENDAR = re.compile(r"^(?:year|month|week|day|hour|day index)$|\b(?:date|timestamp)\b| at$")
     PERCENTAGE = re.compile(r"%|\b(?:rate|ratio|percent(?:age)?|pct|share|ctr|cvr|cr)\b")
@@ -30,8 +32,8 @@ class Hint(Enum):
         r"fail(?:ure|ed)?|miss(?:e|ed)?|loss(?:e)?|lost|tail|no|non ?\w+|not \w+|wrong|bad"
     )
     TRIALS = _words(
-        "trial|visitor|visit|user|session|impression|view|attempt|total|size|inspected|tested"
-        "|sent|sample|patient|at bat|shot|game|n|k"
+        "(?:trial|visitor|visit|user|session|impression|view|attempt|total|size|inspected|tested"
+        "|sent|sample|patient|at bat|shot|game|n|k|count of)(?! (?:hour|day|month|year|time))"
     )
     FREQUENCY = re.compile(r"^(?:count|freq|frequency|n|number|times|votes|tally)s?$")
     EVENTS = _words(
@@ -40,17 +42,19 @@ class Hint(Enum):
     )
     EXPOSURE = re.compile(r"\b(?:exposure|person|years|months|hours|days|time|area|population)\b")
     DURATION = _words(
-        r"duration|\w*time|hour|day|week|month|years|minute|second|wait(?:ing)?|tenure|survival"
-        "|life|cycle|t"
+        r"duration|\w*time|dauer|durée|duración|tiempo|temps|zeit|tage|jour|días|hour|day|week|month|years"
+        "|minute|second|wait(?:ing)?|tenure|survival|life|cycle|t"
     )
     EVENT = _words(
         r"event|status|fail(?:ed|ure)?|died|dead|death|observed|churn(?:ed)?|relapsed?|delta|cens"
-        "|fustat|uncensored|not censored"
+        "|fustat|uncensored|not censored|cancell?ed|ereignis|evento|événement"
     )
-    CENSORED = re.compile(r"(?<!not )\b(?:censor\w*|alive|ongoing|still|active|suspended)\b")
+    CENSORED = re.compile(
+        r"(?<!not )\b(?:[cz]ens(?:or|ur|ier)\w*|cnsr|alive|ongoing|still|active|suspended)\b"
+    )
     MEASUREMENT = _words(
         "value|revenue|amount|spen[dt]|price|cost|income|salary|score|age|height|weight|mass"
-        r"|length|temp(?:erature)?|mean|average|mm|cm|kg|g|ms|usd|eur"
+        r"|length|temp(?:erature)?|mean|average|subtotal|mm|cm|kg|g|ms|usd|eur"
     )
     CATEGORY = _words("face|roll|die|dice|category|choice|answer|rating|grade|class|type")
     # Names for the columns of a table that has one for each group.
@@ -66,6 +70,10 @@ SUCCESS_LABEL = re.compile(
 )
 EVENT_LABEL = re.compile("(?i)dead|died|death|event|fail(ed|ure)?|churned|relapsed?|observed")
 CENSORED_LABEL = re.compile("(?i)censored|alive|ongoing|running|active|suspended")
+# Names that are too plain to be anything else, and names that people use either way round.
+PLAIN_PERCENTAGE = re.compile(r"(?i)(?<!\d)%|percent|(?:conver|click|success)\w*[ _]?rate")
+PLAIN_CENSORING = re.compile("(?i)[cz]ens(?:or|ur|ier)|cnsr")
+EITHER_WAY = re.compile("(?i)cens|censor(?:ing)?|status")
 
 
 def hints(name: str) -> frozenset[Hint]:

@@ -16,6 +16,13 @@ from estimation.tables.rows import Rows
 
 _MARKS = {".": "point", ",": "comma"}
 DATE_ADVICE = "For durations, add a column that holds each end date less its start date."
+# Cells that hold an observation, so that leaving them out would bias the result.
+_NOT_QUITE_NUMBERS = {
+    cells.DATE: f"is a date, not a number. {DATE_ADVICE}",
+    r"\d+:\d\d(?::\d\d)?(?:\.\d+)?": "is a time, not a number. Write it in one unit, as seconds.",
+    r"\d[\d.,]* ?\+|> ?\d[\d.,]*": "is a bound, not a number. For a duration that was cut short, "
+    "write the number alone, and mark its row in a column of censoring.",
+}
 
 
 def read_numbers(table: Rows, column: str, whole: bool) -> tuple[Array, list[str]]:
@@ -67,8 +74,9 @@ def _unreadable(table: Rows, column: str, row: int, decimal: str) -> InputError:
             f"Correct it, or set the decimal mark to {_MARKS[marks[0]]}."
         )
         return table.error(column, row, complaint)
-    if re.fullmatch(cells.DATE, cell):
-        return table.error(column, row, f"is a date, not a number. {DATE_ADVICE}")
+    for pattern, complaint in _NOT_QUITE_NUMBERS.items():
+        if re.fullmatch(pattern, cell):
+            return table.error(column, row, complaint)
     return table.stray(column, row, "is not a number.")
 
 

@@ -24,6 +24,7 @@ class Profile:
     distinct: int  # past ten thousand, it can be too high
     labels: tuple[str, ...]  # the commonest first; none where there are many
     main_labels: tuple[str, ...]  # those that are not strays
+    decimal: str  # the likelier mark
     low: float
     high: float
     skewed: bool  # spread about as widely as waiting times are
@@ -88,7 +89,9 @@ def profile(name: str, texts: Texts, layout: Layout, *, first: bool) -> Profile:
         values, times = tally.field("values"), tally.field("counts").to_numpy()
     if not (kept := ~arrays.among(values, (*cells.MISSING, *layout.missing))).all():
         values, times = values.filter(kept), times[kept]
-    numbers = arrays.parse(values, layout.decimal or arrays.decimal_mark(values) or ".")
+    usual = "," if layout.separator == ";" else "."
+    decimal = layout.decimal or arrays.decimal_mark(values) or usual
+    numbers = arrays.parse(values, decimal)
     known = np.abs(numbers) < 1e100
     words, numbers, weights = values.filter(~known), numbers[known], times[known]
     present, hinted = int(times.sum()), hints(name)
@@ -115,6 +118,7 @@ def profile(name: str, texts: Texts, layout: Layout, *, first: bool) -> Profile:
         distinct=len(values),
         labels=tuple(labels),
         main_labels=tuple(labels)[:2] if rare else tuple(labels),
+        decimal=decimal,
         low=float(numbers.min(initial=np.inf)),
         high=float(numbers.max(initial=-np.inf)),
         skewed=bool(variance > 0.3 * mean**2),

@@ -6,7 +6,7 @@ from estimation.models import MODELS, Model
 from estimation.scenario import MAX_GROUPS
 from estimation.tables import cells, tallies
 from estimation.tables.censoring import censoring_role
-from estimation.tables.names import SUCCESS_LABEL, Hint
+from estimation.tables.names import PLAIN_CENSORING, SUCCESS_LABEL, Hint
 from estimation.tables.profile import Profile
 from estimation.tables.selection import Selection, number_settings
 from estimation.tables.shapes import (
@@ -104,7 +104,7 @@ def _candidates(table: Table) -> Iterator[Candidate]:
 
     # First the readings that several columns bear out.
     for role, marker in markers:
-        plain = "censor" in marker.name.lower()
+        plain = PLAIN_CENSORING.search(marker.name)
         durations = amounts if plain else named(amounts, Hint.DURATION)
         yield from each_as(LIFETIMES, _without(marker, durations), **{role: marker})
     if len(arms := named(columns, Hint.ARM)) > 1 and len(arms) >= len(labels):
@@ -159,7 +159,7 @@ def _without(taken: Profile, columns: list[Profile]) -> list[Profile]:
 def _group(others: list[Profile], *, totals: bool, grouped: bool) -> str | None:
     splitting = [each for each in others if 1 < each.distinct <= MAX_GROUPS]
     if groups := [each for each in splitting if each.is_group]:
-        return groups[0].name
+        return min(groups, key=lambda each: Hint.IDENTIFIER in each.hints).name
     text = [each for each in splitting if not (each.is_numeric or each.is_calendar)]
     text = [each for each in text if not each.is_outcome]
     if totals:

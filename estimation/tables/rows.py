@@ -124,19 +124,21 @@ class Rows:
         )
         apart = row == 0 or number - self._rows[row - 1] > 2
         words = int(self._grid.filled[number - 1])
-        if wordy and (apart or words > 2) and row + 1 < len(self):
+        advice = "Correct it, leave the row out, or name it as a placeholder for missing values."
+        answers = [skip, Answer(f"Take {quoted(cell)} for a missing value", "missing", cell)]
+        if wordy and (apart or words > 1) and row + 1 < len(self):
             below = Answer(f"Read the table that starts in row {number}", "header", number)
             rest = f"{number}-{self._rows[-1] + 1}"
             above = Answer(f"Read only the rows above row {number}", "leave_out", rest)
             advice = f"If it names a column, set the header row to {number}"
-            if not row:
-                advice += ". If not, correct it or leave the row out."
-                return self.error(column, row, f"{complaint} {advice}", below, skip)
-            advice += f" for the second table, or leave out rows {rest} for the first."
-            return self.error(column, row, f"{complaint} {advice}", above, below)
-        advice = "Correct it, leave the row out, or name it as a placeholder for missing values."
-        missing = Answer(f"Take {quoted(cell)} for a missing value", "missing", cell)
-        return self.error(column, row, f"{complaint} {advice}", skip, missing)
+            if row:
+                advice += f" for the second table, or leave out rows {rest} for the first"
+            answers = [above, below] if row else [below]
+            if not row or not apart:
+                advice += ". If not, correct it or leave the row out"
+                answers.append(skip)
+            advice += "."
+        return self.error(column, row, f"{complaint} {advice}", *answers)
 
 
 def _notes_on(layout: Layout, sheets: tuple[str, ...]) -> list[str]:

@@ -121,17 +121,29 @@ def _drop_header_lines(grid: Grid, top: Top, found: Structure) -> None:
 def _drop_inner(grid: Grid, found: Structure) -> None:
     """Leave out comments, subtotals and repeats of the header, wherever they stand."""
     firsts = grid.column(int(np.argmax(grid.occupied)), found.rows)
-    odd = arrays.matching(firsts, rf"(?is){COMMENT}.*|sub-?total:?")
+    odd = arrays.matching(firsts, rf"(?is){COMMENT}.*|sub-?total:?|.* total")
     suspects, texts = found.rows[odd], firsts.filter(odd)
-    subtotals = arrays.matching(texts, "(?i)sub.*")
+    comments = arrays.matching(texts, f"(?is){COMMENT}.*")
+    subtotals = arrays.matching(texts, "(?i)sub-?total:?")
+    if len(texts):  # a pivot table writes “North Total” below the rows of “North”
+        stems = pc.utf8_slice_codeunits(texts, 0, -len(" total"))
+        subtotals |= (
+            ~comments & arrays.as_mask(pc.is_in(stems, firsts)) & (grid.filled[suspects] > 1)
+        )
     found.leave_out(suspects[subtotals], "of totals")
-    found.leave_out(suspects[~subtotals & ~arrays.matching(texts, "# [0-9]+")], "of comments")
+    found.leave_out(suspects[comments & ~arrays.matching(texts, "# [0-9]+")], "of comments")
     # In a single column, a label may well be the same as the column's name.
     if found.header and grid.filled[found.header - 1] > 1:
         repeats = found.rows
         for index, name in enumerate(grid.row(found.header - 1)):
             same = pc.equal(pc.utf8_ltrim(grid.column(index, repeats), "\ufeff"), name)
             repeats = repeats[arrays.as_mask(same)]
+        for place in repeats[grid.filled[repeats - 1] == 0][:1]:
+            found.notes.append(
+                f"Row {place + 1} repeats the header, and the rows below it were added to those "
+                f"above. If they are another table, leave out "
+                f"rows {place + 1}-{found.rows[-1] + 1}."
+            )
         found.leave_out(repeats, "repeating the header")
     if not len(found.rows):
         raise InputError("The file has no rows of data, only a header, totals or comments.")

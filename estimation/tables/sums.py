@@ -9,9 +9,12 @@ import pyarrow.compute as pc  # type: ignore[import-untyped]
 from estimation.numerics import Array
 from estimation.tables import arrays, cells
 from estimation.tables.grid import Grid, Places
-from estimation.tables.header import Top
+from estimation.tables.header import SAMPLE, Top
 
-TOTAL = r"(?i:(?:grand |sub-?)?totals?(?: ?\(.*\))?|sum|summe|gesamt|합계|총계|合计|合計):?"
+TOTAL = (
+    r"(?i:(?:grand |sub-?)?totals?(?: ?\(.*\))?"
+    "|sum|summe|gesamt|totale|totaal|итого|всего|합계|총계|合计|合計):?"
+)
 # These can be real labels too: a rating, a state.
 _STATISTIC = r"(?i:all|overall|mean|average|avg|median|min|max|s\.?d\.?|std\.? ?dev|계|평균):?"
 SUMMARY = f"{TOTAL}|{_STATISTIC}"
@@ -22,7 +25,11 @@ def is_summary(grid: Grid, rows: Places) -> bool:
     row, before = grid.row(rows[-1]), grid.row(rows[-2])
     if (index := label_in(row, TOTAL)) is not None:
         return is_only(grid, rows, index)
-    if (index := label_in(row, _STATISTIC)) is None or not is_only(grid, rows, index):
+    if (index := label_in(row, _STATISTIC)) is None:
+        # Whatever the language of its label, two large sums are no chance.
+        large = cells.is_word(row[0]) and all(len(cell) != 1 for cell in row)
+        return large and 3 < len(rows) <= SAMPLE and _matches(grid, rows, -1, np.sum) > 1
+    if not is_only(grid, rows, index):
         return False
     after_another = label_in(before, SUMMARY) is not None
     set_apart = not grid.filled[rows[-1] - 1] and rows[-2] - rows[0] == len(rows) - 2

@@ -40,6 +40,8 @@ def frequencies(
         others = others or [each for each in faces if each is not count]
         numeric = [each for each in others if each.is_quantity and each not in outcomes]
         hinted = count.hints & {Hint.FREQUENCY, Hint.TRIALS}
+        if others == [first] and Hint.EVENTS in first.hints and _is_run(first):
+            yield Candidate(COUNTS, {"value": first, "count": count})
         if count.is_outcome or not hinted or not others or len(numeric) > 1:
             continue
         keys = [each for each in table.profiles if each in others or each.is_calendar]
@@ -65,19 +67,40 @@ def frequencies(
             yield from each_as(shape, numeric, count=count)
 
 
+def _is_run(column: Profile) -> bool:
+    """Whether a column holds 0, 1, 2, 3… once each."""
+    return column.low == 0 and column.counts == column.distinct == column.high + 1 > 3
+
+
 def totals(table: Table, counts: list[Profile]) -> Iterator[tuple[bool, Candidate]]:
     """Successes beside their trials or failures, and whether that is more than a possibility."""
     spread = table.only(np.arange(len(table)) % (len(table) // _LONGEST + 1) == 0, "")
 
     @cache
-    def numbers(name: str) -> Array:
-        return arrays.parse(spread.texts(name), table.layout.decimal or ".")
+    def numbers(column: Profile) -> Array:
+        return arrays.parse(spread.texts(column.name), column.decimal)
+
+    def is_share(share: Profile) -> bool:
+        """Whether a column is one count as a percentage of another, whatever it is called."""
+        others = [each for each in counts[:6] if each is not share]
+        return any(
+            whole.high != 100
+            and (abs(numbers(share) - 100 * numbers(part) / numbers(whole)) <= 0.5).all()
+            for part, whole in permutations(others, 2)
+            if whole.low > 0 and part.high >= 5
+        )
 
     def is_within(part: Profile, whole: Profile) -> bool:
-        above = np.count_nonzero(numbers(part.name) > numbers(whole.name))
-        below = np.count_nonzero(numbers(part.name) < numbers(whole.name))
+        above = np.count_nonzero(numbers(part) > numbers(whole))
+        below = np.count_nonzero(numbers(part) < numbers(whole))
         return bool(above <= strays(len(spread)) and below > 2 * above)
 
+    # 10 is 20% of 50, and 50% of 20: only the smaller is taken for the percentage.
+    small = [each for each in table.profiles if each.is_quantity and 1 < each.high <= 100]
+    small = [each for each in small[:12] if Hint.TRIALS not in each.hints]
+    share = next(filter(is_share, sorted(small, key=lambda each: each.high)), None)
+    counts = [each for each in counts if each is not share]
+    rest = [each for each in table.profiles if each not in (*counts, share) and not each.percentage]
     # One row for each user, with 0 or 1 beside a count of visits, is not totals.
     by_user = any(each.is_outcome for each in named(table.profiles, Hint.SUCCESS))
     hinted = sorted(counts, key=lambda each: not each.hints & {*_COUNTED, Hint.TRIALS})[:12]
@@ -88,7 +111,11 @@ def totals(table: Table, counts: list[Profile]) -> Iterator[tuple[bool, Candidat
             if success and Hint.FAILURE not in value.hints:
                 yield True, Candidate(TOTALS, {"value": value, "failures": whole})
         elif is_within(value, whole):
-            bare = _is_two_counts(table, counts) and Hint.EXPOSURE not in whole.hints
+            bare = (
+                len(counts) == 2
+                and _only_name_rows(table, rest)
+                and Hint.EXPOSURE not in whole.hints
+            )
             likely = trials or (success and not whole.hints) or bare
             rare = value.is_outcome and trials and whole.low >= 10 and len(table) <= MAX_GROUPS
             if rare or not value.is_outcome:
@@ -109,15 +136,12 @@ def _appeal(pair: tuple[Profile, ...]) -> tuple[float, ...]:
     )
 
 
-def _is_two_counts(table: Table, counts: list[Profile]) -> bool:
-    """Whether this is a short table of names with two counts each, in whatever language."""
-    others = [each for each in table.profiles if each not in counts and not each.percentage]
+def _only_name_rows(table: Table, others: list[Profile]) -> bool:
+    """Whether these columns do no more than name the rows of a short table."""
     names = [
         each
         for each in others
         if not (each.repeats or each.is_numeric or each.numbers_rows or each.is_calendar)
     ]
     short = len(table) <= (MAX_GROUPS if names else 12)
-    return (
-        short and len(counts) == 2 and bool(others) and not any(each.is_quantity for each in others)
-    )
+    return short and bool(others) and not any(each.is_quantity for each in others)

@@ -51,8 +51,10 @@ def read_text(
         if "\0" in head:
             raise InputError(f"The file is not text: it has NUL bytes in it. {_NOT_TEXT}")
         separator = _separator(head, layout) if layout.separator is None else layout.separator
-        reader = _reader(lines(), separator, strict=True)
-        grid = Grid(batched(_checked(reader)), limit)
+        rows = _checked(_reader(lines(), separator, strict=True))
+        if separator in ("\t", " ") and _has_row_names(head, separator):
+            rows = chain([["", *next(rows)]], rows)
+        grid = Grid(batched(rows), limit)
         return grid, replace(layout, encoding=encoding, separator=separator, sheet=None)
     except UnicodeError:
         raise InputError(f"The file is not {encoding} text. Choose another encoding.") from None
@@ -73,6 +75,16 @@ def _encoding(data: bytes) -> str:
         compat_names=False,
     )
     return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
+
+
+def _has_row_names(head: str, separator: str) -> bool:
+    """R writes a quoted name before each row, and no heading above those names."""
+    lines = head[: csv.field_size_limit() // 2].splitlines()[:3]
+    if len(lines) < 3 or not all(line.startswith('"') for line in lines):
+        return False
+    names, *rows = _reader(lines, separator)
+    named = all(len(row) == len(names) + 1 and row[-1] for row in rows)
+    return named and len(names) > 1 and any(map(is_number, rows[0]))
 
 
 def _reader(lines: Iterable[str], separator: str, *, strict: bool = False) -> Iterator[list[str]]:
@@ -114,6 +126,8 @@ def _separator(head: str, layout: Layout) -> str:
         if layout.decimal is None:
             raise _one_or_two(lines[0], ",", Answer("One number", "decimal", ","))
         return ""
+    if _has_row_names(head, " "):
+        return " "
     rows = list(_reader((line.strip() for line in lines), " "))
     aligned = len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
     if (

@@ -22,6 +22,7 @@ from estimation.inference.comparison.groups import Comparison
 from estimation.scenario.examples import COMPARISONS
 
 _MOST_CATEGORICAL = 12
+_MOST_RANKED_LIVE = 40
 
 
 class Compare(ScenarioPage):
@@ -61,7 +62,8 @@ class Compare(ScenarioPage):
             views[pooling.TAB] = Tab("Pooling", partial(pooling.view, bench))
         views[model_check.TAB] = model_check.tab(bench)
         split = comparison.split_warning if comparison else None
-        if pooled and comparison and bench.screen.dragging:  # the ranking waits for the release
+        is_slow = pooled or len(fits) > _MOST_RANKED_LIVE
+        if is_slow and comparison and bench.screen.dragging:  # the ranking waits for the release
             verdict: Child = element("p.verdict", data_frozen=True)
             standings: Child = element(".stack", data_frozen=True, style="--most: 230px")
         else:

@@ -8,6 +8,7 @@ from estimation.dashboard.runtime.elements import Child, element
 from estimation.dashboard.runtime.page import Screen
 from estimation.dashboard.runtime.routes import REGRESSION
 from estimation.dashboard.widgets.toolbar import menu, open_button, save_button, ways_to_share
+from estimation.file_limits import BROWSER_LIMIT
 from estimation.regression.scenario import RegressionScenario
 from estimation.scenario.heading import Heading
 
@@ -16,7 +17,13 @@ def toolbar(study: Study, screen: Screen[Study]) -> Child:
     def save() -> Download | Study:
         if study.problem:
             return study.saying(f"Nothing was saved. {study.problem}")
-        return Download("regression.json", "application/json", study.scenario.to_json())
+        text = study.scenario.to_json()
+        if len(text.encode()) > BROWSER_LIMIT:
+            return study.saying(
+                "Nothing was saved: with all its rows, the file would be too large to open here. "
+                "Keep the table instead."
+            )
+        return Download("regression.json", "application/json", text)
 
     share = menu("share", "Share", screen.chrome, lambda: _share(study, screen.url))
     return element(".row.backstage", open_button(), save_button(save), share)

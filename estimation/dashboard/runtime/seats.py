@@ -35,7 +35,7 @@ class Seat:
         self.is_taken, self.on_leaving = is_taken, on_leaving
         self.last_taken = time.monotonic()
         self._lock = threading.Lock()
-        self._last_turn = 0.0
+        self.last_turn = 0.0
         self._unpacks_large = self._is_put_away = False
 
     def arrive(self, page: Page[Any], address: Address) -> None:
@@ -51,7 +51,7 @@ class Seat:
         with memory.turn(partial(progress, 0)), self._lock:
             self._make_room(_ROOM_TO_READ if brings_file or self._is_put_away else _ROOM_TO_WORK)
             held, started = self.conversation.session.bytes_held, time.thread_time()
-            self._is_put_away, self._last_turn = False, time.monotonic()
+            self._is_put_away, self.last_turn = False, time.monotonic()
             answer = self._answer(request, progress)
             was_long = time.thread_time() - started > _LONG_SECONDS
             if brings_file:
@@ -80,8 +80,8 @@ class Seat:
 
     def _make_room(self, room: int) -> None:
         """Put away what others have worked out from large files, the longest unused first."""
-        others = [seat for seat in list(SEATS.values()) if seat._last_turn and seat is not self]
-        for seat in sorted(others, key=lambda seat: seat._last_turn):
+        others = [seat for seat in list(SEATS.values()) if seat.last_turn and seat is not self]
+        for seat in sorted(others, key=lambda seat: seat.last_turn):
             if memory.spare() >= room:
                 return
             if seat._is_large and not seat._is_put_away and seat._lock.acquire(timeout=1):
@@ -115,11 +115,12 @@ def _start_sweeping(pause: float) -> None:
 
 
 def _clear_seats(patience: float) -> bool:
-    count, now = 0, time.monotonic()
+    """Says whether memory is worth giving back, which stalls everyone for a moment."""
+    cleared, now = [], time.monotonic()
     for seat in list(SEATS.values()):
         if seat.is_taken():
             seat.last_taken = now
         elif now - seat.last_taken > patience and SEATS.pop(seat.key, None) is not None:
             seat.on_leaving()
-            count += 1
-    return count > 0
+            cleared.append(seat)
+    return bool(cleared) and (not SEATS or any(seat.last_turn for seat in cleared))

@@ -24,7 +24,8 @@ def faults(visitor, where):
 def test_the_check_sees_overprinted_and_clipped_text(visit):
     visitor = visit()
     visitor.page.add_style_tag(
-        content=".sentence { margin-bottom: -50px } .card { width: 40px; flex: none !important; overflow: hidden; white-space: nowrap }"
+        content=".sentence { margin-bottom: -50px } "
+        ".card { width: 40px; flex: none !important; overflow: hidden; white-space: nowrap }"
     )
     found = " ".join(faults(visitor, ""))
     assert "overprinted: After 7 successes" in found

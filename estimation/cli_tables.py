@@ -36,9 +36,11 @@ _OPTIONS = (
     click.option("--model", type=click.Choice(MODEL_NAMES), help="Reads FILE as a table."),
     click.option(
         "--value",
+        "--y",
+        "value",
         metavar="COLUMN",
         multiple=True,
-        help="The observations. Repeat it if each group has a column.",
+        help="The observations, or what to predict. Repeat it if each group has a column.",
     ),
     click.option("--x", metavar="COLUMN", multiple=True, help="linear: a column to predict from."),
     click.option("--degree", type=int, help="linear: of the polynomial in one column."),

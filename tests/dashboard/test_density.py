@@ -138,7 +138,7 @@ def test_saved_settings_open_before_or_after_their_file():
             other.upload(file, "mine.csv")
         assert shown(other) == shown(page)
     other.upload('{"model": "binomial"}')
-    assert "no settings for Density" in other.text()
+    assert "belongs to the Explore page" in other.text()
     assert shown(other) == shown(page)
 
 

@@ -2,11 +2,14 @@
 
 import csv
 import io
+import itertools
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from estimation.dashboard.density.page import DensityPage
+from estimation.dashboard.explore.page import Explore
 from estimation.dashboard.regression.page import RegressionPage
 from estimation.regression.examples import EXAMPLES
 from support.tab import Tab
@@ -113,7 +116,8 @@ def test_a_visitors_table(tab):
     tab.upload(TABLE)
     assert "1 with no value in “area”" in tab.text()
     assert "“town” holds text" in tab.text()
-    assert not tab.address
+    assert tab.address["file"] == "export.csv"
+    assert "260" not in str(tab.address)
     tab.send("table.x", "area")
     tab.send("prior.family", "flat")
     tab.send("share")
@@ -141,3 +145,63 @@ def test_a_file_that_cannot_be_used_says_why_and_loses_nothing(tab, content, nam
     tab.upload(content, name)
     assert words in tab.text()
     assert tab.state.scenario == before
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_after_a_reload_the_file_is_asked_for_and_every_setting_comes_back(tab, saved):
+    content, name = TABLE + b"Rye,70,5,170\nEly,999,1,1\n", "houses.csv"
+    tab.upload(content, name)
+    tab.send("table.leave_out", "8")
+    tab.send("table.y", "area")
+    tab.send("table.x", "price")
+    if saved:
+        content, name = tab.download("scenario:save").encode(), "houses.json"
+        tab.upload(content, name)
+    tab.send("prior.family", "laplace")
+    tab.send("noise", "known")
+    for path, text in {"prior.scale": 7, "sigma": 3, "degree": 2, "rows": 4, "level": 0.9}.items():
+        tab.type(path, text)
+    tab.send("tab:contours")
+    tab.send("pair.0", "2")
+
+    again = Tab(RegressionPage, Tab(RegressionPage, tab.address).address)
+    assert name in again.text()
+    assert again.named("table:again")
+    assert not again.figures
+    again.upload(b"", "wrong.csv")
+    again.send("table:cancel")
+    again.upload(content, name.replace(".", " (1)."))
+    assert (again.state.scenario, again.state.tab) == (tab.state.scenario, "contours")
+
+
+@pytest.mark.parametrize("settings", ["{", '{"numbers":{"width":-1},"family":"normal"}'])
+def test_an_address_with_bad_settings_says_so(settings):
+    assert "could not be opened" in Tab(RegressionPage, {"file": "a", "settings": settings}).text()
+
+
+def test_a_second_file_that_cannot_be_read_does_not_cost_the_first(tab):
+    tab.upload(TABLE)
+    tab.upload(b"", "empty.csv")
+    tab.upload(b"town\nEly\n", "towns.csv")
+    tab.send("table:cancel")
+    tab.send("table.x", "age")
+    assert tab.state.data.x.T.tolist() == [[10, 30, 5, 20, 45]]
+
+
+def test_a_table_keeps_the_width_that_the_user_set_and_suits_the_rest_to_its_units(tab):
+    tab.upload(TABLE)
+    assert tab.state["width"] > np.std([110, 150, 260, 100])
+    tab.type("prior.sd", "33")
+    tab.send("table.y", "age")
+    tab.upload(TABLE, "other.csv")
+    assert (tab.state["width"], tab.state.scenario.sigma) == (33, None)
+    assert "Your prior is as you set it" in tab.text()
+
+
+@pytest.mark.parametrize(
+    ("home", "other"), list(itertools.permutations([Explore, RegressionPage, DensityPage], 2))
+)
+def test_a_file_saved_on_another_page_names_that_page(home, other):
+    tab = Tab(other)
+    tab.upload(Tab(home).download("scenario:save").encode(), "saved.json")
+    assert f"belongs to the {home.route.title} page" in tab.text()

@@ -10,10 +10,9 @@ from estimation.dashboard.density.examples import EXAMPLES
 from estimation.dashboard.density.methods import METHODS, SLIDERS
 from estimation.dashboard.density.state import Desk, Setup
 from estimation.dashboard.importer.source import Source
-from estimation.dashboard.runtime.page import Address, File
+from estimation.dashboard.runtime.page import Address
 from estimation.dashboard.widgets.entries import Entry
 from estimation.errors import InputError
-from estimation.tables import Layout
 from estimation.tables.pasted import read_number
 
 PARAMETERS = (
@@ -22,20 +21,27 @@ PARAMETERS = (
 )
 
 
-class Saved(msgspec.Struct):
+class _Saved(msgspec.Struct):
     density: Address
     version: int = 1
 
 
+def as_saved(desk: Desk) -> str:
+    return msgspec.json.format(msgspec.json.encode(_Saved(address_of(desk))).decode())
+
+
+def read_saved(content: bytes) -> Address:
+    try:
+        return msgspec.json.decode(content, type=_Saved).density
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        raise InputError("It holds no settings for Density.") from None
+
+
 def address_of(desk: Desk) -> Address:
     setup, source = desk.setup, desk.setup.source
-    layout = source and {
-        key: value for key, value in vars(source.layout).items() if value != getattr(Layout, key)
-    }
     address = {
         "example": None if source else desk.current,
-        "file": source and source.file.name,
-        "layout": msgspec.json.encode(layout).decode() if layout else None,
+        **(source.address if source else {}),
         "columns": None if setup.columns is None else _joined(setup.columns),
         "axes": _joined(setup.axes) or None,
         "tab": desk.tab,
@@ -52,11 +58,11 @@ def opened(desk: Desk, address: Address) -> Desk:
     key = address.get("example", "")
     key = key if key in EXAMPLES else next(iter(EXAMPLES))
     setup = Setup(columns=EXAMPLES[key].columns)
-    if name := address.get("file"):
-        key, setup = f"awaited:{name}", Setup(Source(File(name), _layout(address)))
+    if named := Source.at(address):
+        key, setup = f"awaited:{named.file.name}", Setup(named)
         for other, held in desk.setups.items():
-            if held.source and held.source.file.name == name:
-                key, setup = other, Setup(Source(held.source.file, _layout(address)), held.size)
+            if held.source and held.source.file.name == named.file.name:
+                key, setup = other, Setup(replace(named, file=held.source.file), held.size)
     entries = dict(setup.entries)
     for slider in SLIDERS.keys() & address.keys():
         with suppress(InputError):
@@ -71,13 +77,6 @@ def opened(desk: Desk, address: Address) -> Desk:
         entries=entries,
     )
     return replace(desk.showing(key, setup), tab=address.get("tab", "fits"))
-
-
-def _layout(address: Address) -> Layout:
-    try:
-        return msgspec.json.decode(address.get("layout", "{}"), type=Layout)
-    except (msgspec.DecodeError, InputError):
-        return Layout()
 
 
 def _joined(names: tuple[str, ...]) -> str:

@@ -110,7 +110,7 @@ def _scores(scores: dict[str, float], best: str | None) -> Child:
 
 FITS = Topic(
     "Fits",
-    "Narrow the bandwidth: the kernel hugs these rows, and predicts unseen ones worse.",
+    "Move the bandwidth. Too wide, the kernel blurs the shape; too narrow, it hugs these rows.",
     lambda study: None,
     _find,
     _added,

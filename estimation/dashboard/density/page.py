@@ -7,11 +7,15 @@ from functools import partial
 from pathlib import PurePath
 from urllib.parse import urlencode
 
-import msgspec
-
 from estimation import tables
 from estimation.dashboard import widgets
-from estimation.dashboard.density.address import PARAMETERS, Saved, address_of, opened
+from estimation.dashboard.density.address import (
+    PARAMETERS,
+    address_of,
+    as_saved,
+    opened,
+    read_saved,
+)
 from estimation.dashboard.density.classification import CLASSIFICATION
 from estimation.dashboard.density.controls import data_controls, topic_controls
 from estimation.dashboard.density.examples import EXAMPLES
@@ -22,7 +26,8 @@ from estimation.dashboard.density.quantisation import QUANTISATION
 from estimation.dashboard.density.state import TABLE, Desk, Setup
 from estimation.dashboard.density.study import Study
 from estimation.dashboard.density.topic import Finding, Topic
-from estimation.dashboard.importer.source import Source, ask_again
+from estimation.dashboard.importer.saved import is_saved, saved_for
+from estimation.dashboard.importer.source import Source, ask_again, is_same
 from estimation.dashboard.runtime.effects import Download
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.dashboard.runtime.page import Address, File, Page, Screen
@@ -65,17 +70,15 @@ class DensityPage(Page[Desk]):
 
     def take(self, state: Desk, file: File, screen: Screen[Desk]) -> Desk:
         content, key = screen.contents[file], f"file:{file.key}"
-        if content[:100].lstrip()[:1] in ("{", b"{"):
+        if is_saved(file, screen):
             try:
-                return self.open(state, msgspec.json.decode(content, type=Saved).density)
-            except (msgspec.DecodeError, RecursionError, UnicodeError):
-                return state.saying(
-                    "This file holds no settings for Density. Try Explore or Compare."
-                )
+                return self.open(state, read_saved(saved_for(DENSITY, file, screen)))
+            except InputError as error:
+                return state.saying(f"The file could not be opened. {error}")
         awaited = state.setup.source
         if awaited and awaited.file not in screen.contents:
             setup = replace(state.setup, source=replace(awaited, file=file), size=len(content))
-            same = file.name == awaited.file.name
+            same = is_same(awaited.file.name, file)
             restored = (state.without(state.current) if same else state).showing(key, setup)
             # Under another name it may be another table, whose rows must not be left out unasked.
             with suppress(InputError):
@@ -96,8 +99,7 @@ class DensityPage(Page[Desk]):
         def save() -> Download | Desk:
             if wrong := [each.problem for each in state.setup.entries.values() if each.problem]:
                 return state.saying(f"Nothing was saved. {wrong[0]}")
-            text = msgspec.json.format(msgspec.json.encode(Saved(address_of(state))).decode())
-            return Download("density.json", "application/json", text)
+            return Download("density.json", "application/json", as_saved(state))
 
         def share() -> Child:
             return toolbar.link_to_copy(f"{screen.url}?{urlencode(address_of(state))}")

@@ -21,9 +21,10 @@ from estimation.dashboard.editor.toolbar import toolbar
 from estimation.dashboard.editor.work import Work
 from estimation.dashboard.importer import addresses
 from estimation.dashboard.importer.preview import preview, taking
+from estimation.dashboard.importer.saved import is_saved, saved_for
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.dashboard.runtime.page import Address, File, Page, Screen
-from estimation.dashboard.runtime.routes import COMPARE, Route
+from estimation.dashboard.runtime.routes import COMPARE, EXPLORE, Route
 from estimation.dashboard.widgets.qr_code import qr_code
 from estimation.errors import InputError
 from estimation.scenario import Scenario
@@ -75,10 +76,10 @@ class ScenarioPage(Page[Work]):
         yield from islice((origin.file for origin in origins if origin), 1)
 
     def take(self, state: Work, file: File, screen: Screen[Work]) -> Work:
-        if not file.name.lower().endswith(".json") and screen.contents[file][:1] not in ("{", b"{"):
+        if not is_saved(file, screen):
             return taking(state, file, screen, grouped=self.route is COMPARE)
         try:
-            opened = Work.of(Scenario.from_json(screen.contents[file]), private=True)
+            opened = Work.of(Scenario.from_json(saved_for(EXPLORE, file, screen)), private=True)
         except InputError as error:
             return state.saying(f"The file could not be opened. {error}")
         return state.giving_way_to(opened)

@@ -1,6 +1,5 @@
 """From a file to a scenario: the user checks how it was read, and says which column is what."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +10,7 @@ from estimation.dashboard.editor.work import Work
 from estimation.dashboard.importer.adoption import adopted, has_chosen_prior, with_edits
 from estimation.dashboard.importer.columns import column_controls
 from estimation.dashboard.importer.intake import Choice, Intake, Origin
-from estimation.dashboard.importer.source import Source, asking
+from estimation.dashboard.importer.source import Source, asking, is_same
 from estimation.dashboard.runtime.effects import AskForFile
 from estimation.dashboard.runtime.elements import Child, Element, element
 from estimation.dashboard.runtime.page import File, Screen
@@ -29,11 +28,11 @@ def taking(work: Work, file: File, screen: Screen[Work], *, grouped: bool) -> Wo
     if (
         waiting
         and waiting.source.file not in screen.contents
-        and _is_same(waiting.source.file.name, file)
+        and is_same(waiting.source.file.name, file)
     ):
         return replace(work, intake=replace(waiting, source=replace(waiting.source, file=file)))
     source = work.draft.source
-    if source and not _is_held(work, screen) and _is_same(source.file, file):
+    if source and not _is_held(work, screen) and is_same(source.file, file):
         with suppress(InputError):
             again = _as_before(work, file, grouped=grouped)
             if again.choice and again.choice.suits(again.source.table(screen)):
@@ -172,8 +171,3 @@ def _as_before(work: Work, file: File, *, grouped: bool) -> Intake:
 
 def _is_held(work: Work, screen: Screen[Work]) -> bool:
     return work.origin is not None and work.origin.file in screen.contents
-
-
-def _is_same(name: str, file: File) -> bool:
-    """A browser calls a second download “export (1).csv”."""
-    return len({re.sub(r" ?\(\d+\)", "", each) for each in (name, file.name)}) == 1

@@ -1,16 +1,19 @@
 """A visitor's file, how it is being read, and a preview of that."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Self
 
+import msgspec
+
 from estimation import tables
 from estimation.dashboard import widgets
 from estimation.dashboard.runtime.effects import AskForFile
 from estimation.dashboard.runtime.elements import Child, Element, element
-from estimation.dashboard.runtime.page import File, Screen
+from estimation.dashboard.runtime.page import Address, File, Screen
 from estimation.errors import InputError, quoted
 from estimation.formatting import counted
 from estimation.tables import Answer, Layout, Question
@@ -26,6 +29,22 @@ class Source:
     file: File
     layout: Layout = field(default_factory=Layout)
     mistyped: tuple[str, str, str] | None = None  # a setting, its text, and what is wrong with it
+
+    @classmethod
+    def at(cls, address: Address) -> Self | None:
+        """The one that an address names. Its file is not held, and has to be asked for."""
+        if not (name := address.get("file")):
+            return None
+        try:
+            return cls(File(name), msgspec.json.decode(address.get("layout", "{}"), type=Layout))
+        except (msgspec.DecodeError, InputError):
+            return cls(File(name))
+
+    @property
+    def address(self) -> Address:
+        chosen = {k: value for k, value in vars(self.layout).items() if value != getattr(Layout, k)}
+        layout = {"layout": msgspec.json.encode(chosen).decode()} if chosen else {}
+        return {"file": self.file.name} | layout
 
     def table(self, screen: Screen[Any]) -> "tables.Table":
         """Raises InputError. The file is parsed again only if its cells could differ."""
@@ -206,6 +225,11 @@ def asking(
         for place, answer in enumerate(answers)
     ]
     return widgets.notice(text, element("span.row", buttons) if buttons else None)
+
+
+def is_same(name: str, file: File) -> bool:
+    """A browser calls a second download “export (1).csv”."""
+    return len({re.sub(r" ?\(\d+\)", "", each) for each in (name, file.name)}) == 1
 
 
 def ask_again(name: str) -> Element:

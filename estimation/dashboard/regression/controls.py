@@ -6,30 +6,25 @@ from typing import Any
 
 from estimation.dashboard import widgets
 from estimation.dashboard.regression import own_table, points
-from estimation.dashboard.regression.study import Study
+from estimation.dashboard.regression.study import FIELDS, Study
 from estimation.dashboard.runtime.effects import AskForFile
 from estimation.dashboard.runtime.elements import Child, Element, element
 from estimation.dashboard.runtime.page import Screen
-from estimation.distributions.base import LEVEL
-from estimation.fields import Number, positive
 from estimation.formatting import plain
 from estimation.regression import wording
-from estimation.regression.data import DEGREE
 from estimation.regression.examples import EXAMPLES
 from estimation.regression.penalties import PENALTIES
-from estimation.regression.result import SIGMA
 
 _FAMILIES = {"flat": "Flat", "normal": "Normal: ridge", "laplace": "Laplace: lasso"}
 _NOISES = {"unknown": "Unknown", "known": "Known"}
-_WIDTH = positive("Width", "How far y may change when a column moves by one standard deviation.")
-_LEVEL = replace(LEVEL, span=(0.5, 0.999))
 
 
 def controls(study: Study, screen: Screen[Study]) -> Child:
     # The sliders' spans come from before the drag, as a moving point must not move them.
     spread = float(f"{screen.settled.data.spread:.0e}")
 
-    def slider(name: str, field: Number, path: str = "", **options: Any) -> Element:
+    def slider(name: str, path: str = "", **options: Any) -> Element:
+        field = study.scenario.rows_field if name == "rows" else FIELDS[name]
         put = partial(study.with_entry, name)
         return study.entries[name].control(path or name, field, put, **options)
 
@@ -47,34 +42,32 @@ def controls(study: Study, screen: Screen[Study]) -> Child:
     opener = widgets.button("table:open", "Open a table…", AskForFile, "quiet")
     widths = spread / 1e3, spread * 1e3
     return [
-        element("section.pickers", widgets.labelled("Example", _examples(study))),
+        examples(study),
         element(
             "section.prior",
             element("h2", widgets.explained("Prior"), "on the coefficients"),
             family,
-            slider("width", _WIDTH, f"prior.{penalty.width_field}", span=widths)
-            if penalty
-            else None,
+            slider("width", f"prior.{penalty.width_field}", span=widths) if penalty else None,
             widgets.hint(_penalty_line(study)) if penalty else None,
         ),
         element(
             "section.likelihood",
             element("h2", "Model"),
-            slider("degree", DEGREE) if study.is_polynomial else _along(study),
+            slider("degree") if study.is_polynomial else _along(study),
             widgets.labelled("Noise", noise),
-            slider("sigma", SIGMA, span=(spread / 100, spread * 10)) if study.knows_sigma else None,
+            slider("sigma", span=(spread / 100, spread * 10)) if study.knows_sigma else None,
         ),
         element(
             "section.likelihood",
             element(".spread", element("h2", "Data"), opener),
-            slider("rows", study.scenario.rows_field, suggested=len(study.data)),
+            slider("rows", suggested=len(study.data)),
             element(".part.backstage", _data(study, screen)),
         ),
-        element("section.posterior", slider("level", _LEVEL)),
+        element("section.posterior", slider("level")),
     ]
 
 
-def _examples(study: Study) -> Element:
+def examples(study: Study) -> Element:
     titles = {key: example.title for key, example in EXAMPLES.items()}
     chosen = study.example if study.story and study.story.scenario == study.scenario else ""
     if not chosen:  # once a control has moved, the example must be there to choose again
@@ -83,7 +76,8 @@ def _examples(study: Study) -> Element:
     def choose(key: str) -> Study | None:
         return Study.of(EXAMPLES[key].scenario, example=key, tab=study.tab) if key else None
 
-    return widgets.select("example", "Example", titles, chosen, choose)
+    picker = widgets.select("example", "Example", titles, chosen, choose)
+    return element("section.pickers", widgets.labelled("Example", picker))
 
 
 def _penalty_line(study: Study) -> str:

@@ -5,12 +5,16 @@ from dataclasses import replace
 from estimation.charts.parts import shortened
 from estimation.charts.regression.curve import MOST_POINTS
 from estimation.dashboard import widgets
-from estimation.dashboard.importer.source import Source
+from estimation.dashboard.importer.source import Source, is_same
 from estimation.dashboard.regression.study import OwnTable, Study
 from estimation.dashboard.runtime.elements import Child, element
-from estimation.dashboard.runtime.page import Screen
+from estimation.dashboard.runtime.page import File, Screen
 from estimation.errors import InputError, quoted
+from estimation.formatting import plain
+from estimation.regression.data import Rows
+from estimation.regression.penalties import PENALTIES
 from estimation.regression.scenario import RegressionScenario
+from estimation.tables import Layout
 
 _MOST_OFFERED = 200  # columns
 
@@ -27,12 +31,39 @@ def read(study: Study, own: OwnTable, screen: Screen[Study]) -> Study:
     own = OwnTable(own.source, data.response, data.columns, account)
     if study.table and study.table.account and study.data.response == data.response:
         return replace(study.with_data(data), table=own)
+    return _afresh(study, data, own)
+
+
+def _afresh(study: Study, data: Rows, own: OwnTable) -> Study:
+    """On another y. What the user has set stays, and the rest takes its units."""
     fresh = Study.of(RegressionScenario(data, level=study["level"]), private=True, table=own)
+    for name in study.chosen - {"rows"}:
+        fresh = fresh.with_entry(name, study.entries[name])
     summary = data.summary(1)
     closest = int(abs(summary.target @ summary.design).argmax())
-    return replace(fresh, column=closest, family=study.family, tab="table").saying(
-        f"The prior's width and σ start afresh, in the units of {quoted(data.response)}."
+    known = study.knows_sigma and "sigma" in study.chosen
+    fresh = replace(fresh, column=closest, family=study.family, knows_sigma=known, tab="table")
+    if not known and ("width" not in study.chosen or study.family not in PENALTIES):
+        return fresh
+    return fresh.saying(
+        f"Your {'σ' if known else 'prior'} is as you set it. Check that it suits "
+        f"{quoted(data.response)}, whose standard deviation is {plain(data.spread, 2)}."
     )
+
+
+def taking(study: Study, file: File, screen: Screen[Study]) -> Study:
+    """A file that the page had asked for is read as it was before, with every setting."""
+    wanted, study = study.to_restore, study.table.before or study if study.table else study
+    blank = replace(study, table=None, awaited=None)
+    if wanted and wanted.source.file not in screen.contents:
+        source, settings = wanted
+        own = OwnTable(replace(source, file=file), settings.response, settings.columns)
+        # Under another name it may be another table, whose rows must not be left out unasked.
+        if is_same(source.file.name, file) or (settings.columns and source.layout == Layout()):
+            again = read(blank, own, screen)
+            if again.table and again.table.account:
+                return replace(again.set_as(settings), tab=study.tab)
+    return read(blank, OwnTable(Source(file), before=study), screen)
 
 
 def column_controls(study: Study, own: OwnTable, screen: Screen[Study]) -> Child:
@@ -66,7 +97,7 @@ def column_controls(study: Study, own: OwnTable, screen: Screen[Study]) -> Child
         if name != own.response
     ]
     responses = {name: shortened(name) for name in names}
-    alone = {"": "Only one…"} | {
+    alone = {"": f"{len(chosen)} columns, chosen below" if len(chosen) > 1 else "Choose…"} | {
         key: text for key, text in responses.items() if key != own.response
     }
     return [
@@ -95,7 +126,8 @@ def table_tab(study: Study, own: OwnTable, screen: Screen[Study]) -> Child:
         except InputError:
             names = ()
         kept = own.response in names and set(own.columns or ()) <= set(names)
-        return read(study, replace(own, source=source) if kept else OwnTable(source), screen)
+        proposed = OwnTable(source, before=own.before)
+        return read(study, replace(own, source=source) if kept else proposed, screen)
 
     try:
         own.source.table(screen)
@@ -108,9 +140,10 @@ def table_tab(study: Study, own: OwnTable, screen: Screen[Study]) -> Child:
         lambda: replace(study, table=None, tab=""),
         disabled=bool(own.error) or len(study.data) > MOST_POINTS,
     )
+    cancel = widgets.button("table:cancel", "Cancel", lambda: own.before)
     return element(
         ".aside",
-        element(".stack", own.source.controls(screen, put), release),
+        element(".stack", own.source.controls(screen, put), cancel if own.before else release),
         element(
             ".stack",
             problem or widgets.notes(own.account * (not own.error)),

@@ -1,22 +1,24 @@
 """The Regression page."""
 
-import codecs
 from collections.abc import Iterator, Sized
 from dataclasses import replace
 
 from estimation import links
 from estimation.dashboard import widgets
-from estimation.dashboard.importer.source import Source
+from estimation.dashboard.importer.saved import is_saved, saved_for
+from estimation.dashboard.importer.source import ask_again, is_same
+from estimation.dashboard.regression import address as file_address
 from estimation.dashboard.regression import own_table
-from estimation.dashboard.regression.controls import controls
+from estimation.dashboard.regression.controls import controls, examples
 from estimation.dashboard.regression.results import results
-from estimation.dashboard.regression.study import OwnTable, Study
+from estimation.dashboard.regression.study import Study
 from estimation.dashboard.regression.toolbar import toolbar
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.dashboard.runtime.page import Address, File, Page, Screen
 from estimation.dashboard.runtime.routes import REGRESSION
 from estimation.dashboard.widgets.qr_code import qr_code
 from estimation.errors import InputError
+from estimation.formatting import counted
 from estimation.regression import wording
 from estimation.regression.examples import EXAMPLES
 from estimation.regression.scenario import RegressionScenario
@@ -26,7 +28,7 @@ _TAB = "tab"
 
 class RegressionPage(Page[Study]):
     route = REGRESSION
-    parameters = (links.PARAMETER, _TAB)
+    parameters = (links.PARAMETER, _TAB, "file", "layout", file_address.SETTINGS)
 
     def start(self) -> Study:
         key, example = next(iter(EXAMPLES.items()))
@@ -34,9 +36,10 @@ class RegressionPage(Page[Study]):
 
     def open(self, state: Study, address: Address, handed: object = None) -> Study:
         tab = address.get(_TAB, "")[:20]
-        if links.PARAMETER not in address:
-            return replace(state, tab=tab)
         try:
+            if links.PARAMETER not in address:
+                awaited = file_address.read(address)
+                return replace(state, awaited=awaited, tab=tab)
             scenario = links.decode_regression(address[links.PARAMETER])
         except InputError as error:
             return state.saying(f"The link could not be opened. {error}")
@@ -50,23 +53,28 @@ class RegressionPage(Page[Study]):
         return study.saying("This has taken the place of what was here. Undo brings that back.")
 
     def address(self, state: Study) -> Address:
-        link = {links.PARAMETER: state.link} if not state.private and state.link else {}
+        if awaited := state.to_restore:
+            link = file_address.write(awaited)
+        else:
+            link = {links.PARAMETER: state.link} if not state.private and state.link else {}
         return link | ({_TAB: state.tab} if link and state.tab else {})
 
     def take(self, state: Study, file: File, screen: Screen[Study]) -> Study:
-        content = screen.contents[file]
-        saved = content.encode(errors="replace") if isinstance(content, str) else content
-        saved = saved.removeprefix(codecs.BOM_UTF8)
-        if not file.name.lower().endswith(".json") and saved[:1] != b"{":
-            return own_table.read(replace(state, table=None), OwnTable(Source(file)), screen)
+        if not is_saved(file, screen):
+            return own_table.taking(state, file, screen)
         try:
-            return self._in_place_of(state, RegressionScenario.from_json(saved), private=True)
+            scenario = RegressionScenario.from_json(saved_for(REGRESSION, file, screen))
         except InputError as error:
             return state.saying(f"The file could not be opened. {error}")
+        study = self._in_place_of(state, scenario, private=True, saved_in=file.name)
+        if state.awaited and is_same(state.awaited.source.file.name, file):
+            return replace(study.set_as(state.awaited.settings), tab=state.tab)
+        return study
 
     def files(self, state: Study) -> Iterator[File]:
         if state.table:
             yield state.table.source.file
+            yield from self.files(state.table.before) if state.table.before else ()
 
     def bulk(self, state: Study) -> Iterator[Sized]:
         yield from (state.data.remembered("cells", state.data.x.T.ravel), state.data.y)
@@ -75,30 +83,47 @@ class RegressionPage(Page[Study]):
         return toolbar(state, screen)
 
     def view(self, state: Study, screen: Screen[Study]) -> Child:
-        address, story = self.address(screen.settled), state.story
-        unread = state.table and state.table.error
-        heading = story.question if story else wording.title(state.draft)
-        unkept = "The address does not hold these rows, so Save before you reload."
-        line = story.story if story else "Your own points." if address else unkept
-        return element(
-            ".bench.regression",
-            element(
-                ".controls",
-                controls(state, screen),
-                qr_code(address, screen),
-                role="group",
-                aria_label="Controls",
-            ),
-            element(
-                "section.results" + ".outdated" * bool(state.problem and not unread),
-                None
-                if state.table and not state.table.account
-                else element("header.topic", element("h2", heading), element("p.story-line", line)),
-                widgets.message(state.message, lambda: state.saying("")),
-                widgets.notice(f"{state.problem} This is the last valid result.")
-                if state.problem and not (state.table and not state.table.account)
-                else None,
-                results(state, screen),
-                aria_label="Results",
-            ),
+        if state.awaited:
+            return _bench(
+                state,
+                examples(replace(state, example="")),
+                ask_again(state.awaited.source.file.name),
+            )
+        address = {} if state.private else self.address(screen.settled)
+        sidebar = [controls(state, screen), qr_code(address, screen)]
+        if state.table and not state.table.account:  # it has given no rows yet
+            return _bench(state, sidebar, own_table.table_tab(state, state.table, screen))
+        problem = state.problem and widgets.notice(
+            f"{state.problem} This is the last valid result."
         )
+        heading = _heading(state, linked=bool(address))
+        return _bench(state, sidebar, [problem or None, results(state, screen)], heading)
+
+
+def _heading(state: Study, *, linked: bool) -> Child:
+    if state.story:
+        title, line = state.story.question, state.story.story
+    else:
+        file = state.to_restore and state.to_restore.source.file.name
+        unkept = "The address does not hold these points, so Save before you reload."
+        origin = f"From {file}." if file else "Your own points." if linked else unkept
+        title, line = (
+            wording.question(state.draft),
+            f"{origin} {counted(len(state.draft.rows), 'row')} used.",
+        )
+    return element("header.topic", element("h2", title), element("p.story-line", line))
+
+
+def _bench(state: Study, sidebar: Child, content: Child, heading: Child = None) -> Child:
+    outdated = heading and state.problem and not (state.table and state.table.error)
+    return element(
+        ".bench.regression",
+        element(".controls", sidebar, role="group", aria_label="Controls"),
+        element(
+            "section.results.outdated" if outdated else "section.results",
+            heading,
+            widgets.message(state.message, lambda: state.saying("")),
+            content,
+            aria_label="Results",
+        ),
+    )

@@ -20,8 +20,6 @@ def results(study: Study, screen: Screen[Study]) -> Child:
     further = widgets.tabs(
         views, study.tab, lambda key: replace(study, tab="" if key == study.tab else key)
     )
-    if study.table and not study.table.account:  # it has given no rows yet
-        return views["table"].view()
     # The checks pass over every row, so they wait for a drag to end.
     judged = (screen.settled if screen.dragging else study).draft
     roomy = study.tab not in views

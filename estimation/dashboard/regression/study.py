@@ -3,20 +3,55 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+import msgspec
 
 from estimation import links
 from estimation.dashboard.importer.source import Source
+from estimation.dashboard.runtime.page import File
 from estimation.dashboard.widgets.entries import Entry
 from estimation.distributions import Flat
+from estimation.distributions.base import LEVEL
 from estimation.errors import InputError
-from estimation.regression.data import Rows
+from estimation.fields import Number, positive
+from estimation.regression.data import DEGREE, FEWEST_ROWS, Rows
 from estimation.regression.examples import EXAMPLES, Example
 from estimation.regression.penalties import PENALTIES, read_penalty
-from estimation.regression.result import Regression
+from estimation.regression.result import SIGMA, Regression
 from estimation.regression.scenario import RegressionScenario
 
 _USUAL_WIDTH = 2.5  # standard deviations of y: enough to leave any ordinary slope alone
+
+FIELDS = {
+    "degree": DEGREE,
+    "width": positive(
+        "Width", "How far y may change when a column moves by one standard deviation."
+    ),
+    "sigma": SIGMA,
+    "rows": Number("Rows used", low=FEWEST_ROWS, whole=True),
+    "level": replace(LEVEL, span=(0.5, 0.999)),
+}
+_Place = Annotated[int, msgspec.Meta(ge=1)]
+
+
+class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
+    """All that was chosen for a file's rows. A saved regression has no columns to choose."""
+
+    numbers: dict[str, float]
+    family: Literal["flat", "normal", "laplace"]
+    knows_sigma: bool = False
+    pair: tuple[_Place, _Place] = (1, 2)
+    column: int = 0
+    response: str | None = None
+    columns: tuple[str, ...] | None = None
+
+
+class Awaited(NamedTuple):
+    """What it takes to put the page back as it was, once a file is opened again."""
+
+    source: Source
+    settings: Settings
 
 
 class Typed(NamedTuple):
@@ -35,6 +70,7 @@ class OwnTable:
     columns: tuple[str, ...] | None = None
     account: tuple[str, ...] = ()
     error: InputError | None = None
+    before: "Study | None" = None  # to go back to, for as long as this table has given no rows
 
 
 @dataclass(frozen=True)
@@ -48,6 +84,9 @@ class Study:
     tab: str = ""
     example: str = ""  # the one that the data came from, until they are changed
     private: bool = False  # the rows came from a file, so the address does not carry them
+    saved_in: str = ""  # the name of the saved regression that has just these rows
+    awaited: Awaited | None = None  # after a reload; the rest is then only what was here before
+    chosen: frozenset[str] = frozenset()  # the entries that the user has set
     typed: Typed | None = None
     table: OwnTable | None = None
     message: str = field(default="", compare=False)
@@ -70,10 +109,40 @@ class Study:
         return self.entries[name].value
 
     def with_entry(self, name: str, entry: Entry) -> Self:
-        return replace(self, entries={**self.entries, name: entry}, message="")
+        entries = {**self.entries, name: entry}
+        return replace(self, entries=entries, chosen=self.chosen | {name}, message="")
 
     def with_data(self, data: Rows, rows: int | None = None) -> Self:
-        return replace(self.with_entry("rows", Entry(rows)), data=data, example="", typed=None)
+        changed = self.with_entry("rows", Entry(rows))
+        return replace(changed, data=data, example="", saved_in="", typed=None)
+
+    def set_as(self, settings: Settings) -> Self:
+        """The file may have changed since, so what its rows no longer allow is left out."""
+        study = self
+        for name, value in settings.numbers.items():
+            if name != "rows" or value <= len(self.data):
+                study = study.with_entry(name, Entry(value))
+        pair = settings.pair if len(set(settings.pair)) == 2 else self.pair
+        return replace(
+            study,
+            family=settings.family,
+            knows_sigma=settings.knows_sigma,
+            pair=pair,
+            column=settings.column,
+            message="",
+        )
+
+    @property
+    def to_restore(self) -> Awaited | None:
+        """None unless a file holds the rows."""
+        own = self.table
+        if self.awaited or not (own or self.saved_in):
+            return self.awaited
+        numbers = {name: self[name] for name in FIELDS if self[name] is not None}
+        family: Any = self.family
+        columns = (own.response, own.columns) if own else (None, None)
+        settings = Settings(numbers, family, self.knows_sigma, self.pair, self.column, *columns)
+        return Awaited(own.source if own else Source(File(self.saved_in)), settings)
 
     def saying(self, message: str) -> Self:
         return replace(self, message=message)
@@ -103,6 +172,8 @@ class Study:
     @property
     def problem(self) -> str:
         """Why the result is not that of the controls as they stand, if it is not."""
+        if self.awaited:
+            return "Open the file again first."
         hidden = {
             "width": self.family not in PENALTIES,
             "sigma": not self.knows_sigma,

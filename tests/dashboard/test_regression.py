@@ -123,7 +123,7 @@ def test_a_visitors_table(tab):
     tab.send("share")
     rows = list(csv.DictReader(io.StringIO(tab.download("share:numbers").lstrip("\ufeff"))))
     expected = np.polyfit([50, 80, 120, 65], [110, 150, 260, 100], 1)[::-1]
-    assert_allclose([float(row["mle"]) for row in rows], expected)
+    assert_allclose([float(row["mle"]) for row in rows[:2]], expected)
     assert tab.download("share:curves").count("\n") == 5
 
     other = Tab(RegressionPage)

@@ -38,6 +38,7 @@ _PAGE = Template("""<!doctype html>
   p { margin: 0.5em 0; }
   section { overflow-x: auto; }
   table { border-collapse: collapse; font-size: 12px; font-variant-numeric: tabular-nums; }
+  table:has(th:nth-child(8)) { font-size: 10px; break-inside: auto; }
   th, td { padding: 3px 12px 3px 0; border-bottom: 1px solid #d9deea; text-align: left; }
   tr, table, details, .warning, [role=img] { break-inside: avoid; }
   pre { padding: 0.8rem; border-radius: 8px; background: #f3f5f9; font-size: 10.5px; white-space: pre-wrap; }

@@ -23,8 +23,7 @@ _PATIENCE = 2  # sizes past the best that are tried before giving up
 def fit_mixture(sample: Sample, progress: Progress, size: int | None = None) -> Gaussians:
     """The mixture with the lowest BIC, or the one of the given size."""
     search = _searched(sample)
-    informed = round(len(search.rows) * search.information.min())
-    most = min(MOST_COMPONENTS, informed // (sample.width + 2))
+    most = min(MOST_COMPONENTS, search.informed_rows // (sample.width + 2))
     if size == 1 or most < 2:
         return sample.gaussian
     sizes = range(2, most + 1) if size is None else [min(size, most)]

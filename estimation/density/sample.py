@@ -53,31 +53,42 @@ class Sample:
         """The number of values in the emptiest column."""
         return int(np.isfinite(self.rows).sum(axis=0).min())
 
+    @property
+    def _underdetermined(self) -> bool:
+        """With so few whole rows the likelihood can grow without bound."""
+        return int((~np.isnan(self.rows).any(axis=1)).sum()) <= self.width
+
+    def _worth(self, power: float) -> Array:
+        """A row that lacks a column tells nothing of it, and each other hole costs it a part."""
+        present = ~np.isnan(self.rows)
+        return np.asarray(present.mean(axis=1) ** power @ present / len(self.rows))
+
+    @property
+    def informed_rows(self) -> int:
+        """Roughly how many whole rows these are worth to a fit by maximum likelihood."""
+        return round(len(self.rows) * float(self._worth(1 + self.width / 2).min()))
+
     @cached_property
     def information(self) -> Array:
         """The share of the rows that tell how each column follows from the others.
 
-        A row that lacks the column tells nothing, and each other hole costs it a part. The
-        power is the one at which simulated intervals on small tables held their level.
+        The powers are those at which simulated intervals held their level. Holes cost far less
+        once an imagined row keeps the covariance from collapsing.
         """
-        present = ~np.isnan(self.rows)
-        worth = present.mean(axis=1) ** (1 + self.width / 2)
-        return np.asarray(worth @ present / len(self.rows))
+        return self._worth(1.5 if self._underdetermined else 1 + self.width / 2)
 
     @cached_property
     def gaussian(self) -> Gaussians:
         """The maximum-likelihood Gaussian, by EM if there are holes."""
         count, thinnest = len(self.rows), THINNEST * np.eye(self.width)
-        complete = int((~np.isnan(self.rows).any(axis=1)).sum())
-        if complete == count:
+        if not np.isnan(self.rows).any():
             mean = self.rows.mean(axis=0)
             offsets = self.rows - mean
             scatter = np.einsum("ra,rb->ab", offsets, offsets)
             return one_gaussian(count, mean, floored(scatter / count, thinnest))
         means, variances = np.array([(part.mean(), part.var()) for part in self.observed]).T
         independent = np.diag(variances) + thinnest
-        # With so few whole rows the likelihood can grow without bound; one imagined row stops it.
-        borrowed = np.array([float(complete <= self.width)])
+        borrowed = np.array([float(self._underdetermined)])  # one imagined row
 
         def guard(fit: Gaussians) -> Gaussians:
             covariances = blended(fit.covariances, fit.counts, independent, borrowed)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from estimation.errors import InputError
+from estimation.errors import InputError, quoted
 from estimation.inference.estimate import Estimate
 from estimation.numerics import Array
 from estimation.regression import posterior
@@ -171,8 +171,12 @@ class LinearFit:
             for each, known, varies in states
         ]
 
-    def estimate(self, index: int = 0) -> Estimate:
-        """Every estimate of one coefficient. The intercept has the index 0."""
+    def estimate(self, index: int | str = 0) -> Estimate:
+        """Every estimate of one coefficient, by index or name. The intercept has the index 0."""
+        if isinstance(index, str):
+            if index not in self.names:
+                raise InputError(f"No coefficient is called {quoted(index)}.")
+            index = self.names.index(index)
         if not -len(self.names) <= index < len(self.names):
             raise InputError(f"The index must be from 0 to {len(self.names) - 1}, not {index}.")
         return self.parameters[index]

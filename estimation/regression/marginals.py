@@ -10,9 +10,10 @@ from scipy import special
 
 from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.level_sets import highest_region
-from estimation.regression.lattice import Precision
+from estimation.regression.lattice import DRAFT, Precision
 
 _ROOT_TAU = math.sqrt(math.tau)
+_SKETCHED = 128  # parts that stand in for thousands, to find where a search should start
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,14 +80,25 @@ class Mixtures:
     def equal_tailed(self, level: float) -> Array:
         return self._tail_starts((1 - level) / 2, np.array([[1.0], [-1.0]]))
 
+    @cached_property
+    def _sketch(self) -> "Mixtures":
+        """A few of the parts, drawn evenly by weight from the narrowest to the widest."""
+        order = np.argsort(self.sds[0])
+        marks = (np.arange(_SKETCHED) + 0.5) / _SKETCHED
+        parts = order[np.searchsorted(self.weights[order].cumsum(), marks)]
+        weights = np.full(_SKETCHED, 1 / _SKETCHED)
+        return Mixtures(weights, self.means[:, parts], self.sds[:, parts], self.moments, DRAFT)
+
     def _tail_starts(self, tail: float, sides: Array) -> Array:
         """Newton's method on the normal scores, kept within a bracket."""
         score = special.ndtri(tail)
         means = sides[..., None] * self.means  # mirrored, as only a lower tail keeps its digits
         each = means + score * self.sds
         low, high, x = each.min(axis=-1), each.max(axis=-1), each @ self.weights
+        if len(self.weights) > 4 * _SKETCHED:
+            x = np.clip(sides * self._sketch._tail_starts(tail, sides), low, high)
         width = 1 / ((1 / self.sds) @ self.weights)
-        for _ in range(200 if len(self.weights) > 1 else 0):
+        for _ in range(200):
             z = (x[..., None] - means) / self.sds
             found = special.ndtri(special.ndtr(z) @ self.weights)
             density = (np.exp(-z * z / 2) / self.sds) @ self.weights
@@ -103,7 +115,7 @@ class Mixtures:
         """Newton's method for ends of equal density; a search where that is not the answer."""
         ends, right = equal_tailed, np.ones(len(self.means), bool)
         with np.errstate(all="ignore"):
-            for _ in range(12 if len(self.weights) > 1 else 0):
+            for _ in range(12):
                 z = (ends[..., None] - self.means) / self.sds
                 heights = np.exp(-z * z / 2) / (_ROOT_TAU * self.sds)
                 density = heights @ self.weights

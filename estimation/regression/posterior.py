@@ -53,12 +53,14 @@ class Mixed:
     log_evidence: float
     precision: Precision
 
-    def marginals(self, rows: Array, offset: Numbers, noisy: Numbers) -> Mixtures:
+    def marginals(self, rows: Array, offset: Numbers, noisy: Numbers) -> Students | Mixtures:
         """As for `LeastSquares`."""
         noisy = np.broadcast_to(noisy, len(rows))
         variances = np.square(rows @ self.directions) @ self.variances
         sds = np.sqrt(variances + noisy[:, None] * self.noise_variances + 1e-300)
         means = np.reshape(offset, (-1, 1)) + rows @ self.means
+        if len(self.weights) == 1:
+            return Students(means[:, 0], sds[:, 0], math.inf)
         moments = np.where(noisy, self.noise_moments, np.inf)
         return Mixtures(self.weights, means, sds, moments, self.precision)
 

@@ -15,7 +15,7 @@ from estimation.regression.fit import LinearFit
 from estimation.regression.marginals import Mixtures, Students
 from estimation.regression.posterior import LeastSquares, Mixed
 
-_MOST_AT_ONCE = 256  # places on the curve, each of which may have thousands of parts
+_MOST_AT_ONCE = 40_000  # places on the curve times the parts of each: what the cache holds
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,12 +77,17 @@ class Prediction:
         if belief is None:
             return None
         summary = self.fit.summary
-        blocks = np.array_split(self._basis @ belief.axes.basis, 1 + len(self) // _MOST_AT_ONCE)
+        cost = len(self) * (len(belief.weights) if isinstance(belief, Mixed) else 1)
+        count = max(min(cost // _MOST_AT_ONCE, len(self)), 1)
+        blocks = np.array_split(self._basis @ belief.axes.basis, count)
         each = (belief.marginals(block, 0.0, noise + 1 / summary.size) for block in blocks)
         return summary.mean + np.concatenate([measure(block) for block in each], axis=-1)
 
     def __len__(self) -> int:
         return len(self.x)
+
+    def __getitem__(self, rows: Any) -> Any:
+        return np.asarray(self)[rows]
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         if self.map is None:
@@ -107,7 +112,7 @@ class Prediction:
         return pd.DataFrame(self.to_dict(), range(len(self)), dtype=float)
 
     def __repr__(self) -> str:
-        return repr(self.to_frame())
+        return str(self.to_frame().to_string(max_rows=20, line_width=100))
 
 
 def predict(fit: LinearFit, x: Any) -> Prediction:

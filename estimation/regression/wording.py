@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from estimation.errors import quoted
 from estimation.formatting import counted, level_percent, plain, resolved
+from estimation.numerics import Interval
 from estimation.regression.fit import LinearFit
 from estimation.regression.residuals import Finding
 from estimation.wording.sheet import Sheet
@@ -70,9 +71,29 @@ def coefficients_sheet(fit: LinearFit, notes: Sequence[str] = ()) -> Sheet:
         ]
         for each in fit.parameters
     ]
-    if fit.posterior is None:
+    if _is_noiseless(fit):  # all that would be left of the intervals is rounding error
+        header, rows = ["", "MLE", "MAP"], _noiseless_rows(fit)
+    elif fit.posterior is None:
         header, *rows = (row[:4] for row in (header, *rows))
     return Sheet(title(fit), header, rows, [" ".join(facts(fit)), *notes])
+
+
+def _is_noiseless(fit: LinearFit) -> bool:
+    """Whether the points lie on a curve with rows to spare, and the MAP is that curve."""
+    summary = fit.summary
+    exact = fit.sigma is None and summary.exact and summary.freedom > 0 and summary.unique
+    return exact and (fit.noise or 0) < 1e-9 * fit.rows.spread
+
+
+def _noiseless_rows(fit: LinearFit) -> list[list[str]]:
+    def show(value: float | None, interval: Interval | None) -> str:
+        blur = 100 * (interval[1] - interval[0]) if interval else 0
+        return plain(value if value and abs(value) > blur else 0, 9)
+
+    return [
+        [each.name, show(each.mle, each.confidence), show(each.map, each.equal_tailed)]
+        for each in fit.parameters
+    ]
 
 
 def facts(fit: LinearFit) -> list[str]:
@@ -84,7 +105,7 @@ def facts(fit: LinearFit) -> list[str]:
         ]
     if fit.sigma is not None:
         said.append(f"Noise: σ = {plain(fit.sigma)}, known.")
-    elif fit.noise is not None:
+    elif fit.noise is not None and not _is_noiseless(fit):
         said.append(f"Noise: unknown and integrated out; σ is about {plain(fit.noise, 3)}.")
     if fit.log_evidence is not None:
         said.append(f"Log evidence: {resolved(fit.log_evidence, 1)}.")

@@ -45,6 +45,22 @@ def test_intervals_hold_their_level_on_small_tables(random, method, rows, width,
     assert 0.92 < np.mean(covered) < 0.99
 
 
+@pytest.mark.parametrize(("rows", "width", "share"), [(60, 10, 0.2), (40, 10, 0.3), (100, 20, 0.2)])
+def test_intervals_stay_useful_when_hardly_a_row_is_whole(random, rows, width, share):
+    covered, reaches = [], []
+    for _ in range(300 // rows // 2):
+        truth = random.normal(size=(rows, width)) + random.normal(size=(rows, 1))
+        holes = random.random(truth.shape) < share
+        given = np.where(holes, np.nan, truth)
+        filled = fit_density(given, "gaussian").imputation(given)
+        covered += list(((filled.low < truth) & (truth < filled.high))[holes])
+        reaches += list((filled.high - filled.values)[holes])
+    assert 0.91 < np.mean(covered) < 0.985
+    seen = rows * (1 - share)
+    column_alone = stats.t.ppf(0.975, seen - 1) * np.sqrt(2 * (1 + 1 / seen))
+    assert np.median(reaches) < column_alone
+
+
 def test_an_amount_is_never_negative_but_a_balance_may_be(random, method):
     age = random.normal(40, 10, 200)
     spent = np.exp(age / 10 - 4 + random.normal(0, 0.5, 200))

@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose
 from estimation import Beta, InputError, Laplace, Normal, links, regress
 from estimation.regression.data import Rows
 from estimation.regression.scenario import RegressionScenario
+from estimation.regression.wording import coefficients_sheet
 from estimation.sharing import regression as sharing
 
 RANDOM = np.random.default_rng(0)
@@ -129,3 +130,18 @@ def test_a_result_travels(prior):
     exec(sharing.python_code(line), script)
     assert script["result"].to_dict() == written
     assert "MAP" in [trace.name for trace in script["figure"].data]
+
+
+@pytest.mark.parametrize("prior", [None, Normal(0, 5)])
+def test_points_on_a_curve_give_its_coefficients_without_rounding_error(prior):
+    x = np.arange(10.0)
+    sheet = coefficients_sheet(regress(x, 0.1 * x**2 + 1, degree=2, prior=prior))
+    assert sheet.rows == [["intercept", "1", "1"], ["x", "0", "0"], ["x²", "0.1", "0.1"]]
+
+
+def test_a_coefficient_is_found_by_name_and_a_prediction_by_row():
+    line = regress({"age": [0, 0, 2, 2]}, [0, 2, 4, 6])
+    assert line.estimate("age").mle == pytest.approx(2)
+    assert line.predict([1, 5])[1] == pytest.approx(11)
+    with pytest.raises(InputError, match="called “height”"):
+        line.estimate("height")

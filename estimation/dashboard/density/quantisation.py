@@ -24,7 +24,7 @@ _FEW = 2000  # rows, for which the result of every k is kept
 def _placed(study: Study) -> Quantization:
     size = study.setup.entries["k"].value
     # The density only fills holes, so without any its settings change nothing.
-    holes = study.keep("read", "holes", None, lambda _: np.isnan(study.points).any())
+    holes = study.keep("read", "holes", None, lambda _: np.isnan(study.points[study.used]).any())
     return study.keep(
         "rows",
         ("centers", size * (len(study.points) < _FEW)),

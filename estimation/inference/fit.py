@@ -57,6 +57,7 @@ class Fit(Tabular):
         self.terms = USUAL
         self.posterior, self._log_evidence = update(prior, data)
         self._estimates: dict[int, Estimate] = {}
+        self._derived: dict[str, Derived] = {}
 
     @property
     def mle(self) -> float | tuple[float | None, ...] | None:
@@ -121,7 +122,10 @@ class Fit(Tabular):
         "survival" to a `time`; a variance "sd" and "log"; and a category its "difference"
         `versus` another.
         """
-        return derive(self, scale, index, time=time, versus=versus)
+        asked = repr((scale, index, time, versus))
+        if asked not in self._derived:
+            self._derived[asked] = derive(self, scale, index, time=time, versus=versus)
+        return self._derived[asked]
 
     def difference(self, first: int | str = 0, second: int | str = 1) -> Indirect:
         """The posterior of one category's share less another's. They go by label or position."""

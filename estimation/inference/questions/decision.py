@@ -61,6 +61,9 @@ class Decision(Tabular):
     def expected_loss(self, guess: Numbers) -> Numbers:
         """The loss of each `guess`, averaged over the posterior."""
         guess, posterior = np.asarray(guess, dtype=float), self._posterior
+        if self.loss == "all_or_nothing" and isinstance(posterior, Indirect):  # its CDF is dear
+            heights = posterior.sketch(guess.ravel()).reshape(guess.shape)
+            return np.maximum(1 - 2 * self.tolerance * heights, 0)
         if self.loss == "all_or_nothing":
             return 1 - posterior.probability(guess - self.tolerance, guess + self.tolerance)
         if not math.isfinite(posterior.mean):

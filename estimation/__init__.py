@@ -30,6 +30,7 @@ from estimation.inference.priors.elicitation import prior_between, prior_worth, 
 from estimation.inference.priors.revision import next_prior, robust
 from estimation.inference.priors.sensitivity import compare_priors, sweep
 from estimation.inference.questions.decision import decide
+from estimation.inference.questions.derived import Derived
 from estimation.inference.questions.hypothesis import hypothesis
 from estimation.inference.questions.plan import chance_of_success, plan
 from estimation.inference.variational import approximate
@@ -101,11 +102,15 @@ __all__ = [
 ]
 
 
-def plot(result: Fit | Analysis | Regression) -> "Figure":
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+def plot(result: Fit | Derived | Analysis | Regression) -> "Figure":
     """Prior, likelihood and posterior with their estimates and intervals, as a Plotly figure.
 
-    `result` comes from `fit` or `analyze`. One from `regress` gives its curves and bands, or with
-    several columns its coefficients.
+    `result` comes from `fit`, `derived` or `analyze`. One from `regress` gives its curves and
+    bands, or with several columns its coefficients.
 
     >>> figure = plot(fit(Binomial(7, 10), Beta(2, 2)))
     >>> "Posterior" in [trace.name for trace in figure.data]

@@ -131,6 +131,7 @@ def test_every_exported_name_gives_its_parameters_and_an_example_that_runs(name)
 
 
 def test_internals_do_not_show():
+    assert set(dir(estimation)) == {*estimation.__all__, "__version__"}
     for shown in (dir(COIN.posterior), dir(Beta), dir(PAIRS["product"][0])):
         assert {"cdf", "hdi", "sample"} <= set(shown)
         assert not {"edges", "rungs", "bulk", "lumps", "unchecked", "draw"} & set(shown)

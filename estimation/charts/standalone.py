@@ -24,10 +24,12 @@ _KEY_LINE = 24
 _UNDER_AXIS = 66  # pixels from the plot down to its key
 
 
-def as_plotly(result: Fit | Analysis | Regression) -> go.Figure:
+def as_plotly(result: Fit | Derived | Analysis | Regression) -> go.Figure:
     """The main chart, under its title."""
     if isinstance(result, Regression):
         title = wording.title(result)
+    elif isinstance(result, Derived):
+        title = result.source.terms.describe(result.source.data)
     elif isinstance(result, Fit):
         title = result.terms.describe(result.data)
     else:
@@ -41,7 +43,7 @@ def as_plotly(result: Fit | Analysis | Regression) -> go.Figure:
     )
 
 
-def untitled(result: Fit | Analysis | Regression) -> go.Figure:
+def untitled(result: Fit | Derived | Analysis | Regression) -> go.Figure:
     """The main chart over its key, in which each name stands once, those of shades too."""
     chart, named = _main_chart(result), {""}
     for trace in chart["data"]:
@@ -63,10 +65,12 @@ def untitled(result: Fit | Analysis | Regression) -> go.Figure:
     )
 
 
-def _main_chart(result: Fit | Analysis | Regression) -> parts.Figure:
+def _main_chart(result: Fit | Derived | Analysis | Regression) -> parts.Figure:
     if isinstance(result, Regression):
         several = len(result.rows.columns) > 1
         return (coefficients_chart if several else curve_chart)(result, Frames())
+    if isinstance(result, Derived):
+        return scaled_curves([result], Canvas())
     if isinstance(result, Fit):
         return overview([result], Canvas())
     canvas = Canvas(result.scenario.display.interval)

@@ -18,7 +18,7 @@ from estimation.inference.prediction.forecast import Forecast, only
 from estimation.inference.prediction.planning import weighted_outcomes
 from estimation.inference.questions.plan import POWER, more_field
 from estimation.inference.questions.rough import Pair, Rough
-from estimation.inference.questions.search import Outcomes, beyond, least_needed, score
+from estimation.inference.questions.search import Outcomes, beyond, for_power, least_needed, score
 from estimation.numerics import Array
 from estimation.wording import plans as words
 from estimation.wording.questions import more as more_data
@@ -180,13 +180,7 @@ class PairPlan(Tabular):
 
     @cached_property
     def answer_for_power(self) -> tuple[float | None, list[str]]:
-        if self.wanted_power is None:
-            return None, []
-        try:
-            amount = self.needed(self.wanted_power)
-        except InputError as error:
-            return None, [error.message]
-        return amount, [words.needed(self.wanted_power, amount, self.fits[0].data.unit, each=True)]
+        return for_power(self.needed, self.wanted_power, self.fits[0].data.unit, each=True)
 
     @property
     def caveats(self) -> list[str]:

@@ -16,7 +16,7 @@ from estimation.inference.fit import Fit
 from estimation.inference.prediction.forecast import Forecast, observations_field, only, predict
 from estimation.inference.prediction.planning import amount_seen
 from estimation.inference.questions.quantity import Quantity, position
-from estimation.inference.questions.search import Outcomes, beyond, least_needed, score
+from estimation.inference.questions.search import Outcomes, beyond, for_power, least_needed, score
 from estimation.inference.update import update
 from estimation.models import Model
 from estimation.numerics import Array
@@ -155,13 +155,7 @@ class Plan(Tabular):
 
     @cached_property
     def answer_for_power(self) -> tuple[float | None, list[str]]:
-        if self.wanted_power is None:
-            return None, []
-        try:
-            amount = self.needed(self.wanted_power)
-        except InputError as error:
-            return None, [error.message]
-        return amount, [words.needed(self.wanted_power, amount, self.fit.data.unit, each=False)]
+        return for_power(self.needed, self.wanted_power, self.fit.data.unit, each=False)
 
     @property
     def notes(self) -> list[str]:

@@ -12,6 +12,7 @@ from estimation.fields import Number
 from estimation.inference.prediction.forecast import Forecast
 from estimation.numerics import Array, Numbers
 from estimation.numerics.roots import solve
+from estimation.wording import plans as words
 
 _PRECISION = 1e-3  # of a large number needed
 
@@ -152,3 +153,16 @@ def least_needed(
     while field.whole and best < 1e4 and (amount := amount - 1) >= max(best - patience, 1):
         best = amount if miss(amount) >= 0 else best
     return best
+
+
+def for_power(
+    needed: Callable[[float], float], wanted: float | None, unit: tuple[str, str], *, each: bool
+) -> tuple[float | None, list[str]]:
+    """The data for the power `wanted`, if one is, with a sentence; or else why none will do."""
+    if wanted is None:
+        return None, []
+    try:
+        amount = needed(wanted)
+    except InputError as error:
+        return None, [error.message]
+    return amount, [words.needed(wanted, amount, unit, each=each)]

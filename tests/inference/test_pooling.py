@@ -198,6 +198,9 @@ def test_a_difference_of_means_matches_its_formula():
     for value in (-20, -1, 0, 3):
         found = analysis.comparison.difference(0, 2).cdf(value)
         assert found == pytest.approx(dense.weights @ gap.cdf(value), abs=1e-3)
+    [(low, high)] = analysis.comparison.difference(0, 2).hdi()
+    assert dense.weights @ (gap.cdf(high) - gap.cdf(low)) == pytest.approx(0.95, abs=5e-4)
+    assert dense.weights @ gap.pdf(low) == pytest.approx(dense.weights @ gap.pdf(high), rel=0.02)
     above = analysis.comparison.difference(0, 2).sides().above
     assert above == pytest.approx(dense.weights @ gap.sf(0), abs=1e-4)
 
@@ -266,6 +269,15 @@ def test_means_of_unknown_variance_keep_their_t_intervals_when_far_apart():
     assert mean.equal_tailed == pytest.approx(stats.t(4, 0, 5**-0.5).interval(0.95), abs=2e-3)
     assert variance.median == pytest.approx(stats.invgamma(2, scale=2).median())
     assert analysis.comparison.winner == "D"
+
+
+def test_a_u_shaped_posterior_has_an_hdi_in_two_pieces():
+    scenario = coins((0, 0), (0, 8), (9, 9), (5, 5), (0, 4), spread=2)
+    posterior = analyze(scenario).groups[0].posterior
+    (zero, first), (second, one) = posterior.hdi(0.8)
+    assert (zero, one) == (0, 1)
+    assert posterior.probability(first, second) == pytest.approx(0.2, abs=2e-3)
+    assert posterior.pdf(first) == pytest.approx(posterior.pdf(second), rel=0.01)
 
 
 def test_a_little_known_group_does_not_lead():

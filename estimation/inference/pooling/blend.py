@@ -13,7 +13,6 @@ from estimation.inference.pooling.kind import Kind
 from estimation.inference.pooling.tabulation import Table
 from estimation.numerics import Array, Interval, Numbers, edges
 from estimation.numerics.edges import SLIVER, Edges
-from estimation.numerics.level_sets import highest_region
 
 # Populations with a pole at the edge are never quite ruled out, so the density rises in a spike
 # there. One that holds less than this is no peak, and no piece of the HDI.
@@ -185,7 +184,7 @@ class Blend(Continuous):
                 low = 0.0
             if self.support[1] == 1 and start == 1 - level:
                 high = 1.0
-            several = 1 - too_low > level + 1.5 * _SPIKE
+            several = abs(1 - too_low - level) > 1.5 * _SPIKE
             self._regions[level] = self._pieces(level) if several else [(low, high)]
         return self._regions[level]
 
@@ -211,15 +210,18 @@ class Blend(Continuous):
         return start, height
 
     def _pieces(self, level: float) -> list[Interval] | None:
+        """The highest cells of the table, with what lies in the spikes beyond its ends."""
         x, heights, below, _ = self.table
-        values = self._value(x)
-        grid = np.union1d(values, [end for end in self.support if math.isfinite(end)])
-        return highest_region(
-            lambda points: np.asarray(np.interp(self._kind.link(points), x, heights)),
-            lambda points: np.asarray(np.interp(self._kind.link(points), x, below, 0, 1)),
-            grid,
-            level,
-        )
+        middles, masses = (heights[1:] + heights[:-1]) / 2, np.diff(below)
+        order = middles.argsort()
+        threshold = np.interp(1 - level, masses[order].cumsum() - masses[order] / 2, middles[order])
+        above = heights >= threshold
+        cells = np.flatnonzero(above[1:] != above[:-1])
+        shares = (threshold - heights[cells]) / (heights[cells + 1] - heights[cells])
+        crossings = self._value(x[cells] + shares * (x[cells + 1] - x[cells]))
+        low, high = np.where(np.isfinite(self.support), self.support, self._value(x[[0, -1]]))
+        ends = np.r_[[low] * int(above[0]), crossings, [high] * int(above[-1])]
+        return [(start, end) for start, end in ends.reshape(-1, 2).tolist()]
 
 
 def _run(heights: Array) -> int:

@@ -5,12 +5,13 @@ Given the population the groups are independent, so each is answered at every no
 
 import math
 from copy import copy
-from functools import cached_property
 
 import numpy as np
 from numpy.polynomial import legendre
+from scipy import special
 
 from estimation.distributions import Continuous
+from estimation.distributions.base import LEVEL
 from estimation.distributions.indirect import Indirect, Sides
 from estimation.inference.comparison.ranking import product_of_others
 from estimation.inference.pooling.grid import Nodes
@@ -20,6 +21,7 @@ from estimation.numerics.mesh import NODES, WEIGHTS, running
 
 _DEPTH = 17.0
 _SKETCHED = 60
+_MOST_NODES = 800
 _CHUNK = 200_000
 _ROOTS, _ROOT_WEIGHTS = legendre.leggauss(40)
 
@@ -93,6 +95,14 @@ class PooledContrast(Indirect):
         self.relative, self._odds = relative, odds
         self._weights, self._a, self._b = _conditionals(kind, nodes, self._pair, 1e-5)
         self._signed = relative and kind.support[0] < 0
+        if len(self._weights) > _MOST_NODES:  # as the long tails of very few groups need
+            self._thin(_MOST_NODES)
+
+    def _thin(self, count: int) -> None:
+        """Keep the nodes that stand for `count` equal shares of the weight."""
+        places = self._weights.cumsum().searchsorted((np.arange(count) + 0.5) / count)
+        chosen, repeats = np.unique(places, return_counts=True)
+        self._weights, self._a, self._b = repeats / count, self._a[:, chosen], self._b[:, chosen]
 
     @property
     def support(self) -> Interval:
@@ -101,7 +111,7 @@ class PooledContrast(Indirect):
         size = self._kind.support[1] - self._kind.support[0]
         return -size, size
 
-    @cached_property
+    @property
     def _over_baseline(self) -> Numbers:
         """At each node the narrower one is summed over, so that the other's CDF is gentle."""
         kind = self._kind
@@ -166,13 +176,33 @@ class PooledContrast(Indirect):
         inside = max(low, -1e150) < value < min(high, 1e150)
         return self._integrate(value, density=True) if inside else 0.0
 
+    def hdi(self, level: float = 0.95) -> list[Interval] | None:
+        """The shortest interval that holds `level`.
+
+        It is read from a few values of the CDF, as the density has a spike at 0 that would mislead.
+        """
+        from scipy.interpolate import PchipInterpolator  # slow to import
+
+        spare = 1 - LEVEL.check(level)
+        ends = np.array([self._quantile(spare / 100), self._quantile(1 - spare / 100)])
+        width = min(self.median - ends[0], ends[1] - self.median) / 6
+        if not width > 0:
+            return None
+        low, high = np.arcsinh((ends - self.median) / width)
+        x = self.median + width * np.sinh(np.linspace(low, high, 36))
+        scores = special.ndtri(np.clip(np.maximum.accumulate(self.cdf(x)), 1e-15, 1 - 1e-15))
+        scores, places = np.unique(scores, return_index=True)
+        if len(scores) < 4:
+            return None
+        tails = np.linspace(0.01, 0.99, 500) * spare
+        pairs = PchipInterpolator(scores, x[places])(special.ndtri([tails, tails + level]))
+        start, end = pairs[:, (pairs[1] - pairs[0]).argmin()].tolist()
+        return [(start, end)]
+
     def sketch(self, values: Array) -> Array:
         """The density, from a few nodes that stand for equal shares of the weight."""
-        chosen = self._weights.cumsum().searchsorted((np.arange(_SKETCHED) + 0.5) / _SKETCHED)
         thinned = copy(self)
-        thinned._a, thinned._b = self._a[:, chosen], self._b[:, chosen]
-        thinned._weights = np.full(_SKETCHED, 1 / _SKETCHED)
-        thinned._over_baseline = self._over_baseline[chosen]
+        thinned._thin(_SKETCHED)
         return np.asarray(thinned.pdf(values))
 
     def _bracket(self, probability: float) -> Interval:

@@ -209,6 +209,13 @@ class Ratio(Indirect):
         low, high = self._lift._bracket(probability)
         return 1 + low, 1 + high
 
+    def hdi(self, level: float = 0.95) -> list[Interval] | None:
+        """The pieces of the highest-density region, or None if it is not unique."""
+        if self.listed:
+            return self.listed.hdi(level)
+        pieces = self._lift.hdi(level)
+        return pieces and [(1 + low, 1 + high) for low, high in pieces]
+
     def sketch(self, values: Array) -> Array:
         return self._lift.sketch(values - 1)
 

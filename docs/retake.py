@@ -12,13 +12,13 @@ from tests.support.visitor import QUIET, Visitor, find_chromium
 
 DOCS = Path(__file__).parent
 PICTURES = DOCS / "pictures"
-LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 700}
+LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 760}
 # Each slider, and the shares of its length to move between.
 MOVES = [
     ("prior.beta", 0.437, 0.72),
-    ("groups.0.successes", 0.7, 1),
+    ("groups.0.successes", 0.36, 0.5),
     ("prior.beta", 0.72, 0.437),
-    ("groups.0.successes", 1, 0.7),
+    ("groups.0.successes", 0.5, 0.36),
 ]
 
 
@@ -26,12 +26,21 @@ def screen(visitor):
     return Image.open(io.BytesIO(visitor.settle().page.screenshot())).convert("RGB")
 
 
-def photograph(visitor, name):
-    visitor.page.mouse.move(0, 0)
-    visitor.page.wait_for_timeout(700)  # for scrolling and fading to end
-    screen(visitor).quantize(256, Image.Quantize.FASTOCTREE).save(
-        PICTURES / f"{name}.png", optimize=True
-    )
+def still(visitor):
+    """The top of the page, once nothing moves."""
+    visitor.page.mouse.move(1, 1)
+    visitor.page.mouse.wheel(0, -2000)
+    visitor.page.wait_for_timeout(700)
+    return screen(visitor)
+
+
+def save(name, *pictures):
+    """Side by side, in few colours to keep the file small."""
+    gap, (width, height) = 40, pictures[0].size
+    row = Image.new("RGB", (len(pictures) * (width + gap) - gap, height), "lightgrey")
+    for place, picture in enumerate(pictures):
+        row.paste(picture, (place * (width + gap), 0))
+    row.quantize(256, Image.Quantize.FASTOCTREE).save(PICTURES / f"{name}.png", optimize=True)
 
 
 def animation(visit):
@@ -54,33 +63,29 @@ def first_class(visit):
     teacher.click("pin")
     teacher.type("prior.alpha", 20)
     teacher.type("prior.beta", 20)
-    photograph(teacher, "class-present")
+    save("class-present", still(teacher))
     teacher.type("groups.0.trials", 1000)
     teacher.type("groups.0.successes", 700)
-    print(teacher.view.locator("p.sentence").inner_text())
-    teacher.click("present")
-    teacher.click("pin")
 
-    teacher.type("groups.0.successes", 9)
+    teacher.page.keyboard.press("Escape")
+    teacher.type("groups.0.successes", 8)
     teacher.type("groups.0.trials", 10)
     teacher.click("exercise:open")
     teacher.write("exercise.title", "A lucky coin?")
-    teacher.write("exercise.question", "This coin came from my pocket. How often does it land heads?")
+    teacher.write(
+        "exercise.question", "This coin came from my pocket. How often does it land heads?"
+    )
     teacher.write("exercise.parameter", "chance of heads")
     teacher.write("exercise.0", "heads")
     teacher.write("exercise.1", "flips")
     teacher.click("exercise.posterior")
-    photograph(teacher, "class-exercise")
+    save("class-exercise", still(teacher))
     teacher.click("exercise:close")
-    teacher.click("present")
-    teacher.click("qr")
-    photograph(teacher, "class-code")
 
     student = visit(teacher.page.url, PHONE)
-    photograph(student, "class-phone")
-    student.write("guess", 0.9)
-    photograph(student, "class-answer")
-    print(student.text)
+    before = still(student)
+    student.write("guess", 0.7)
+    save("class-phones", before, still(student))
 
 
 def first_test(visit):
@@ -88,15 +93,13 @@ def first_test(visit):
     analyst.go("compare")
     analyst.control("scenario:open").set_input_files(DOCS / "checkout.csv")
     analyst.control("table:use").wait_for()
-    photograph(analyst, "test-preview")
+    save("test-preview", still(analyst))
     analyst.click("table:use")
-    photograph(analyst.arrive(), "test-verdict")
+    save("test-verdict", still(analyst.arrive()))
     analyst.click("tab:pair")
     analyst.view.get_by_text("Lift", exact=True).first.click()
     analyst.settle().type("view.lift_margin", "5%")
-    analyst.view.locator(".js-plotly-plot").last.evaluate("chart => chart.scrollIntoView()")
-    photograph(analyst, "test-lift")
-    print(analyst.text)
+    save("test-lift", still(analyst))
 
 
 with Server() as server, sync_playwright() as playwright:

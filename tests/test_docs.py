@@ -3,6 +3,7 @@
 import ast
 import re
 import shlex
+import shutil
 import sys
 from decimal import Decimal
 
@@ -66,9 +67,10 @@ def test_a_wrong_stated_output_is_caught(capsys):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_and_links(page, tmp_path, monkeypatch, capsys):
+def test_examples_give_what_they_state(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "test.csv").write_text("variant,bought,spent\nA,1,9.5\nA,0,0\nB,1,4\nB,1,7.25\n")
+    shutil.copytree(ROOT / "docs", "docs", ignore=shutil.ignore_patterns("pictures"))
     namespace = {}
     for code in blocks(page, "python"):
         run(code, namespace, capsys)
@@ -78,8 +80,20 @@ def test_examples_and_links(page, tmp_path, monkeypatch, capsys):
         if line.startswith("priorlab fit"):
             monkeypatch.setattr(sys, "argv", shlex.split(line))
             main()
-    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links_lead_to_a_file_and_a_heading(page):
+    links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    for file, anchor in links:
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), (file, anchor)
 
 
 def test_the_readme_lists_every_page_and_the_formats_every_view_key():

@@ -11,11 +11,12 @@ from estimation.tables.layout import DECIMALS, ENCODINGS, NO_HEADER, SEPARATORS,
 from estimation.tables.question import Answer, Question
 
 if TYPE_CHECKING:
+    from estimation.tables.account import Reading
     from estimation.tables.export import write_csv
     from estimation.tables.proposal import propose, suggest, suits
     from estimation.tables.reader import read_table
     from estimation.tables.selection import Selection
-    from estimation.tables.summary import Reading, summarise
+    from estimation.tables.summary import summarise
     from estimation.tables.table import Table
 
 _HOMES = {
@@ -25,7 +26,7 @@ _HOMES = {
     "suits": "proposal",
     "read_table": "reader",
     "Selection": "selection",
-    "Reading": "summary",
+    "Reading": "account",
     "summarise": "summary",
     "Table": "table",
 }

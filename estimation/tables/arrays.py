@@ -23,8 +23,13 @@ def matching(texts: Texts, pattern: str) -> Mask:
     return as_mask(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
 
 
-def containing(texts: Texts, pattern: str) -> Mask:
-    return as_mask(pc.match_substring_regex(texts, pattern))
+def containing(texts: Texts, marks: str) -> Mask:
+    """Which cells hold any of these characters."""
+    # Most columns hold none, which their bytes show far sooner than a search of each cell.
+    data = bytes(texts.buffers()[2] or b"")
+    if not (marks := "".join(each for each in marks if each.encode() in data)):
+        return np.zeros(len(texts), bool)
+    return as_mask(pc.match_substring_regex(texts, f"[{marks}]"))
 
 
 def among(texts: Texts, spellings: Iterable[str]) -> Mask:
@@ -39,7 +44,7 @@ def as_mask(flags: Texts) -> Mask:
 
 def decimal_mark(texts: Texts) -> str | None:
     """The mark that most cells call for; None if they all read under both."""
-    marked = texts.filter(containing(texts, "[.,]"))
+    marked = texts.filter(containing(texts, ".,"))
     lead = int(matching(marked, NUMBER["."]).sum()) - int(matching(marked, NUMBER[","]).sum())
     return "." if lead > 0 else "," if lead < 0 else None
 
@@ -48,7 +53,8 @@ def parse(texts: Texts, decimal: str) -> Array:
     """The cells as numbers, with NaN for all that are not."""
     numbers = np.full(len(texts), np.nan)
     # Most cells are plain, and need no tidying.
-    plain = matching(texts, f"-?[0-9]+(?:[{decimal}][0-9]+)?")
+    plain = as_mask(pc.ascii_is_decimal(texts))
+    plain[~plain] = matching(texts.filter(~plain), f"-?[0-9]+(?:[{decimal}][0-9]+)?")
     others = ~plain
     others[others] = matching(texts.filter(others), NUMBER[decimal])
     tidied = pc.replace_substring(texts.filter(others), "−", "-")

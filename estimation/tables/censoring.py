@@ -1,7 +1,7 @@
 """Columns that mark which durations ended in an event, and which were only cut short."""
 
 from estimation.errors import quoted
-from estimation.tables.meaning import Account
+from estimation.tables.account import Account
 from estimation.tables.names import (
     CENSORED_LABEL,
     EITHER_WAY,

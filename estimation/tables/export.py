@@ -55,7 +55,7 @@ def guarded_cells(table: "Table") -> int:
 
     count = sum(map(_is_formula, table.columns))
     for texts in map(table.texts, table.columns):
-        marked = texts.filter(arrays.containing(texts, r"^\s*[-=+@\t\r]"))
+        marked = texts.filter(arrays.matching(texts, r"(?s)\s*[-=+@\t\r].*"))
         count += sum(
             map(_is_formula, marked.filter(~arrays.matching(marked, _NEGATIVE)).to_pylist())
         )

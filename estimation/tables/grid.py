@@ -63,7 +63,8 @@ class Grid:
         for number in np.flatnonzero(np.diff(cuts)):
             block, part = self._blocks[number], rows[cuts[number] : cuts[number + 1]]
             places = block.offsets.to_numpy()[part - self._starts[number]] + index
-            cells = block.values.take(pa.array(places, mask=self.lengths[part] <= index))
+            short = self.lengths[part] <= index
+            cells = block.values.take(pa.array(places, mask=short if short.any() else None))
             pieces.append(cells.fill_null(""))
         return pa.concat_arrays(pieces) if pieces else pa.array([], pa.string())
 

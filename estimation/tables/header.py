@@ -14,6 +14,7 @@ LONGEST_HEADER = 4  # rows
 COMMENT = r"(?:#+ |##|```|sep=)"
 # A number gone wrong, which is never a column's name: #DIV/0!, -inf, (2.5), <0.1.
 _SPOILT = re.compile(r"(?i)#.+[!?]|[-+]?(?:inf|infinity|∞)|\W*\d[\W\d]*")
+_NUMBERED = re.compile(r"(?i)q\d")
 
 
 class Top:
@@ -104,8 +105,10 @@ class Top:
         counts = self._counts[index] if index < len(self._counts) else Counter[str]()
         times = sorted(counts.values())
         settled = sum(times) > 10 and min(times[2:], default=0) > 1
-        longest = " " in cell and len(cell) == max(map(len, counts), default=0)
-        return index in self.typed or settled or (longest and sum(times[:-2]) < sum(times[-2:]))
+        # A survey's question is long, or stands below its number.
+        question = len(cell) > 30 or (" " in cell and any(map(_NUMBERED.match, counts)))
+        longest = len(cell) == max(map(len, counts), default=0)
+        return index in self.typed or settled or (question and longest and times[-1] > 1)
 
     def _is_name(self, index: int, cell: str) -> bool:
         if index in self.numeric:

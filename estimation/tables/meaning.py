@@ -1,7 +1,6 @@
 """A chosen column as the numbers that its role calls for, with NaN for missing."""
 
 import re
-from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,10 +11,11 @@ from estimation.formatting import counted
 from estimation.models.base import AMOUNT
 from estimation.numerics import Array
 from estimation.tables import arrays, cells
+from estimation.tables.account import Account
 from estimation.tables.arrays import Coded
 from estimation.tables.grid import Places
 from estimation.tables.names import CENSORED_LABEL, EVENT_LABEL, PLAIN_PERCENTAGE, Hint, hints
-from estimation.tables.numbers import DATE_ADVICE, suspected_placeholder
+from estimation.tables.numbers import DATE_ADVICE, read_numbers, suspected_placeholder
 from estimation.tables.profile import strays
 from estimation.tables.question import Answer, Question, listed
 from estimation.tables.table import Table
@@ -24,21 +24,8 @@ _MARKERS = {"event": EVENT_LABEL, "censored": CENSORED_LABEL}
 _COMPACT_DATE = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d"
 
 
-@dataclass
-class Account:
-    """What there is to say about a reading, and the answers that some notes invite."""
-
-    notes: list[str]
-    answers: dict[str, tuple[Answer, ...]] = field(default_factory=dict)
-
-    def add(self, note: str, *answers: Answer) -> None:
-        self.notes.append(note)
-        if answers:
-            self.answers[note] = answers
-
-
 def read_quantities(table: Table, name: str, cell: Number, account: Account) -> Array:
-    numbers, remarks = table.read_numbers(name, whole=cell.whole)
+    numbers, remarks = read_numbers(table, name, whole=cell.whole)
     account.notes += remarks
     if cell.whole and PLAIN_PERCENTAGE.search(name) and not (numbers > 100).any():
         raise InputError(
@@ -62,15 +49,15 @@ def read_quantities(table: Table, name: str, cell: Number, account: Account) -> 
         account.add(
             f"{quoted(text)} comes up {len(rows):,} times in {quoted(name)}, far from the other "
             "values. If it stands for a missing value, name it as a placeholder.",
-            Answer(f"Take {quoted(text)} for a missing value", "missing", text),
+            Answer.missing(text),
         )
     others = numbers[:-1][np.abs(numbers[:-1]) > 0]
     if len(others) > 3 and numbers[-1] and np.isclose(others.sum(), numbers[-1], 1e-9, 0):
-        last = table.row_numbers[-1]
+        last = table.row_number(-1)
         account.add(
             f"In {quoted(name)}, row {last} is the sum of the rows above it. "
             "It is used as data: if it is a total, leave it out.",
-            Answer(f"Leave out row {last}", "leave_out", str(last)),
+            Answer.leaving_out(last),
         )
     return numbers
 
@@ -138,7 +125,7 @@ def _by_label(table: Table, name: str, coded: Coded, success: str, account: Acco
             f"In {quoted(name)}, all but {quoted(success)} count alike: "
             f"{listed([texts[place] for place in failures])}. "
             f"The rarest, {quoted(texts[rarest])}, is in row {row}.",
-            Answer(f"Take {quoted(texts[rarest])} for a missing value", "missing", texts[rarest]),
+            Answer.missing(texts[rarest]),
         )
     return values
 

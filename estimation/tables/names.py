@@ -55,11 +55,13 @@ class Hint(Enum):
     MEASUREMENT = _words(
         "value|revenue|amount|spen[dt]|price|cost|income|salary|score|age|height|weight|mass"
         r"|length|temp(?:erature)?|mean|average|subtotal|mm|cm|kg|g|ms|usd|eur"
+        "|umsatz|betrag|montant|importe|valor|receita"
     )
     CATEGORY = _words("face|roll|die|dice|category|choice|answer|rating|grade|class|type")
     # Names for the columns of a table that has one for each group.
     ARM = re.compile(
-        r"^(?:(?:group|variant|arm|version) \w|[a-d]|control|treat\w+|test|placebo|drug|old|new)$"
+        r"^(?:(?:group|variant|arm|version|drug|diet|method) \w"
+        r"|[a-d]|control|treat\w+|test|placebo|drug|old|new)$"
     )
 
 

@@ -25,7 +25,8 @@ _NOT_QUITE_NUMBERS = {
 }
 
 
-def read_numbers(table: Rows, column: str, whole: bool) -> tuple[Array, list[str]]:
+def read_numbers(table: Rows, column: str, *, whole: bool = False) -> tuple[Array, list[str]]:
+    """The numbers, and notes on how they were read. `whole` tells what 1,200 must mean."""
     texts = table.texts(column)
     decimal = table.layout.decimal or arrays.decimal_mark(texts)
     decimal = decimal or _unproven_mark(table, column, texts, whole)
@@ -47,7 +48,11 @@ def read_numbers(table: Rows, column: str, whole: bool) -> tuple[Array, list[str
 
 def _unproven_mark(table: Rows, column: str, texts: Texts, whole: bool) -> str:
     """The decimal mark where no cell proves it: the usual one, if there is no real doubt."""
-    doubtful = arrays.matching(texts, cells.TWO_WAYS) & arrays.matching(texts, cells.NUMBER["."])
+    doubtful = arrays.containing(texts, ".,")
+    marked = texts.filter(doubtful)
+    doubtful[doubtful] = arrays.matching(marked, cells.TWO_WAYS) & arrays.matching(
+        marked, cells.NUMBER["."]
+    )
     if not doubtful.any():
         return "."
     row = int(np.argmax(doubtful))
@@ -82,7 +87,7 @@ def _unreadable(table: Rows, column: str, row: int, decimal: str) -> InputError:
 
 def _notes_on(table: Rows, column: str, texts: Texts, numbers: Array) -> list[str]:
     """Say what was made of commas and units. Units that differ are an error."""
-    special = arrays.containing(texts, f"[, {cells.UNITS}]")
+    special = arrays.containing(texts, f", {cells.UNITS}")
     rows = np.flatnonzero(special & ~np.isnan(numbers))
     if not len(rows):
         return []

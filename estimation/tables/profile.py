@@ -30,6 +30,7 @@ class Profile:
     skewed: bool  # spread about as widely as waiting times are
     percentage: bool
     money: bool
+    could_name_rows: bool  # the first column, with a whole number of its own in each row
     numbers_rows: bool  # an identifier, or 1, 2, 3… in the first column
 
     def mostly(self, good: int) -> bool:
@@ -107,12 +108,13 @@ def profile(name: str, texts: Texts, layout: Layout, *, first: bool) -> Profile:
     counting = bool((steps == 1).all() or (present >= 20 and (steps >= 1).all() and not hinted))
     # 1, 2, 3… under a name such as “defects” is a coincidence.
     unnamed = not hinted - {Hint.CALENDAR, Hint.GROUP, Hint.DURATION, Hint.CATEGORY}
+    whole = int(weights[(numbers >= 0) & (numbers % 1 == 0)].sum())
     return Profile(
         name,
         hinted,
         present,
         numbers=int(weights.sum()),
-        counts=int(weights[(numbers >= 0) & (numbers % 1 == 0)].sum()),
+        counts=whole,
         outcomes=sum(count for label, count in labels.items() if meanings[label] is not None),
         dates=int(times[~known][arrays.matching(words, cells.DATE)].sum()),
         distinct=len(values),
@@ -123,7 +125,8 @@ def profile(name: str, texts: Texts, layout: Layout, *, first: bool) -> Profile:
         high=float(numbers.max(initial=-np.inf)),
         skewed=bool(variance > 0.3 * mean**2),
         percentage=Hint.PERCENTAGE in hinted or bool(arrays.containing(values, "%").any()),
-        money=bool(arrays.containing(values, f"[{cells.UNITS.replace('%', '')}]").any()),
+        money=bool(arrays.containing(values, cells.UNITS.replace("%", "")).any()),
+        could_name_rows=first and whole == len(values) == present and hinted <= {Hint.ARM},
         numbers_rows=Hint.IDENTIFIER in hinted
         or (counting and unnamed and (present > 3 or numbers[0] == 1)),
     )

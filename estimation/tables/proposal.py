@@ -78,8 +78,8 @@ def suits(table: Table, model: type[Model]) -> bool:
 
 def row_labels(columns: Iterable[Profile]) -> str | None:
     """The column that names the rows: one of names, or else one of line numbers or dates."""
-    naming = [each for each in columns if not each.is_quantity and not each.is_outcome]
-    naming = [each for each in naming if 1 < each.distinct <= MAX_GROUPS]
+    naming = [each for each in columns if each.could_name_rows or not each.is_quantity]
+    naming = [each for each in naming if not each.is_outcome and 1 < each.distinct <= MAX_GROUPS]
     naming.sort(key=lambda each: (each.repeats, each.is_numeric))
     return naming[0].name if naming else None
 

@@ -13,6 +13,14 @@ class Answer(NamedTuple):
     setting: str
     value: str | int | bool
 
+    @classmethod
+    def leaving_out(cls, row: int) -> "Answer":
+        return cls(f"Leave out row {row}", "leave_out", str(row))
+
+    @classmethod
+    def missing(cls, cell: str) -> "Answer":
+        return cls(f"Take {quoted(cell)} for a missing value", "missing", cell)
+
 
 class Question(InputError):
     """The file can be read in more than one way. Any of `answers` settles it.

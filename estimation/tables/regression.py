@@ -8,10 +8,10 @@ from estimation.errors import InputError, quoted
 from estimation.fields import location
 from estimation.numerics import Array
 from estimation.regression.data import FEWEST_ROWS, MOST_COLUMNS, Rows
-from estimation.tables.meaning import Account, read_outcomes, read_quantities
+from estimation.tables.account import Account, Reading
+from estimation.tables.meaning import read_outcomes, read_quantities
 from estimation.tables.profile import Profile, profile
 from estimation.tables.question import listed
-from estimation.tables.summary import Reading
 from estimation.tables.table import Table
 
 _CELL = location("A value")
@@ -49,7 +49,7 @@ def read_rows(
     table: Table, response: str | None = None, columns: Sequence[str] | None = None
 ) -> tuple[Rows, Reading]:
     """A row is used if every chosen column has a value in it. What is not given is proposed."""
-    account = Account(list(table.notes))
+    account = Account(table)
     if response is None or columns is None:
         named = None if columns is None else [table.find(name) for name in columns]
         guess, proposed = propose(table, response)
@@ -70,12 +70,9 @@ def read_rows(
         raise InputError("One column cannot play two parts. Choose a different one for each.")
 
     numbers = [_numbers(table, name, account) for name in names]
-    left_out, complete = dict(table.left_out), np.ones(len(table), bool)
     for name, column in zip(names, numbers, strict=True):
-        if lost := int((complete & np.isnan(column)).sum()):
-            left_out[f"with no value in {quoted(name)}"] = lost
-        complete &= ~np.isnan(column)
-    reading = Reading((), int(complete.sum()), left_out, tuple(account.notes), account.answers)
+        account.require([name], np.isnan(column))
+    reading, complete = account.reading(), account.complete[0]
     if reading.used < FEWEST_ROWS:
         raise InputError(f"A regression needs at least {FEWEST_ROWS} rows. {reading.sentence}")
     *x, y = (

@@ -107,13 +107,13 @@ class Rows:
         return str(self._grid.column(place, self._rows[row : row + 1])[0])
 
     def error(self, column: str, row: int, complaint: str, *answers: Answer) -> Question:
-        where = f"Row {self._rows[row] + 1}, column {quoted(self.find(column))}"
+        where = f"Row {self.row_number(row)}, column {quoted(self.find(column))}"
         return Question(f"{where}: {quoted(self.cell(column, row))} {complaint}", *answers)
 
     def stray(self, column: str, row: int, complaint: str) -> Question:
         """A cell that is unlike its column, with the advice that suits the rest of its row."""
-        cell, number = self.cell(column, row), int(self._rows[row]) + 1
-        skip = Answer(f"Leave out row {number}", "leave_out", str(number))
+        cell, number = self.cell(column, row), self.row_number(row)
+        skip = Answer.leaving_out(number)
         own = self._grid.row(number - 1)[:10]
         wordy = all(
             cells.is_word(each)
@@ -125,7 +125,7 @@ class Rows:
         apart = row == 0 or number - self._rows[row - 1] > 2
         words = int(self._grid.filled[number - 1])
         advice = "Correct it, leave the row out, or name it as a placeholder for missing values."
-        answers = [skip, Answer(f"Take {quoted(cell)} for a missing value", "missing", cell)]
+        answers = [skip, Answer.missing(cell)]
         if wordy and (apart or words > 1) and row + 1 < len(self):
             below = Answer(f"Read the table that starts in row {number}", "header", number)
             rest = f"{number}-{self._rows[-1] + 1}"

@@ -125,7 +125,7 @@ def _drop_inner(grid: Grid, found: Structure) -> None:
     suspects, texts = found.rows[odd], firsts.filter(odd)
     comments = arrays.matching(texts, f"(?is){COMMENT}.*")
     subtotals = arrays.matching(texts, "(?i)sub-?total:?")
-    if len(texts):  # a pivot table writes “North Total” below the rows of “North”
+    if (~comments).sum() > 1:  # a pivot table writes “North Total” below the rows of “North”
         stems = pc.utf8_slice_codeunits(texts, 0, -len(" total"))
         subtotals |= (
             ~comments & arrays.as_mask(pc.is_in(stems, firsts)) & (grid.filled[suspects] > 1)
@@ -196,7 +196,7 @@ def _check_long_rows(grid: Grid, found: Structure) -> None:
                 f"{_row(grid, shifted[0])} has more cells than the header in row {found.header} "
                 "has names. Put quotation marks around any cell that holds the separator, "
                 "or name every column.",
-                Answer(f"Leave out row {shifted[0] + 1}", "leave_out", str(shifted[0] + 1)),
+                Answer.leaving_out(shifted[0] + 1),
             )
         remarked.extend(long[present][:1])
     if remarked:

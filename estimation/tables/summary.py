@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,49 +10,23 @@ import pyarrow.compute as pc  # type: ignore[import-untyped]
 
 from estimation.distributions.dirichlet import MAX_CATEGORIES
 from estimation.errors import InputError, quoted
-from estimation.formatting import counted, plain
+from estimation.formatting import plain
 from estimation.models import Model
 from estimation.models.base import AMOUNT, LABEL, OUTCOME
 from estimation.numerics import Array
 from estimation.scenario import MAX_GROUPS, NAME, Group, default_name
-from estimation.scenario.provenance import Provenance
 from estimation.tables import cells
+from estimation.tables.account import Account, Reading, reasons
 from estimation.tables.arrays import Coded
 from estimation.tables.censoring import check_censoring
-from estimation.tables.grid import Mask, Places
-from estimation.tables.meaning import Account, fill_blanks, read_outcomes, read_quantities
+from estimation.tables.grid import Places
+from estimation.tables.meaning import fill_blanks, read_outcomes, read_quantities
 from estimation.tables.proposal import row_labels
 from estimation.tables.provenance import source_of
 from estimation.tables.question import Answer, Question, listed
 from estimation.tables.segment import segment
 from estimation.tables.selection import CONSTANT_ROLES, Part, Selection, roles_of
 from estimation.tables.table import Table
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What `summarise` gives: the `groups`, how many rows were `used`, and why others were not.
-
-    `answers` holds, for the `notes` that ask something, the ways to settle it.
-
-    >>> Reading((), 9, {"blank": 1}, ()).sentence
-    'Used 9 rows and left out 1: 1 blank.'
-    """
-
-    groups: tuple[Group, ...]
-    used: int
-    left_out: dict[str, int]  # each reason follows its count in the sentence
-    notes: tuple[str, ...]
-    answers: dict[str, tuple[Answer, ...]] = field(default_factory=dict)
-    unit: str = "row"  # “value” where each group has a column
-    source: Provenance | None = None  # for the scenario
-
-    @property
-    def sentence(self) -> str:
-        used = f"Used {counted(self.used, self.unit)}"
-        if not self.left_out:
-            return f"{used} and left none out."
-        return f"{used} and left out {sum(self.left_out.values()):,}: {_reasons(self.left_out)}."
 
 
 def summarise(table: Table, model: type[Model], selection: Selection, **settings: Any) -> Reading:
@@ -70,82 +44,52 @@ def summarise(table: Table, model: type[Model], selection: Selection, **settings
     gappy = table.left_out.get("blank", 0) > max(1, len(table) / 10)
     if len(table.columns) == 1 and (selection.blank_is_zero or gappy):
         table = table.with_blank_rows()
-    account = Account(list(table.notes))
+    table, values = segment(table, selection.where), parts["value"].columns
+    account = Account(table, len(values))
     if "event" in roles_of(model):
         check_censoring(table, selection, parts, account)
-    table = segment(table, selection.where)
-    # Columns that are each a group are read as one long column, and the others repeat beside it.
-    values = parts["value"].columns
-    columns: dict[str, Array] = {}
-    left_out, complete = dict(table.left_out), np.ones((len(values), len(table)), bool)
-
-    def require(names: Sequence[str], absent: Mask) -> None:
-        for at, lacking in enumerate(
-            np.broadcast_to(absent.reshape(len(names), -1), complete.shape)
-        ):
-            if lost := int((complete[at] & lacking).sum()):
-                reason = f"with no value in {quoted(names[at % len(names)])}"
-                left_out[reason] = left_out.get(reason, 0) + lost
-            complete[at] &= ~lacking
 
     categories = table.coded(*values) if parts["value"].cell is LABEL else None
-    for role, part in parts.items():
-        if role == "value" and categories:
-            require(values, categories.codes < 0)
-            continue
-        column = _read(table, role, part, selection, account)
-        require(part.columns or [role], np.isnan(column))
-        columns[role] = column if len(column) == complete.size else np.tile(column, len(values))
-    group = None if selection.group is None else table.find(selection.group)
-    if group is not None:
-        membership = table.coded(group)
-        require([group], membership.codes < 0)
-    rows = np.flatnonzero(complete).astype(np.int32)
-    if not len(rows):
-        raise InputError(f"No row can be used. Left out: {_reasons(left_out)}.")
-
     if categories:
-        labels, codes = _used(
-            table, values, categories, rows, MAX_CATEGORIES, "categories", account
-        )
+        account.require(values, categories.codes < 0)
+    numeric = {role: part for role, part in parts.items() if part.cell is not LABEL}
+    columns = _columns(table, numeric, selection, account)
+
+    # A setting that has a column, such as a standard error, belongs to its row's group.
+    own = {name: parts[name] for name in model.settings if name in parts}
+    group = None if selection.group is None else table.find(selection.group)
+    each_row = len(values) == 1 and (selection.each_row or (bool(own) and group is None))
+    membership = None if group is None else table.coded(group)
+    if group and membership:
+        account.require([group], membership.codes < 0)
+    elif each_row:
+        taken = {name for part in parts.values() for name in part.columns}
+        group = row_labels(each for each in table.profiles if each.name not in taken)
+    rows = np.flatnonzero(account.complete).astype(np.int32)
+    if not len(rows):
+        raise InputError(f"No row can be used. Left out: {reasons(account.left_out)}.")
+    if each_row:
+        names, sizes = _row_names(table, group, rows), np.ones(len(rows), int)
+    elif group and membership:
+        names, codes = _used(table, [group], membership, MAX_GROUPS, "groups", account)
+        codes = codes[rows].astype(np.int16)
+        rows, sizes = rows[np.argsort(codes, kind="stable")], np.bincount(codes)
+    else:
+        names = [name[: NAME.longest] for name in values] if values[1:] else [default_name(0)]
+        sizes = account.complete.sum(axis=1)
+    if categories:
+        labels, codes = _used(table, values, categories, MAX_CATEGORIES, "categories", account)
         if len(labels) < 2:
             raise InputError(
                 f"{listed(values)} holds only {quoted(labels[0])}. It needs two labels."
             )
         columns["value"], settings["labels"] = codes.astype(float), labels
-    if "failures" in columns:
-        columns["trials"] = columns["value"] + columns.pop("failures")
-    if "censored" in columns:
-        columns["event"] = 1 - columns.pop("censored")
-
-    # A setting that has a column, such as a standard error, belongs to its row's group.
-    own_settings = [name for name in model.settings if name in columns]
-    if len(values) > 1:
-        names = [name[: NAME.longest] for name in values]
-        members = np.split(rows, complete.sum(axis=1).cumsum()[:-1])
-    elif selection.each_row or (own_settings and group is None):
-        taken = {name for part in parts.values() for name in part.columns}
-        others = [name for name in table.columns if name not in taken and len(rows) <= MAX_GROUPS]
-        group = group or row_labels(map(table.profile, others))
-        names, members = _row_names(table, group, rows), list(rows[:, None])
-    elif group is None:
-        names, members = [default_name(0)], [rows]
-    else:
-        names, codes = _used(table, [group], membership, rows, MAX_GROUPS, "groups", account)
-        codes = codes[rows].astype(np.int16)
-        members = np.split(rows[np.argsort(codes, kind="stable")], np.bincount(codes).cumsum()[:-1])
 
     groups, lines = [], table.row_numbers
-    for name, member in zip(names, members, strict=True):
+    for name, member in zip(names, np.split(rows, sizes.cumsum()[:-1]), strict=True):
         given = {role: column[member] for role, column in columns.items()}
-        for setting in own_settings:
-            if np.ptp(given[setting]):
-                raise Question(
-                    f"The rows of {quoted(name)} differ in {listed(parts[setting].columns)}, but "
-                    f"a group has one {setting}.",
-                    Answer("Make every row a group", "each_row", True),
-                )
-            settings[setting] = float(given.pop(setting)[0])
+        for setting, part in own.items():
+            settings[setting] = _shared(given.pop(setting), setting, part, name)
         try:
             data = model.from_values(
                 given.pop("value"), **given, lines=lines[member % len(table)], **settings
@@ -157,11 +101,34 @@ def summarise(table: Table, model: type[Model], selection: Selection, **settings
         role: part.columns[0] if len(part.columns) == 1 else part.columns or part.constant
         for role, part in parts.items()
     }
-    source = source_of(table.name, table.asked, replace(selection, columns=named, group=group))
-    unit = "value" if len(values) > 1 else "row"
-    return Reading(
-        tuple(groups), len(rows), left_out, tuple(account.notes), account.answers, unit, source
-    )
+    resolved = replace(selection, columns=named, group=group)
+    return account.reading(groups, source_of(table.name, table.asked, resolved))
+
+
+def _shared(numbers: Array, setting: str, part: Part, group: str) -> float:
+    if np.ptp(numbers):
+        raise Question(
+            f"The rows of {quoted(group)} differ in {listed(part.columns)}, but "
+            f"a group has one {setting}.",
+            Answer("Make every row a group", "each_row", True),
+        )
+    return float(numbers[0])
+
+
+def _columns(
+    table: Table, parts: dict[str, Part], selection: Selection, account: Account
+) -> dict[str, Array]:
+    """Columns that are each a group are read as one long one, and the others repeat beside it."""
+    columns = {}
+    for role, part in parts.items():
+        column = _read(table, role, part, selection, account)
+        account.require(part.columns or [role], np.isnan(column))
+        columns[role] = column if role == "value" else np.tile(column, len(account.complete))
+    if "failures" in columns:
+        columns["trials"] = columns["value"] + columns.pop("failures")
+    if "censored" in columns:
+        columns["event"] = 1 - columns.pop("censored")
+    return columns
 
 
 def _read(table: Table, role: str, part: Part, selection: Selection, account: Account) -> Array:
@@ -185,16 +152,10 @@ def _read(table: Table, role: str, part: Part, selection: Selection, account: Ac
 
 
 def _used(
-    table: Table,
-    names: Sequence[str],
-    coded: Coded,
-    rows: Places,
-    most: int,
-    plural: str,
-    account: Account,
+    table: Table, names: Sequence[str], coded: Coded, most: int, plural: str, account: Account
 ) -> tuple[list[str], Places]:
-    """The labels that `rows` hold, and the place among them of every row's label."""
-    present = np.bincount(coded.codes[rows], minlength=len(coded.labels)) > 0
+    """The labels that complete rows hold, and the place among them of every row's label."""
+    present = np.bincount(coded.codes[account.complete.ravel()], minlength=len(coded.labels)) > 0
     if present.sum() > most:
         found = f"{listed(names)} holds {present.sum():,} different labels"
         raise InputError(f"{found}. There can be at most {most:,} {plural}.")
@@ -238,11 +199,6 @@ def _placed(
     if setting in model.settings:
         return error
     if index.isdigit():
-        row = table.row_numbers[rows[int(index)] % len(table)]
-        skip = Answer(f"Leave out row {row}", "leave_out", str(row))
-        return Question(f"Row {row}: {error.message}", skip)
+        row = table.row_number(rows[int(index)] % len(table))
+        return Question(f"Row {row}: {error.message}", Answer.leaving_out(row))
     return InputError(f"Group {quoted(group)}: {error.message}" if group else error.message)
-
-
-def _reasons(left_out: dict[str, int]) -> str:
-    return ", ".join(f"{count:,} {reason}" for reason, count in left_out.items())

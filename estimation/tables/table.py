@@ -41,11 +41,7 @@ class Table(Rows):
 
     def numbers(self, column: str) -> Array:
         """The column as numbers, with NaN for missing."""
-        return self.read_numbers(column)[0]
-
-    def read_numbers(self, column: str, *, whole: bool = False) -> tuple[Array, list[str]]:
-        """The numbers, and notes on how they were read. `whole` tells what 1,200 must mean."""
-        return read_numbers(self, column, whole)
+        return read_numbers(self, column)[0]
 
     def profile(self, column: str) -> Profile:
         """What kind of cells the whole column holds."""

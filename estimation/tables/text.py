@@ -38,20 +38,20 @@ def read_text(
     except (LookupError, ValueError):
         raise InputError(f"There is no text encoding called {quoted(encoding)}.") from None
 
-    def lines() -> Iterator[str]:
+    def batches() -> Iterator[list[str]]:
         stream.seek(0)
         while batch := stream.readlines(2**20):
             advance(buffer.tell() / len(data))
             if len(batch[-1]) > _LONGEST_LINE:
                 raise InputError(f"A line can have at most {_LONGEST_LINE:,} characters.")
-            yield from batch
+            yield batch
 
     try:
         head = stream.read(2**18)
         if "\0" in head:
             raise InputError(f"The file is not text: it has NUL bytes in it. {_NOT_TEXT}")
         separator = _separator(head, layout) if layout.separator is None else layout.separator
-        rows = _checked(_reader(lines(), separator, strict=True))
+        rows = _checked(_reader(chain.from_iterable(batches()), separator, strict=True))
         if separator in ("\t", " ") and _has_row_names(head, separator):
             rows = chain([["", *next(rows)]], rows)
         grid = Grid(batched(rows), limit)

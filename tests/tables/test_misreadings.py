@@ -86,6 +86,16 @@ def test_lesser_doubts_are_noted(text, words):
     assert words in " ".join(reading(text).notes)
 
 
+def test_rows_that_only_look_odd_are_used():
+    likert = "answer,city\nStrongly disagree,New York\n" + "Agree,Rome\nNeutral,Oslo\n" * 2
+    assert reading(likert, Categorical, value="answer").used == 5
+    assert reading("brand,sold\nAim,10\nAim Total,14\nZest,12\n", Poisson, value="sold").used == 3
+
+
+def test_a_first_column_of_numbers_names_the_groups():
+    assert list(data("machine,defects,units\n3,5,100\n4,9,120\n8,2,130\n")) == ["3", "4", "8"]
+
+
 def test_tables_of_labels_alone():
     stacked = "name,plan\nann,Pro\nbob,Basic\ncy,Pro\n\ncity,area\nOslo,N\nRome,S\nBari,S\n"
     assert data(stacked, Categorical, value="plan")["A"] == Categorical((2, 1), ("Pro", "Basic"))

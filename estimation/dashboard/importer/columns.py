@@ -97,15 +97,20 @@ def _picker(
     table: "tables.Table",
     name: str,
     label: str,
-    chosen: str | None,
-    choose: Callable[[str | None], object],
+    chosen: object,
+    choose: Callable[[Any], object],
     none: str | None = "None",
+    *,
+    constant: bool = False,
 ) -> Element:
+    """Chooses a column's name or None; or, if a `constant` can stand for the column, 1."""
     places = {str(place): column for place, column in enumerate(table.columns)}
-    options = places if none is None and chosen else {"": none or "Choose one…", **places}
-    current = next((place for place, column in places.items() if column == chosen), "")
+    blank = {} if none is None and chosen else {"": none or "Choose one…"}
+    same = {"same": "The same in every row…"} if constant else {}
+    values = {**places, "same": 1}
+    current = next((key for key, value in values.items() if value == chosen), "")
     select = widgets.select(
-        f"table.{name}", label, options, current, lambda place: choose(places.get(place))
+        f"table.{name}", label, blank | same | places, current, lambda key: choose(values.get(key))
     )
     return widgets.labelled(label, select)
 
@@ -138,24 +143,17 @@ def _values(table: "tables.Table", choice: Choice, put: _Put) -> Child:
 
 def _role(table: "tables.Table", choice: Choice, role: str, put: _Put) -> Child:
     chosen, label = choice.selection.columns.get(role), _ROLES.get(role, role.capitalize())
-    places = {str(place): column for place, column in enumerate(table.columns)}
-    same = {"same": "The same in every row…"} if role in CONSTANT_ROLES else {}
     constant = chosen if isinstance(chosen, int | float) else None
-    current = next((place for place, column in places.items() if column == chosen), "")
-
-    def choose(key: str) -> object:
-        return put(choice.assigning(role, 1 if key in same else places.get(key)))
-
-    options = {"": "None", **same, **places}
-    select = widgets.select(
-        f"table.{role}" + ":column" * (role in choice.model.settings),
+    picker = _picker(
+        table,
+        role + ":column" * (role in choice.model.settings),
         label,
-        options,
-        current if constant is None else "same",
-        choose,
+        chosen if constant is None else 1,
+        lambda picked: put(choice.assigning(role, picked)),
+        constant=role in CONSTANT_ROLES,
     )
     if constant is None:
-        return [widgets.labelled(label, select), None]
+        return [picker, None]
 
     def write(entry: Entry) -> object:
         return put(choice.assigning(role, entry.value)._replace(typed=entry))
@@ -163,7 +161,7 @@ def _role(table: "tables.Table", choice: Choice, role: str, put: _Put) -> Child:
     cell = cells_of(choice.model, {"value", role})[role]
     entry = choice.typed if choice.typed.value == constant else Entry(constant)
     return [
-        widgets.labelled(label, select),
+        picker,
         entry.control(f"table.{role}.each", cell, write, label="Each row", span=(0, 100)),
     ]
 

@@ -189,7 +189,7 @@ class Source:
             leave = widgets.button(
                 f"table.row.{number}:leave",
                 "Leave out",
-                lambda: put(self.answered(Answer("", "leave_out", str(number)))),
+                lambda: put(self.answered(Answer.leaving_out(number))),
                 "quiet",
                 aria_label=f"Leave out row {number}",
                 data_once=True,

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc  # type: ignore[import-untyped]
+import pyarrow.compute as pc
 
 from estimation.tables.arrays import as_mask
 from estimation.tables.cells import DATE, is_value, is_word

@@ -5,8 +5,8 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-import pyarrow as pa  # type: ignore[import-untyped]
-import pyarrow.compute as pc  # type: ignore[import-untyped]
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from estimation.errors import InputError, quoted
 from estimation.tables.grid import BLOCK, Block, Grid, Texts, batched, check_size
@@ -15,7 +15,7 @@ PARQUET = b"PAR1"
 
 
 def read_parquet(data: bytes, decimal: str, limit: int, advance: Callable[[float], None]) -> Grid:
-    import pyarrow.parquet as pq  # type: ignore[import-untyped]
+    import pyarrow.parquet as pq
 
     def blocks() -> Iterator[Block]:
         done = 0

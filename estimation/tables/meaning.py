@@ -15,7 +15,7 @@ from estimation.tables.account import Account
 from estimation.tables.arrays import Coded
 from estimation.tables.grid import Places
 from estimation.tables.names import CENSORED_LABEL, EVENT_LABEL, PLAIN_PERCENTAGE, Hint, hints
-from estimation.tables.numbers import DATE_ADVICE, read_numbers, suspected_placeholder
+from estimation.tables.numbers import DATE_ADVICE, suspected_placeholder
 from estimation.tables.profile import strays
 from estimation.tables.question import Answer, Question, listed
 from estimation.tables.table import Table
@@ -25,7 +25,7 @@ _COMPACT_DATE = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d"
 
 
 def read_quantities(table: Table, name: str, cell: Number, account: Account) -> Array:
-    numbers, remarks = read_numbers(table, name, whole=cell.whole)
+    numbers, remarks = table.read_numbers(name, whole=cell.whole)
     account.notes += remarks
     if cell.whole and PLAIN_PERCENTAGE.search(name) and not (numbers > 100).any():
         raise InputError(

@@ -3,8 +3,8 @@
 import re
 
 import numpy as np
-import pyarrow as pa  # type: ignore[import-untyped]
-import pyarrow.compute as pc  # type: ignore[import-untyped]
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from estimation.errors import InputError, quoted
 from estimation.numerics import Array
@@ -25,8 +25,7 @@ _NOT_QUITE_NUMBERS = {
 }
 
 
-def read_numbers(table: Rows, column: str, *, whole: bool = False) -> tuple[Array, list[str]]:
-    """The numbers, and notes on how they were read. `whole` tells what 1,200 must mean."""
+def read_numbers(table: Rows, column: str, *, whole: bool) -> tuple[Array, list[str]]:
     texts = table.texts(column)
     decimal = table.layout.decimal or arrays.decimal_mark(texts)
     decimal = decimal or _unproven_mark(table, column, texts, whole)

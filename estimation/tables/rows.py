@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Self
 
 import numpy as np
-import pyarrow as pa  # type: ignore[import-untyped]
-import pyarrow.compute as pc  # type: ignore[import-untyped]
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from estimation.errors import InputError, quoted
 from estimation.tables import arrays, cells

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pyarrow.compute as pc  # type: ignore[import-untyped]
+import pyarrow.compute as pc
 
 from estimation.errors import InputError, quoted
 from estimation.tables import arrays, cells

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc  # type: ignore[import-untyped]
+import pyarrow.compute as pc
 
 from estimation.distributions.dirichlet import MAX_CATEGORIES
 from estimation.errors import InputError, quoted

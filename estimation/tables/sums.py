@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 import numpy as np
-import pyarrow.compute as pc  # type: ignore[import-untyped]
+import pyarrow.compute as pc
 
 from estimation.numerics import Array
 from estimation.tables import arrays, cells

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-import pyarrow as pa  # type: ignore[import-untyped]
-import pyarrow.compute as pc  # type: ignore[import-untyped]
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from estimation.errors import InputError
 from estimation.numerics import Array
@@ -41,7 +41,11 @@ class Table(Rows):
 
     def numbers(self, column: str) -> Array:
         """The column as numbers, with NaN for missing."""
-        return read_numbers(self, column)[0]
+        return self.read_numbers(column)[0]
+
+    def read_numbers(self, column: str, *, whole: bool = False) -> tuple[Array, list[str]]:
+        """The numbers, and notes on how they were read. `whole` tells what 1,200 must mean."""
+        return read_numbers(self, column, whole=whole)
 
     def profile(self, column: str) -> Profile:
         """What kind of cells the whole column holds."""

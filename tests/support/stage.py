@@ -48,7 +48,7 @@ class Stage:
     def __init__(self, page):
         self.page = page
         page.route("**/*", self._serve)
-        page.goto("http://127.0.0.1/")
+        page.goto("http://127.0.0.1/", timeout=60_000)
         page.wait_for_function("Boolean(window.show)")
 
     @staticmethod

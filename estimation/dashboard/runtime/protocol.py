@@ -69,11 +69,11 @@ class Conversation:
         self._acknowledged = self._serial = 0
         self._token = secrets.token_hex(4)
         self._view, self._drawn = msgspec.Raw(), -1  # the last drawing, and its revision
-        self._incoming, self._outgoing = Incoming(), Outgoing()
+        self.incoming, self._outgoing = Incoming(), Outgoing()
 
     def arrive(self, page: Page[Any], address: Address) -> None:
         if self.session.arrive(page, address):
-            self._incoming.drop()
+            self.incoming.drop()
             # Events that the browser still holds were not in that address: it must send them again.
             self._token, self._acknowledged = secrets.token_hex(4), 0
 
@@ -142,12 +142,12 @@ class Conversation:
     def _whole(self, event: Event) -> str | bytes | None:
         """The event's value, once it is all there."""
         if event.size is None:
-            self._incoming.drop()  # an upload that something else follows was cancelled
+            self.incoming.drop()  # an upload that something else follows was cancelled
             return event.value
         if event.size > BROWSER_LIMIT:
             self.session.apply(too_large(event.file or "The text", event.size))
             return None
-        return self._incoming.add(event.start, event.size, event.value)
+        return self.incoming.add(event.start, event.size, event.value)
 
 
 def _encode(value: Any) -> Any:

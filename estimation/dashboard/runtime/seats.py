@@ -63,7 +63,10 @@ class Seat:
     def _answer(self, request: Request, progress: Callable[[float, str], None]) -> Answer:
         session = self.conversation.session
         session.progress = progress
+        arriving = len(self.conversation.incoming)
         self.conversation.receive(request)
+        if arriving > _LARGE and not self.conversation.incoming:  # finished, or cancelled
+            memory.give_back()
         return Answer(self.conversation.reply(), None if session.dragging else session.address)
 
     @property

@@ -21,6 +21,9 @@ class Incoming:
     def __init__(self) -> None:
         self._bytes = io.BytesIO()
 
+    def __len__(self) -> int:
+        return self._bytes.tell()
+
     def add(self, start: int, size: int, piece: str) -> bytes | None:
         """Gives all `size` bytes once they are there. `piece` is in base 64."""
         if start != self._bytes.tell():

@@ -11,6 +11,7 @@ class Outcome(Enum):
     HOLDS_ZERO = auto()  # likely best, but the interval of a difference holds zero
     SHORT = auto()  # ahead, but not likely enough to be best
     PRIOR_DECIDES = auto()  # ahead on the data, but clearly so only under a default prior
+    FEW_ROWS = auto()  # clear only if a dispersion from a few rows is taken as exact
     PRIOR_LEADS = auto()  # ahead only under a default prior
     OPEN = auto()  # likeliest to be best only because it is least known
     LEVEL = auto()
@@ -33,10 +34,15 @@ _VERDICTS = {
         "It is too early to tell. {name} leans ahead, but its {chance} chance of having the {best} "
         "owes too much to the prior: the data alone do not set it apart from {rival}." + _LOOKING
     ),
+    Outcome.FEW_ROWS: (
+        "It is too early to tell. {name} leans ahead, but its {chance} chance of having the {best} "
+        "assumes that we know how much the rows vary. They are too few for that, and for setting "
+        "it apart from {rival}." + _LOOKING
+    ),
     Outcome.PRIOR_LEADS: (
         "It is too early to tell. The prior favours {name} over {rival}, and the data do "
-        "not, so the probabilities of being best say little. Collect more data, or state a "
-        "stronger prior from what you know."
+        "not, so its {chance} chance of having the {best} says little. Collect more data, or "
+        "state a stronger prior from what you know."
     ),
     Outcome.OPEN: (
         "It is too early to tell. No group stands out: {name} has a {chance} chance of having the "

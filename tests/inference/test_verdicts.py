@@ -105,6 +105,8 @@ def test_rows_that_contradict_a_known_sigma_name_no_winner():
         (["adVariant", "theControl"], "theControl"),
         (["non-control", "zControl"], "zControl"),
         (["gate_40", "gate_30"], "gate_30"),
+        (["drug", "no drug"], "no drug"),
+        (["with ad", "without ad"], "without ad"),
         (["v10", "v2"], "v2"),
         (["b", "C", "A"], "A"),
     ],
@@ -154,3 +156,58 @@ def test_a_lift_margin_is_answered():
     above = base.expect(lambda x: stats.beta.sf(1.1 * x, 126, 876), lb=0.03, ub=0.2)
     assert comparison.to_dict()["pair"]["lift"]["above"] == pytest.approx(above)
     assert "margin of ±10%" in repr(comparison)
+
+
+def test_a_uniform_prior_over_the_whole_range_is_as_slight_as_the_flat_one():
+    prior = {"family": "uniform", "low": 0, "high": 1}
+    assert compare((2, 1_000_000), (0, 3), prior=prior).leader is None
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        {"model": "normal_mean", "sigma": 1, "prior": {"family": "normal", "mean": 5, "sd": 2}},
+        {
+            "model": "normal",
+            "prior": {"family": "normal_inverse_gamma", "mean": 5, "kappa": 0.5}
+            | {"shape": 1, "scale": 0.4},
+        },
+    ],
+)
+def test_a_slight_prior_far_from_the_means_does_not_choose_the_larger_group(rest):
+    def winner(other_mean):
+        groups = [{"n": 2000, "mean": 1000, "sd": 1}, {"n": 40, "mean": other_mean, "sd": 1}]
+        return analyze({"groups": groups, **rest}).comparison.winner
+
+    assert winner(1000.1) is None
+    assert winner(500) == "A"
+
+
+def compare_counts(*rows):
+    return analyze({"model": "poisson", "groups": [{"values": each} for each in rows]}).comparison
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ([10, 40, 25], [45, 90, 60]),
+        ([0] * 14, [0] * 12 + [7, 9]),
+        ([0] * 14, [0] * 6 + [7, 9] * 4),
+        ([10, 40, 25, 20, 31], [145, 90, 160, 120, 111]),
+    ],
+)
+def test_a_few_widely_varying_rows_win_only_where_welchs_test_parts_them(rows):
+    comparison = compare_counts(*rows)
+    means, sds = [np.mean(each) for each in rows], [np.std(each, ddof=1) for each in rows]
+    size = len(rows[0])
+    test = stats.ttest_ind_from_stats(
+        means[0], sds[0], size, means[1], sds[1], size, equal_var=False
+    )
+    assert comparison.prob_best[1] > 0.975
+    assert comparison.leader == "B"
+    assert (comparison.winner == "B") == (test.pvalue < 0.05)
+
+
+def test_no_amount_of_data_is_promised_on_the_strength_of_a_prior():
+    assert "Roughly" in compare((100, 1000), (125, 1000)).verdict
+    assert "Roughly" not in compare((200, 100_000), (0, 20)).verdict

@@ -11,6 +11,7 @@ _BASELINE_WORDS = [
     *("control", "controls", "ctrl", "ctl", "baseline", "placebo", "sham", "holdout", "untreated"),
     *("reference", "original", "old", "current", "existing", "legacy", "previous", "before"),
     *("pre", "base", "default", "standard", "usual", "champion", "incumbent", "comparator"),
+    *("without", "no", "none", "off"),
 ]
 _WORD = re.compile(r"[^\W\d_]+")
 _UNEVEN_SPLITS = (2, 3, 4, 9, 19, 99)  # to one

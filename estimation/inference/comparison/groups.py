@@ -24,7 +24,13 @@ from estimation.wording.comparing import special_question
 from estimation.wording.sheet import Sheet, Tabular
 from estimation.wording.verdicts import Outcome
 
-_LEADING = (Outcome.WINNER, Outcome.HOLDS_ZERO, Outcome.SHORT, Outcome.PRIOR_DECIDES)
+_LEADING = (
+    Outcome.WINNER,
+    Outcome.HOLDS_ZERO,
+    Outcome.SHORT,
+    Outcome.PRIOR_DECIDES,
+    Outcome.FEW_ROWS,
+)
 
 
 class Comparison(Tabular):
@@ -148,6 +154,10 @@ class Comparison(Tabular):
     def _settling(self) -> list[str]:
         """How much more data the two leaders are likely to need."""
         leaders = [self.fits[index] for index in self.order[:2]]
+        if not all(
+            fit.data.size and fit.data.estimates[0] not in fit.data.limits(0) for fit in leaders
+        ):
+            return []  # with no event seen, the amount would be the work of the prior
         even, likely = map(Rough(leaders, self.bar).needed, (0.5, 0.8))
         return [plans.settling(even, likely, leaders[0].data.unit)] if even and likely else []
 

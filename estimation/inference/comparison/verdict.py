@@ -1,14 +1,27 @@
 """Whether the data name a winner, only a leader, or neither."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from estimation.distributions import Beta, Discrete, Distribution, Gamma
+from scipy import special
+
+from estimation.distributions import (
+    Beta,
+    Discrete,
+    Distribution,
+    Gamma,
+    Normal,
+    NormalInverseGamma,
+    Uniform,
+)
 from estimation.inference.comparison.ranking import rank
 from estimation.inference.fit import Fit
+from estimation.inference.update import effective_prior
 from estimation.wording.verdicts import Outcome
 
 _LEAST_SURE = 0.8  # a narrow interval is no reason to call a near toss-up
+_SURE_ENOUGH = 1 - 1e-9  # about as near to 1 as a probability of being best can be trusted
 
 
 class Judgement(NamedTuple):
@@ -57,7 +70,36 @@ def judge(
     for rival in rivals if bare else ():
         if not _is_clear(bare[first], bare[rival], sign, clear):
             return Judgement(Outcome.PRIOR_DECIDES, first, rival)
+    for rival in rivals:
+        if freedom := _freedom(fits[first], fits[rival]):
+            # A dispersion is itself an estimate, so the lead is held to Student's t.
+            errors = special.stdtrit(freedom, clear)
+            needed = min(special.ndtr(errors), _SURE_ENOUGH)
+            short = chances[first] <= needed and beats(first, rival) <= needed
+            if short or _errors_from_nothing(fits[first], fits[rival]) <= errors:
+                return Judgement(Outcome.FEW_ROWS, first, rival)
     return Judgement(Outcome.WINNER, first)
+
+
+def _freedom(*pair: Fit) -> float | None:
+    """Welch's degrees of freedom, if either group's dispersion was measured from its rows."""
+    counts = [
+        data.rows.size - 1 if data.rows and 1 < data.dispersion == data.measured_dispersion else 0
+        for data in (fit.data for fit in pair)
+    ]
+    if not any(counts):
+        return None
+    variances = [_posterior(fit).sd ** 2 for fit in pair]
+    doubt = sum(each**2 / count for each, count in zip(variances, counts, strict=True) if count)
+    return sum(variances) ** 2 / doubt if 0 < doubt < math.inf else None
+
+
+def _errors_from_nothing(*pair: Fit) -> float:
+    """How many standard errors part the two, if one saw no event and so hides how it varies."""
+    one, other = map(_data_alone, pair)
+    if one and other and (one.sd == 0) != (other.sd == 0):
+        return abs(one.mean - other.mean) / (one.sd + other.sd)
+    return math.inf
 
 
 def without_default_priors(fits: Sequence[Fit]) -> list[Distribution]:
@@ -66,7 +108,7 @@ def without_default_priors(fits: Sequence[Fit]) -> list[Distribution]:
     A flat prior adds a success and a failure, or an event. Beside a rare outcome, those can
     outweigh all that a small group saw. Without them each posterior's mean is its MLE.
     """
-    mild = _is_mild(fits[0].prior) and all(fit.prior == fits[0].prior for fit in fits)
+    mild = _is_mild(fits[0]) and all(fit.prior == fits[0].prior for fit in fits)
     found = [_data_alone(fit) if mild or _has_default_prior(fit) else None for fit in fits]
     if not any(found):
         return []
@@ -83,11 +125,20 @@ def _has_default_prior(fit: Fit) -> bool:
     return fit.prior in (fit.data.flat, fit.data.jeffreys)
 
 
-def _is_mild(prior: object) -> bool:
+def _is_mild(fit: Fit) -> bool:
     """Whether a prior is as slight as those that the pages start from, which nobody has chosen."""
-    if isinstance(prior, Beta):
-        return prior.least_shape <= 2 and prior.alpha + prior.beta <= 25
-    return isinstance(prior, Gamma) and prior.shape <= 2
+    match fit.stated_prior:
+        case Beta(alpha=alpha, beta=beta):
+            return min(alpha, beta) <= 2 and alpha + beta <= 25
+        case Gamma(shape=shape):
+            return shape <= 3
+        case Uniform(low=low, high=high):
+            return low <= fit.data.limits(0)[0] and fit.data.limits(0)[1] <= high
+        case NormalInverseGamma(kappa=kappa):
+            return kappa <= 2
+        case Normal() as prior if isinstance(fit.data.scaled_likelihood, Normal):
+            return fit.data.about().worth(prior) <= 2
+    return False
 
 
 def _data_alone(fit: Fit) -> Distribution | None:
@@ -98,7 +149,10 @@ def _data_alone(fit: Fit) -> Distribution | None:
             return Gamma.unchecked(shape=shape - 1, rate=rate)
         case Beta() | Gamma():
             return Discrete.unchecked(values=(fit.mle,), weights=(1.0,))
-    return None
+    if _has_default_prior(fit):  # for a mean, these make nothing up
+        return None
+    data, jeffreys = fit.data, fit.data.jeffreys
+    return Fit(data, jeffreys, effective_prior(jeffreys, data), fit.level, fit.name).marginal()
 
 
 def _is_clear(leader: Distribution, rival: Distribution, sign: int, clear: float) -> bool:

@@ -107,7 +107,7 @@ class Prediction:
 
     def to_frame(self) -> Any:
         """`to_dict` as a pandas DataFrame."""
-        import pandas as pd  # type: ignore[import-untyped]
+        import pandas as pd
 
         return pd.DataFrame(self.to_dict(), range(len(self)), dtype=float)
 

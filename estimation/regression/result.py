@@ -75,7 +75,7 @@ class Regression(LinearFit, Tabular):
 
     def to_frame(self) -> Any:
         """A pandas DataFrame with a row for each coefficient."""
-        import pandas as pd  # type: ignore[import-untyped]
+        import pandas as pd
 
         return pd.DataFrame(self.records())
 

@@ -319,3 +319,11 @@ def test_a_drag_never_refits_and_slow_work_waits_for_the_release(monkeypatch):
     assert "Let go" in page.text()
     page.send("bandwidth", 0)
     assert page.number_shown("kde") != before
+
+
+def test_too_few_rows_are_not_blamed_on_far_ones():
+    tab = Tab(DensityPage)
+    rows = np.random.default_rng(0).normal(size=(6, 4))
+    tab.upload("a,b,c,d\n" + "\n".join(",".join(map(str, row)) for row in rows))
+    tab.send("tab:fits")
+    assert "so few rows" in tab.number_shown("sentence")

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 
 from estimation.dashboard.density.page import DensityPage
 from estimation.dashboard.explore.page import Explore
+from estimation.dashboard.regression import address
 from estimation.dashboard.regression.page import RegressionPage
 from estimation.regression.examples import EXAMPLES
 from support.tab import Tab
@@ -205,3 +206,20 @@ def test_a_file_saved_on_another_page_names_that_page(home, other):
     tab = Tab(other)
     tab.upload(Tab(home).download("scenario:save").encode(), "saved.json")
     assert f"belongs to the {home.route.title} page" in tab.text()
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_an_example_has_a_short_address_for_its_qr_code(tab, example):
+    tab.send("example", example)
+    tab.send("prior.family", "laplace")
+    tab.type("prior.scale", "0.7")
+    short = address.write(tab.state)
+    assert len(str(short)) < 200
+    assert Tab(RegressionPage, short).state.scenario == tab.state.scenario
+
+
+def test_a_projector_gives_an_open_tab_the_room_of_the_main_charts(tab):
+    tab.send("present")
+    assert len(tab.figures) == 2
+    tab.send("tab:contours")
+    assert len(tab.figures) == 1

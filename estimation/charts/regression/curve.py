@@ -35,7 +35,7 @@ def curve_chart(
     others, name_of_points = "", "Data"
     if len(rows.columns) > 1:
         y = y - _best(Prediction(fit, x)) + _best(_along(fit, column, x[:, column]))
-        others, name_of_points = ", with the other columns at their means", "Data, adjusted"
+        others, name_of_points = ", others at their means", "Data, adjusted"
     whole = whole or rows
     spans = span_of(whole.x[shown_rows(whole), column]), span_of(x[:, column])
     across = frames.hold(f"x {column}", padded(hull(spans), 0.05), hull(spans))

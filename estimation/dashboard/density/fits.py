@@ -18,6 +18,7 @@ from estimation.numerics import Array
 _BANDWIDTHS = np.geomspace(*BANDWIDTH.span, 13)
 _CLEAR_LOSS = 0.05  # in held-out log-likelihood a row
 _SWAMPED = -2.5  # a column; in standard units, a Gaussian scores about −1.42 at worst
+_ENOUGH_ROWS = 5  # to a column, below which a Gaussian scores badly with no far row
 _TIE = 0.005
 
 
@@ -38,7 +39,11 @@ def _find(study: Study) -> Finding:
         "score", "standard", None, lambda _: study.density(METHODS["mle"]).held_out()
     )
     if (standard or 0) < _SWAMPED * len(study.names):
-        sentence += " A few far rows dominate these scores: look at them under Outliers."
+        sentence += (
+            " With so few rows for these columns, the scores say little."
+            if study.used.sum() < _ENOUGH_ROWS * len(study.names)
+            else " A few far rows dominate these scores: look at them under Outliers."
+        )
     elif "kde" in scores:
         curve = study.keep("score", "bandwidths", None, lambda done: _by_bandwidth(study, done))
         widths = _BANDWIDTHS * study.scotts_width

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 from estimation import tables
 from estimation.dashboard import widgets
+from estimation.dashboard.density import table_tab
 from estimation.dashboard.density.address import (
     PARAMETERS,
     address_of,
@@ -104,15 +105,17 @@ class DensityPage(Page[Desk]):
         def share() -> Child:
             return toolbar.link_to_copy(f"{screen.url}?{urlencode(address_of(state))}")
 
-        menu = toolbar.menu("share", "Share", screen.chrome, share)
-        return element(".row.backstage", toolbar.open_button(), toolbar.save_button(save), menu)
+        return toolbar.file_tools(save, share, screen.chrome)
 
     def view(self, state: Desk, screen: Screen[Desk]) -> Child:
         source, topic, study = state.setup.source, TOPICS.get(state.tab), None
         controls: Child
         results: Child
         if source and source.file not in screen.contents:
-            controls, results = element("section", _closer(state)), ask_again(source.file.name)
+            controls, results = (
+                element("section", table_tab.closer(state)),
+                ask_again(source.file.name),
+            )
         else:
             with suppress(InputError):  # the preview says why
                 study = Study(state, _table(state, screen), screen)
@@ -121,9 +124,12 @@ class DensityPage(Page[Desk]):
                 try:
                     results = _results(study, topic)
                 except InputError as error:
-                    results = _problem(state, error)
+                    results = table_tab.problem_with(state, error)
             else:
-                controls, results = _reading(state, screen), _preview(state, study, screen)
+                controls, results = (
+                    table_tab.reading(state, screen),
+                    table_tab.preview(state, study, screen),
+                )
         titles = {key: each.title for key, each in TOPICS.items()} | {TABLE: "Table"}
         tabs = [
             widgets.button(
@@ -159,61 +165,6 @@ class DensityPage(Page[Desk]):
 def _table(desk: Desk, screen: Screen[Desk]) -> tables.Table:
     source = desk.setup.source
     return source.table(screen) if source else EXAMPLES[desk.current].table
-
-
-def _closer(desk: Desk) -> Child:
-    close = partial(desk.without, desk.current)
-    return element(".row", widgets.button("table:close", "Close this file", close, data_once=True))
-
-
-def _reading(desk: Desk, screen: Screen[Desk]) -> Child:
-    source = desk.setup.source
-    return element(
-        "section",
-        element("h2", "How to read the file"),
-        [source.controls(screen, partial(_read_as, desk)), _closer(desk)]
-        if source
-        else widgets.hint("Open a table of your own to set this."),
-    )
-
-
-def _preview(desk: Desk, study: Study | None, screen: Screen[Desk]) -> Child:
-    source = desk.setup.source
-    if study is None:
-        return source.preview(screen, partial(_read_as, desk)) if source else None
-    table, problem = study.table, None
-    notes = [f"Left out, {reason}: {count:,}." for reason, count in table.left_out.items()]
-    try:
-        study.spreads  # noqa: B018
-        notes += study.notes
-    except InputError as error:
-        problem = _problem(desk, error)
-    first = zip(map(str, table.row_numbers[:8]), *table.preview(8).values(), strict=True)
-    proceed = partial(replace, desk, tab="fits")
-    use = widgets.button(
-        "table:use", "Fit these columns", proceed, "primary", disabled=bool(problem)
-    )
-    return element(
-        ".stack",
-        element("h2.heading", table.name),
-        source.preview(screen, partial(_read_as, desk))
-        if source
-        else widgets.table("Preview", ["Row", *table.columns], first, explain=False),
-        problem or (widgets.notice(study.warning) if study.warning else None),
-        widgets.notes([*notes, *table.notes]),
-        element(".row", use),
-    )
-
-
-def _read_as(desk: Desk, source: Source) -> Desk:
-    return desk.choosing(source=source)
-
-
-def _problem(desk: Desk, error: InputError) -> Child:
-    source = desk.setup.source
-    return (
-        source.problem(error, partial(_read_as, desk)) if source else widgets.notice(error.message)
-    )
 
 
 def _results(study: Study, topic: Topic) -> Child:

@@ -11,10 +11,10 @@ from estimation.dashboard import widgets
 from estimation.dashboard.editor.share import share_menu
 from estimation.dashboard.editor.work import Work
 from estimation.dashboard.runtime.effects import Download, Visit
-from estimation.dashboard.runtime.elements import Child, element
+from estimation.dashboard.runtime.elements import Child
 from estimation.dashboard.runtime.page import Screen
 from estimation.dashboard.runtime.routes import Route
-from estimation.dashboard.widgets.toolbar import menu, open_button, save_button
+from estimation.dashboard.widgets.toolbar import file_tools
 from estimation.file_limits import BROWSER_LIMIT
 from estimation.scenario import Scenario
 
@@ -33,14 +33,10 @@ def toolbar(
             )
         return scenario_file(shown())
 
-    files = [
-        widgets.button(
-            "scenario:across", f"Show in {sibling.title}", lambda: handed_to(sibling, work), "quiet"
-        ),
-        open_button(),
-        save_button(save),
-        menu("share", "Share", screen.chrome, lambda: share_menu(work, shown, screen.url)),
-    ]
+    across = widgets.button(
+        "scenario:across", f"Show in {sibling.title}", lambda: handed_to(sibling, work), "quiet"
+    )
+    files = file_tools(save, lambda: share_menu(work, shown, screen.url), screen.chrome, across)
     pin = widgets.button(
         "pin",
         "Keep curve",
@@ -48,7 +44,7 @@ def toolbar(
         title="Leave a faint copy of the posterior on the chart, to compare with",
         aria_pressed=str(bool(work.pinned)).lower(),
     )
-    return [element(".row.backstage", files), None if work.draft.categories.members else pin]
+    return [files, None if work.draft.categories.members else pin]
 
 
 def scenario_file(scenario: Scenario) -> Download:

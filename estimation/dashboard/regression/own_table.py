@@ -1,6 +1,7 @@
 """A visitor's table: choosing its columns, and how it is read."""
 
 from dataclasses import replace
+from functools import partial
 
 from estimation.charts.parts import shortened
 from estimation.charts.regression.curve import MOST_POINTS
@@ -84,14 +85,15 @@ def column_controls(study: Study, own: OwnTable, screen: Screen[Study]) -> Child
     def use(*columns: str) -> Study:
         return read(study, replace(own, columns=columns), screen)
 
+    def toggle(name: str, on: bool) -> Study:
+        return use(*(each for each in names if (on if each == name else each in chosen)))
+
     switches = [
         widgets.switch(
             f"table.x.{place}",
             shortened(name, 24),
             name in chosen,
-            lambda on, name=name: use(  # type: ignore[misc]
-                *(each for each in names if (on if each == name else each in chosen))
-            ),
+            partial(toggle, name),
         )
         for place, name in enumerate(names)
         if name != own.response

@@ -7,7 +7,7 @@ from estimation import links
 from estimation.dashboard import widgets
 from estimation.dashboard.importer.saved import is_saved, saved_for
 from estimation.dashboard.importer.source import ask_again, is_same
-from estimation.dashboard.regression import address as file_address
+from estimation.dashboard.regression import address as short_address
 from estimation.dashboard.regression import own_table
 from estimation.dashboard.regression.controls import controls, examples
 from estimation.dashboard.regression.results import results
@@ -28,7 +28,7 @@ _TAB = "tab"
 
 class RegressionPage(Page[Study]):
     route = REGRESSION
-    parameters = (links.PARAMETER, _TAB, "file", "layout", file_address.SETTINGS)
+    parameters = (links.PARAMETER, _TAB, *short_address.PARAMETERS)
 
     def start(self) -> Study:
         key, example = next(iter(EXAMPLES.items()))
@@ -38,8 +38,7 @@ class RegressionPage(Page[Study]):
         tab = address.get(_TAB, "")[:20]
         try:
             if links.PARAMETER not in address:
-                awaited = file_address.read(address)
-                return replace(state, awaited=awaited, tab=tab)
+                return replace(short_address.read(state, address), tab=tab)
             scenario = links.decode_regression(address[links.PARAMETER])
         except InputError as error:
             return state.saying(f"The link could not be opened. {error}")
@@ -53,10 +52,10 @@ class RegressionPage(Page[Study]):
         return study.saying("This has taken the place of what was here. Undo brings that back.")
 
     def address(self, state: Study) -> Address:
-        if awaited := state.to_restore:
-            link = file_address.write(awaited)
+        if state.to_restore or state.private:
+            link = short_address.write(state)
         else:
-            link = {links.PARAMETER: state.link} if not state.private and state.link else {}
+            link = {links.PARAMETER: state.link} if state.link else {}
         return link | ({_TAB: state.tab} if link and state.tab else {})
 
     def take(self, state: Study, file: File, screen: Screen[Study]) -> Study:
@@ -90,7 +89,13 @@ class RegressionPage(Page[Study]):
                 ask_again(state.awaited.source.file.name),
             )
         address = {} if state.private else self.address(screen.settled)
-        sidebar = [controls(state, screen), qr_code(address, screen)]
+        # An example's rows would make the code too fine to scan from the back of a room.
+        scanned = (
+            short_address.write(screen.settled) | {_TAB: state.tab}
+            if state.example and address
+            else address
+        )
+        sidebar = [controls(state, screen), qr_code(scanned, screen)]
         if state.table and not state.table.account:  # it has given no rows yet
             return _bench(state, sidebar, own_table.table_tab(state, state.table, screen))
         problem = state.problem and widgets.notice(

@@ -25,7 +25,8 @@ def results(study: Study, screen: Screen[Study]) -> Child:
     roomy = study.tab not in views
     warnings = wording.contradictions(judged, judged.findings)
     return [
-        _charts(study, screen, roomy=roomy),
+        # On a projector there is room for the main charts or a tab's, but not for both.
+        _charts(study, screen, roomy=roomy) if roomy or not screen.chrome.presenting else None,
         element("p.sentence", wording.sentence(fit)),
         _cards(fit) if roomy else None,
         widgets.notice(warnings[0], " See Residuals for more." * (len(warnings) > 1))

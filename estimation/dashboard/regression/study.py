@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 import msgspec
 
@@ -39,7 +39,7 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     """All that was chosen for a file's rows. A saved regression has no columns to choose."""
 
     numbers: dict[str, float]
-    family: Literal["flat", "normal", "laplace"]
+    family: Annotated[str, msgspec.Meta(pattern=r"\A(flat|normal|laplace)\Z")]
     knows_sigma: bool = False
     pair: tuple[_Place, _Place] = (1, 2)
     column: int = 0
@@ -118,9 +118,9 @@ class Study:
 
     def set_as(self, settings: Settings) -> Self:
         """The file may have changed since, so what its rows no longer allow is left out."""
-        study = self
+        study = self.with_entry("rows", Entry())
         for name, value in settings.numbers.items():
-            if name != "rows" or value <= len(self.data):
+            if value != self[name] and (name != "rows" or value <= len(self.data)):
                 study = study.with_entry(name, Entry(value))
         pair = settings.pair if len(set(settings.pair)) == 2 else self.pair
         return replace(
@@ -133,16 +133,16 @@ class Study:
         )
 
     @property
+    def settings(self) -> Settings:
+        numbers = {name: self[name] for name in FIELDS if self[name] is not None}
+        columns = (self.table.response, self.table.columns) if self.table else (None, None)
+        return Settings(numbers, self.family, self.knows_sigma, self.pair, self.column, *columns)
+
+    @property
     def to_restore(self) -> Awaited | None:
         """None unless a file holds the rows."""
-        own = self.table
-        if self.awaited or not (own or self.saved_in):
-            return self.awaited
-        numbers = {name: self[name] for name in FIELDS if self[name] is not None}
-        family: Any = self.family
-        columns = (own.response, own.columns) if own else (None, None)
-        settings = Settings(numbers, family, self.knows_sigma, self.pair, self.column, *columns)
-        return Awaited(own.source if own else Source(File(self.saved_in)), settings)
+        source = self.table.source if self.table else self.saved_in and Source(File(self.saved_in))
+        return self.awaited or (Awaited(source, self.settings) if source else None)
 
     def saying(self, message: str) -> Self:
         return replace(self, message=message)

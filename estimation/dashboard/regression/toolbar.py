@@ -4,10 +4,10 @@ from estimation import links
 from estimation.dashboard import widgets
 from estimation.dashboard.regression.study import Study
 from estimation.dashboard.runtime.effects import Download, Visit
-from estimation.dashboard.runtime.elements import Child, element
+from estimation.dashboard.runtime.elements import Child
 from estimation.dashboard.runtime.page import Screen
 from estimation.dashboard.runtime.routes import REGRESSION
-from estimation.dashboard.widgets.toolbar import menu, open_button, save_button, ways_to_share
+from estimation.dashboard.widgets.toolbar import file_tools, ways_to_share
 from estimation.file_limits import BROWSER_LIMIT
 from estimation.regression.scenario import RegressionScenario
 from estimation.scenario.heading import Heading
@@ -25,8 +25,7 @@ def toolbar(study: Study, screen: Screen[Study]) -> Child:
             )
         return Download("regression.json", "application/json", text)
 
-    share = menu("share", "Share", screen.chrome, lambda: _share(study, screen.url))
-    return element(".row.backstage", open_button(), save_button(save), share)
+    return file_tools(save, lambda: _share(study, screen.url), screen.chrome)
 
 
 def _share(study: Study, page_url: str) -> Child:

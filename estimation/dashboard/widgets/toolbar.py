@@ -9,14 +9,18 @@ from estimation.dashboard.runtime.elements import Child, Element, button, elemen
 from estimation.dashboard.runtime.upload import file_picker
 
 
-def open_button() -> Element:
-    """The file reaches the page's `take`."""
+def file_tools(
+    save: Callable[[], object], share: Callable[[], Child], chrome: Chrome, first: Child = None
+) -> Element:
+    """Open, Save and Share. An opened file reaches the page's `take`."""
     picker = file_picker("scenario:open")
-    return element("label.button", "Open", picker, title="Open a saved file, or a table of data")
-
-
-def save_button(save: Callable[[], object]) -> Element:
-    return button("scenario:save", "Save", save, title="Save as a .json file")
+    return element(
+        ".row.backstage",
+        first,
+        element("label.button", "Open", picker, title="Open a saved file, or a table of data"),
+        button("scenario:save", "Save", save, title="Save as a .json file"),
+        menu("share", "Share", chrome, share),
+    )
 
 
 def menu(key: str, title: str, chrome: Chrome, content: Callable[[], Child]) -> Child:

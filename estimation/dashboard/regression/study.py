@@ -120,7 +120,7 @@ class Study:
         """The file may have changed since, so what its rows no longer allow is left out."""
         study = self.with_entry("rows", Entry())
         for name, value in settings.numbers.items():
-            if value != self[name] and (name != "rows" or value <= len(self.data)):
+            if value != study[name] and (name != "rows" or value <= len(self.data)):
                 study = study.with_entry(name, Entry(value))
         pair = settings.pair if len(set(settings.pair)) == 2 else self.pair
         return replace(

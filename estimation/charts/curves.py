@@ -99,10 +99,10 @@ def _with_intervals(
     if canvas.compact:
         return parts.figure(panel.traces, description, xaxis=across, yaxis=upward)
     names, rows = _interval_rows(quantities, canvas.interval, panel.frame)
-    captions = [(panel.frame[0], row - 0.16, name, "top right") for row, name in enumerate(names)]
+    captions = [(panel.frame[0], row - 0.18, name, "top right") for row, name in enumerate(names)]
     rows.append(parts.labels(captions) | {"textfont": {"size": 11}})
     # The rows hang below zero on the curves' own axis: a second axis would be slow to draw.
-    share = min(0.085 * len(names), 0.42)
+    share = min(0.1 * len(names), 0.52)
     depth = panel.top * share / (1 - share)
     step = depth / (len(names) + 0.5)
     rows = [trace | {"y": -(trace["y"] + 1.1) * step} for trace in rows]

@@ -5,6 +5,7 @@ import pytest
 from estimation.dashboard.lessons.registry import LESSONS
 from estimation.dashboard.runtime.routes import LESSONS as LESSONS_ROUTE
 from estimation.dashboard.runtime.routes import ROUTES
+from estimation.scenario.examples import EXAMPLES
 from support.server import ROOT
 
 FAULTS = (ROOT / "tests/support/layout.js").read_text(encoding="utf-8").rstrip().rstrip(";")
@@ -96,3 +97,25 @@ def test_the_focus_never_goes_under_the_chart_that_stays_in_view(visit):
     menu = visitor.page.locator("[data-testid=stMainMenu]")
     visitor.page.locator(".tabs button").last.focus()
     assert menu.bounding_box()["y"] < -20
+
+
+@sizes
+@pytest.mark.parametrize("example", ["coin", "die"])
+def test_an_opened_tab_comes_into_view(visit, example, size):
+    visitor = arrive(visit, "", size)
+    visitor.choose("example", example)
+    visitor.click("tab:prediction")
+    for name in ("view.when", "view.observations"):
+        assert visitor.control(name).evaluate("""control => {
+          const { left, bottom } = control.getBoundingClientRect();
+          return document.elementFromPoint(left + 8, bottom - 4) === control;
+        }""")
+
+
+def test_every_example_of_explore_fits_a_projector(visit):
+    visitor, hidden = arrive(visit, "", "projector"), {}
+    for key in EXAMPLES:
+        visitor.choose("example", key)
+        tabs = visitor.page.locator(".tabs").bounding_box()
+        hidden[key] = tabs["y"] + tabs["height"] > SIZES["projector"][1]
+    assert not any(hidden.values()), hidden

@@ -99,7 +99,10 @@ class Compare(ScenarioPage):
 def _verdict(comparison: Comparison | None) -> Child:
     text = comparison.verdict if comparison else "Add a second group to compare with."
     tag = "p.verdict.decided" if comparison and comparison.decided else "p.verdict"
-    return element(tag, text, data_number="verdict")
+    lead, stop, rest = text.partition(". ")
+    is_cut_in_a_name = comparison and any(". " in f"{fit.name} " for fit in comparison.fits)
+    said = text if is_cut_in_a_name else [element("strong", lead + stop), rest]
+    return element(tag, said, data_number="verdict")
 
 
 def _standings(bench: Bench, comparison: Comparison) -> Child:

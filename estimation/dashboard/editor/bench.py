@@ -128,13 +128,11 @@ class Bench:
         return widgets.tabs(
             views,
             opened,
-            lambda key: self.work.asking(tab="" if key == (default or opened) else key).keeping(
-                arrivals=0
-            ),
+            lambda key: self.opening("" if key == (default or opened) else key),
             self.work.local.get("arrivals", 0),
         )
 
     def opening(self, tab: str, **options: Any) -> Work:
-        """With a tab opened from elsewhere on the page, and so brought into view."""
+        """With a tab opened and brought into view."""
         arrivals = self.work.local.get("arrivals", 0) + 1
         return self.work.asking(tab=tab, **options).keeping(arrivals=arrivals)

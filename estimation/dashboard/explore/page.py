@@ -56,12 +56,10 @@ class Explore(ScenarioPage):
             views = {key: tab for key, tab in views.items() if key not in _NEED_OWN_PRIOR}
         shown = main_view(bench, fits, tab_is_open=bench.option("tab") in views)
         chart, sentence, numbers, rows, compact, aside, remarks = shown
-        below = 300 if rows == 1 else 245 + 24 * min(rows, 6)
-        alert = model_check.alert(bench)
-        below += 48 * bool(alert)
+        below = 300 if rows == 1 else 243 + 28 * min(rows, 6)
         notices = [widgets.notice(text) for text in conflicts(fits)[:2]]
         return [
-            alert,
+            model_check.alert(bench),
             element(
                 ".main"
                 + ".compact" * compact

@@ -91,7 +91,7 @@ def tabs(
 ) -> Child:
     """Further views by their ids. At most one is open, and only that one is computed.
 
-    Each time that `arrivals` grows, the open one is brought into view.
+    Each time that `arrivals` grows, the top of the open one is brought into view.
     """
     buttons = [
         button(
@@ -101,11 +101,9 @@ def tabs(
     ]
     if opened not in views:
         return [element(".tabs", buttons), None]
+    arrival = element(".arrival", name=f"arrival:{arrivals}", data_arrive=bool(arrivals))
     content = element(
-        ".tab.stack",
-        or_reason(views[opened].view),
-        name=f"content:{opened}" + f":{arrivals}" * bool(arrivals),
-        data_arrive=bool(arrivals),
+        ".tab.stack", or_reason(views[opened].view), arrival, name=f"content:{opened}"
     )
     return [element(".tabs", buttons), content]
 

@@ -46,8 +46,8 @@ def conflict(fit: Fit) -> str | None:
     if tail is None or tail >= _THRESHOLD:
         return None
     return (
-        f"Prior and data conflict: this prior gave data so far out a chance of {percent(tail)}. "
-        "The posterior may be a compromise that neither supports. Check both."
+        "Prior and data conflict: under this prior, data this extreme had a chance of "
+        f"{percent(tail)}. The posterior may be a compromise that neither supports. Check both."
     )
 
 

@@ -13,8 +13,8 @@ from estimation.wording.figures import Figures
 
 TITLE = "Model check"
 NO_ROWS = (
-    "There is nothing to check: that takes single rows of counts, times or measurements. "
-    "Totals cannot tell against a model, and nor can rows that each hold one outcome."
+    "There is nothing to check. The check needs single rows of counts, times or measurements. "
+    "Totals always fit the model, and so do rows that each hold a yes, a no or a category."
 )
 
 
@@ -49,7 +49,7 @@ _FINDINGS = {
         "The model does not fit: {row} lies further from the other rows than it can explain."
     ),
     Finding.OTHER_SHAPE: (
-        "The model does not fit: the rows' histogram has another shape than it expects. "
+        "The model does not fit: the rows' histogram does not have the shape that it expects. "
         "The average may still be sound, but do not rely on predictions of single rows."
     ),
 }

@@ -71,7 +71,7 @@ def _about_map(result: Result, estimates: Sequence[Figures]) -> Iterator[str]:
     if isinstance(posterior, Joint):
         if not has_joint_peak(result):
             yield (
-                "A flat prior would add one to each of the counts. Perks's prior adds one in all. "
+                "A flat prior would add 1 to every count. Perks's prior adds only 1 in total. "
                 "Each MAP is the peak for that category alone, so they need not add up to 1."
             )
         elif first.map is None:

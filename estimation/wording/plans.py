@@ -8,7 +8,7 @@ SIMULATED = (
     "point."
 )
 SIGMA_AS_SEEN = "At a true value, σ is taken to be what the data so far suggest."
-SEEN_COUNT = "The data so far count too, so a lean in them shows in the power and the false wins."
+SEEN_COUNT = "The data that you already have count too, and affect the power and the false wins."
 ROUGH = "The figures marked ≈ take every curve as normal."
 NO_ROUGH = "There are no quick figures for this plan."
 NOT_PAST = "The true value is not past the threshold, so more data make the verdict less likely."
@@ -28,7 +28,7 @@ def goal(subject: str, side: str, threshold: float, sure: float) -> str:
 
 def success(amount: str, aim: str, probability: float | None) -> str:
     if probability is None:
-        return f"The plan is for {amount}, and a verdict is being {aim}."
+        return f"The plan is for {amount}, and the aim is to be {aim}."
     return f"After {amount}, the chance of being {aim} is {chance(probability)}."
 
 

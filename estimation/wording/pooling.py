@@ -9,8 +9,7 @@ from estimation.numerics import Interval
 from estimation.wording.sheet import Sheet
 
 NO_CENTRE = (
-    "There is nothing to pool yet: no group has any data, or for a rate any event, to place the "
-    "population by."
+    "There is nothing to pool yet. At least one group needs data, and a rate needs an event."
 )
 NO_STANDARD_ERROR = (
     "Pooling needs a standard error for this group, so at least two measurements that differ. "
@@ -31,7 +30,7 @@ INVITATION = (
 )
 BORROWING = (
     "A new group can start from what these have shown, as a trial borrows from historical "
-    "controls. On Explore, “Make robust” guards against its being unlike them."
+    "controls. On Explore, “Make robust” allows for the new group being different."
 )
 IF_POOLED = "What partial pooling would give, which is not in use"
 NEW_GROUP = "New group"
@@ -58,7 +57,7 @@ def meaning_of_spread(limits: Interval) -> str:
 
 def about_spread(stated: object) -> str:
     if stated is None:
-        return "The centre and the spread have flat priors, and are integrated out."
+        return "The centre and the spread have flat priors, and are learned from the groups."
     if isinstance(stated, float):
         return f"The spread is fixed at {plain(stated)}, so intervals leave out any doubt about it."
     return f"The spread has the prior {stated}, cut to values above 0."

@@ -75,7 +75,7 @@ def decision(
     if not tolerance:
         return f"{text} It is wrong with probability {percent(least)}."
     return (
-        f"{text} That holds as the room for error shrinks to nothing. With a room of "
+        f"{text} That is so when only a very close guess counts as a hit. If a hit is within "
         f"±{plain(tolerance)}, it misses with probability {percent(least)}."
     )
 
@@ -108,8 +108,8 @@ def plugged_in(estimate: str, shown: str) -> str:
 
 def chance_of_range(ends: Interval, sides: Sequence[float]) -> str:
     below, within, above = map(percent, sides)
-    less = f" That of less is {below}." * math.isfinite(ends[0])
-    more = f" That of more is {above}." * math.isfinite(ends[1])
+    less = f" The probability of less is {below}." * math.isfinite(ends[0])
+    more = f" The probability of more is {above}." * math.isfinite(ends[1])
     return f"The probability of {future_range(ends)} is {within}.{less}{more}"
 
 

@@ -16,7 +16,7 @@ _SCALES = {
     "log": ("Logarithm", "log {parameter}", ""),
     "survival": ("Survival to a time", "chance of surviving to {time}", "exp(−{time} λ)"),
     "sd": ("σ", "standard deviation", "σ"),
-    "difference": ("One less another", "lead of “{parameter}” over “{other}”", ""),
+    "difference": ("One minus another", "lead of “{parameter}” over “{other}”", ""),
 }
 IN_PERCENT = ("efficacy",)
 _ASSUMPTIONS = {

@@ -168,7 +168,7 @@ def odd_one_out(bench: Bench, comparison: Comparison) -> Child:
     sliders = [bench.number(key, span=span) for key in ("ordinary", "special")]
     if ordinary is None or special is None:
         ask = (
-            "Set the two values from what you know. Ones taken from these data would "
+            "Set the two values from what you know. Taking them from these data would "
             "overstate the certainty."
         )
         return element(".aside", element(".part.prior", sliders), widgets.notice(ask))

@@ -38,7 +38,7 @@ def _controls(study: Study) -> Child:
 
 def _find(study: Study) -> Finding:
     if not (column := _classes(study)):
-        raise InputError("Choose the column that names each row's class: one not being fitted.")
+        raise InputError("Choose a column of classes. It cannot be one of the fitted columns.")
     classifier, plane = study.classifier(column), study.plane()
     classes, labels = classifier.classes.tolist(), study.labels(column)
     codes = study.keep("rows", "codes", column, lambda _: codes_of(labels, classes, len(labels)))
@@ -57,7 +57,7 @@ def _find(study: Study) -> Finding:
         ),
     )
     sentence = (
-        f"In cross-validation, {quoted(column)} is predicted rightly for "
+        f"In cross-validation, {quoted(column)} is predicted correctly for "
         f"{validation.confusion.trace():,} of {counted(validation.tested, 'row')}. "
         "Each shaded region goes to its likeliest class."
     )

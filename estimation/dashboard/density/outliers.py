@@ -54,7 +54,9 @@ def _find(study: Study) -> Finding:
     ]
     aside = [
         listing("Flagged rows", ["Row", "Score", *study.names], rows, count),
-        widgets.hint("The score is minus the log density: one more is 2.7 times as rare."),
+        widgets.hint(
+            "The score is minus the log density. Each extra point means 2.7 times as rare."
+        ),
     ]
     plane = study.plane(whole=True)
     outline = study.outline(method, plane)

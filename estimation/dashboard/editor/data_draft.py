@@ -144,7 +144,7 @@ class DataDraft:
             restore = widgets.button(
                 f"{path}:restore", "Go back to them", lambda: put(back), "quiet"
             )
-            return widgets.hint(["The sliders have left the observations. ", restore])
+            return widgets.hint(["The totals no longer match your observations. ", restore])
         if self.remark:
             return widgets.hint(self.remark)
         first, _, rest = self.text.strip().partition("\n")
@@ -152,7 +152,7 @@ class DataDraft:
             drop = widgets.button(f"{path}:heading", "Leave it out", lambda: paste(rest), "quiet")
             return widgets.hint([f"Is {quoted(first)} a heading? It was counted. ", drop])
         if not self.text:
-            return widgets.hint(f"{counted(len(values), 'observation')} held, in order.")
+            return widgets.hint(f"{counted(len(values), 'observation')}, kept in order.")
         return None
 
 

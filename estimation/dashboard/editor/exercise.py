@@ -142,5 +142,5 @@ def about_guess(work: Work) -> Child:
     text = f"You guessed {resolved(guess, 10 * fit.estimate(index).width)}. "
     if posterior := fit.marginal(index):
         below = percent(float(posterior.cdf(guess)))
-        text += f"The posterior gives {below} to a {_named(work)} no higher than that. "
+        text += f"With {below} probability, the {_named(work)} is no higher than that. "
     return widgets.notice(text, again)

@@ -116,7 +116,9 @@ class ScenarioPage(Page[Work]):
         # A guess counts once the pointer is let go.
         secret = awaits_guess(state) or (screen.dragging and awaits_guess(screen.settled))
         results = widgets.or_reason(lambda: (ask_for_guess if secret else self.results)(bench))
-        unplaced = (bench.context.error and bench.context.error.message) or "Mend the marked field."
+        unplaced = (
+            bench.context.error and bench.context.error.message
+        ) or "Correct the marked field."
         too_large = "This scenario is too large for a link (8 KB). Save it to keep it."
         return element(
             ".bench",

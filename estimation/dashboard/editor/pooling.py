@@ -18,7 +18,7 @@ from estimation.scenario import SPREAD
 from estimation.wording import pooling
 
 _FIXED = replace(SPREAD, label="Fix it at", scale="logarithmic")
-_SCALE = positive("Scale", "The spread is probably less than this, and hardly over twice it.")
+_SCALE = positive("Scale", "The spread is probably below this, and rarely twice as large.")
 _WAYS = {"flat": "Learn it from the groups", "half_normal": "Half-normal prior", "fixed": "Fixed"}
 
 

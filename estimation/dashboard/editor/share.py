@@ -19,7 +19,7 @@ _ROWS_LEFT_OUT = (
 
 def share_menu(work: Work, shown: Callable[[], Scenario], page_url: str) -> Child:
     if work.problem:
-        return widgets.hint("Mend the marked field first, or what you share would leave it out.")
+        return widgets.hint("Correct the marked field before you share this.")
     scenario, private = _without_hidden_margin(shown()), work.private
     analysis = work.analysis if scenario == work.scenario else analyze(scenario)
     url = f"{page_url}?{links.PARAMETER}={work.link}" if work.link else None

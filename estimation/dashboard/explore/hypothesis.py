@@ -109,9 +109,7 @@ class Claim:
                     "prior",
                     "null.prior",
                 ),
-                widgets.card(
-                    "Bayes factor", factor, "for it, over the rest", "likelihood", "factor"
-                ),
+                widgets.card("Bayes factor", factor, "above 1 favours it", "likelihood", "factor"),
                 widgets.card(
                     "After the data",
                     found.show(found.probability),

@@ -29,7 +29,7 @@ def another_scale(bench: Bench) -> Child:
     data, scale = fit.data, bench.option("scale", "")
     offered = [each for place in (0, len(data.parameters) - 1) for each in scales_for(data, place)]
     if not offered and not scale:
-        return widgets.notice("A mean is its own natural scale, so it has no other here.")
+        return widgets.notice("There is no other scale to show a mean on.")
     options = {"": "As it is"} | {each: words.title(each) for each in (*offered, scale) if each}
     choice = widgets.select(
         "view.scale", "Scale", options, scale, lambda chosen: _moved(bench, fit, index, chosen)

@@ -49,10 +49,10 @@ def sensitivity(bench: Bench) -> Child:
 
 def _sweep(bench: Bench, current: Fit, index: int) -> Child:
     if not current.data.size:
-        return widgets.notice("The sweep from MLE to prior needs some data.")
+        return widgets.notice("Enter some data to see how the prior's strength moves the MAP.")
     # Without a closed form each power is an integral, so a drag makes do with fewer.
     count = 31 if current.closed_form else 7 if bench.screen.dragging else 21
     points = sweep(current, sweep_powers(current, index, count), index)
     if len(points) < 2:
-        return widgets.notice("No power of this prior gives a posterior yet.")
+        return widgets.notice("This prior gives no posterior yet, at any strength.")
     return widgets.chart(sweep_chart(points, current, index, bench.canvas), 220)

@@ -154,7 +154,7 @@ def _account(
             asking(f"table.note.{place}", note, reading.answers.get(note, ()), answer)
             for place, note in enumerate(reading.notes)
         ],
-        widgets.notice(f"You removed {listed(removed)}, and that holds. ", back)
+        widgets.notice(f"Still left out, as you chose: {listed(removed)}. ", back)
         if removed
         else None,
         widgets.table("Groups", ["Group", "Data"], rows),

@@ -60,7 +60,7 @@ def test_a_student_sees_the_teacher_s_words_and_no_posterior_until_a_guess():
         )
     student.send("guess:chart", "0.4,1,0.5,1,0.001,0.01")
     assert student.number_shown("map") == "0.667"
-    assert f"gives {stats.beta(9, 5).cdf(0.5):.1%} to a chance of heads" in student.text()
+    assert f"With {stats.beta(9, 5).cdf(0.5):.1%} probability, the chance of" in student.text()
     assert student.address == teacher.address
     saved = json.loads(student.download("scenario:save"))
     assert saved["exercise"]["outcomes"] == ["heads", "flips"]
@@ -79,7 +79,7 @@ def test_any_scenario_can_be_guessed_at(page, key):
     tab.send("guess", "about half")
     assert "must be a number" in tab.problems[0]
     tab.send("guess", "0.5")
-    assert "You guessed 0.5" in tab.text() or "You guessed 1" in tab.text()
+    assert "You guessed 0.5." in tab.text()
 
 
 def test_a_name_stays_text_on_an_axis():

@@ -12,7 +12,7 @@ from estimation.dashboard.editor.work import Work
 from estimation.dashboard.runtime.elements import Action, Child, Element, element
 from estimation.errors import InputError
 from estimation.fields import Number, fields_of
-from estimation.formatting import percent, resolved
+from estimation.formatting import percent, plain, rounded
 from estimation.inference.fit import Fit
 from estimation.scenario.exercise import Exercise
 from estimation.tables.pasted import read_number
@@ -139,7 +139,7 @@ def about_guess(work: Work) -> Child:
         return None
     fit, index = _subject(work)
     again = widgets.button("guess:again", "Guess again", lambda: work.keeping(guess=None), "quiet")
-    text = f"You guessed {resolved(guess, 10 * fit.estimate(index).width)}. "
+    text = f"You guessed {plain(rounded(guess, fit.estimate(index).width), 15)}. "
     if posterior := fit.marginal(index):
         below = percent(float(posterior.cdf(guess)))
         text += f"With {below} probability, the {_named(work)} is no higher than that. "

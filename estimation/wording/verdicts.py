@@ -24,7 +24,7 @@ _VERDICTS = {
     Outcome.WINNER: "On this prior and these data, {name} has the {best}: {chance} sure.",
     Outcome.HOLDS_ZERO: (
         "It is too early to tell. {name} leans ahead, with a {chance} chance of having the {best}, "
-        "but the {level} interval of its difference from {rival} still holds zero." + _LOOKING
+        "but the {level} interval of its difference from {rival} still includes zero." + _LOOKING
     ),
     Outcome.SHORT: (
         "It is too early to tell. {name} leans ahead, with a {chance} chance of having the {best}, "
@@ -85,12 +85,10 @@ def expected_loss(name: str, loss: float | None, measured: str) -> str:
 
 
 def chance_of_better(name: str, baseline: str, goal: str, chance: float, margin: str | None) -> str:
-    side, sure = "above" if goal == "max" else "below", percent(chance)
+    side, sure = "higher" if goal == "max" else "lower", percent(chance)
     if margin:
-        return (
-            f"{name} is better, {side} {baseline} by more than {margin}, with {sure} probability."
-        )
-    return f"{name} is better, {side} {baseline}, with {sure} probability."
+        return f"With {sure} probability, {name} is {side} than {baseline} by more than {margin}."
+    return f"With {sure} probability, {name} is better: {side} than {baseline}."
 
 
 def waiting(names: Sequence[str]) -> str:

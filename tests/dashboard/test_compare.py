@@ -93,7 +93,7 @@ def test_the_pair_starts_from_the_control_and_follows_the_goal():
     tab = opened(coins((10, 100), (30, 100), names=["new", "old"], goal="min"))
     tab.send("tab:pair")
     assert tab.value("view.baseline") == "1"
-    assert "new is better, below old" in tab.text()
+    assert "new is better: lower than old" in tab.text()
     better = next(node for node in tab.elements() if node[1].get("class") == "card above")
     assert tab.text(better).startswith("Better99.9")
 

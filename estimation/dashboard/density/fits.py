@@ -115,7 +115,7 @@ def _scores(scores: dict[str, float], best: str | None) -> Child:
 
 FITS = Topic(
     "Fits",
-    "Move the bandwidth. Too wide, the kernel blurs the shape; too narrow, it hugs these rows.",
+    "Move the bandwidth. A wide kernel blurs the shape, and a narrow one hugs these rows.",
     lambda study: None,
     _find,
     _added,

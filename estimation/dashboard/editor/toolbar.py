@@ -28,9 +28,7 @@ def toolbar(
 
     def save() -> Download | Work:
         if work.problem:
-            return work.saying(
-                "Nothing was saved. Mend the marked field, or the file would lack it."
-            )
+            return work.saying("Nothing was saved. Correct the marked field first.")
         return scenario_file(shown())
 
     across = widgets.button(

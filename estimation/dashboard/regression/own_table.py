@@ -71,7 +71,7 @@ def column_controls(study: Study, own: OwnTable, screen: Screen[Study]) -> Child
     try:
         table = own.source.table(screen)
     except InputError:
-        return widgets.hint(f"The Table tab says how to mend {quoted(own.source.file.name)}.")
+        return widgets.hint(f"The Table tab says how to correct {quoted(own.source.file.name)}.")
     from estimation.tables.regression import unsuitable
 
     names = [each.name for each in table.profiles if not unsuitable(each)][:_MOST_OFFERED]

@@ -181,7 +181,7 @@ class Study:
         }
         problems = [each.problem for name, each in self.entries.items() if not hidden.get(name)]
         if any(problems) or (self.typed and self.typed.problem):
-            return "Mend the marked field."
+            return "Correct the marked field."
         if self.is_polynomial and not self.data.allows(self["degree"]):
             return "Powers of x this high are out of range. Lower the degree, or change x's units."
         return "The table cannot be used as it is set." if self.table and self.table.error else ""

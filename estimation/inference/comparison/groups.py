@@ -198,7 +198,13 @@ class Comparison(Tabular):
             return None
         return judge(self.fits, self._sign, self.prob_best, self.order, self._beats)
 
+    @property
+    def _can_tie(self) -> bool:
+        return sum(isinstance(each.posterior, Discrete) for each in self.fits) > 1
+
     def _beats(self, one: int, other: int) -> float:
+        if len(self.fits) == 2 and self.prob_best and not self._can_tie:
+            return self.prob_best[one]
         try:
             sides = self._contrast(other, one, relative=False).sides()
         except InputError:
@@ -249,7 +255,7 @@ class Comparison(Tabular):
         ]
         if outcome not in (Outcome.WINNER, Outcome.CONTRADICTED):
             sentences += self._settling()
-        if sum(isinstance(each.posterior, Discrete) for each in self.fits) > 1:
+        if self._can_tie:
             sentences.append(verdicts.TIES_ARE_SHARED)
         if self.expected_loss and outcome in _LEADING:
             loss = self.expected_loss[group]

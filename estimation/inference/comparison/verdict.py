@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from scipy import special
 
 from estimation.distributions import (
@@ -22,6 +23,7 @@ from estimation.wording.verdicts import Outcome
 
 _LEAST_SURE = 0.8  # a narrow interval is no reason to call a near toss-up
 _SURE_ENOUGH = 1 - 1e-9  # about as near to 1 as a probability of being best can be trusted
+_STAIRS = np.linspace(-4, 2, 40)
 
 
 class Judgement(NamedTuple):
@@ -160,5 +162,11 @@ def _is_clear(leader: Distribution, rival: Distribution, sign: int, clear: float
     variance, gap = leader.sd**2 + rival.sd**2, leader.mean - rival.mean
     if 4 / 9 * variance < min(1 - clear, 1 / 6) * (variance + gap**2):
         return True
+    # So does a staircase under the integrand, for all but the closest calls.
+    higher, lower = (leader, rival)[::sign]
+    if math.isfinite(variance):
+        steps = higher.mean + higher.sd * _STAIRS
+        if np.diff(higher.cdf(steps), append=1) @ lower.cdf(steps) > clear:
+            return True
     ranking = rank([leader, rival], sign)
     return ranking is not None and ranking.chances[0] > clear

@@ -42,11 +42,22 @@ from estimation.models import (
     NormalMeanVariance,
     Poisson,
 )
-from estimation.regression.result import Regression, regress
 from estimation.scenario import Scenario
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
+
+    from estimation.regression.result import Regression, regress
+else:
+
+    def __getattr__(name):
+        """Regression is loaded on first use, to keep the import quick."""
+        if name not in ("Regression", "regress"):
+            raise AttributeError(f"module 'estimation' has no attribute {name!r}")
+        from estimation.regression import result
+
+        return getattr(result, name)
+
 
 __version__ = "0.2.0"
 
@@ -106,7 +117,7 @@ def __dir__() -> list[str]:
     return [*__all__, "__version__"]
 
 
-def plot(result: Fit | Derived | Analysis | Regression) -> "Figure":
+def plot(result: "Fit | Derived | Analysis | Regression") -> "Figure":
     """Prior, likelihood and posterior with their estimates and intervals, as a Plotly figure.
 
     `result` comes from `fit`, `derived` or `analyze`. One from `regress` gives its curves and

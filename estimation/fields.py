@@ -180,9 +180,9 @@ class Validated(Curated):
     _internal: ClassVar[Sequence[str]] = ("unchecked",)
 
     def __post_init__(self) -> None:
-        state = self.__dict__
+        state, defaults = self.__dict__, defaults_of(type(self))
         for name, field in fields_of(type(self)).items():
-            if state[name] is None and defaults_of(type(self)).get(name, MISSING) is None:
+            if state[name] is defaults.get(name, MISSING):
                 continue
             try:
                 state[name] = field.check(state[name])

@@ -77,7 +77,7 @@ class Questions(Validated):
     low: Annotated[float | None, location("From")] = None
     high: Annotated[float | None, location("To")] = None
     loss: Annotated[str | None, LOSS] = None
-    cost: Annotated[float, COST] = 3
+    cost: Annotated[float, COST] = 3.0
 
     # A plan for one group, and one for the pair
     threshold: Annotated[float | None, location("Threshold")] = None
@@ -92,7 +92,7 @@ class Questions(Validated):
 
     # The simulator
     seed: Annotated[int, SEED] = 0
-    batch: Annotated[float, positive("Each draw")] = 1
+    batch: Annotated[float, positive("Each draw")] = 1.0
     drawn: Annotated[int, DRAWS] = 0
     truth: Annotated[
         tuple[float, ...], Several("The truth", entry=location("A true value"), fewest=0, most=1000)

@@ -211,3 +211,14 @@ def test_a_few_widely_varying_rows_win_only_where_welchs_test_parts_them(rows):
 def test_no_amount_of_data_is_promised_on_the_strength_of_a_prior():
     assert "Roughly" in compare((100, 1000), (125, 1000)).verdict
     assert "Roughly" not in compare((200, 100_000), (0, 20)).verdict
+
+
+@pytest.mark.parametrize("goal", ["max", "min"])
+@pytest.mark.parametrize("successes", range(4, 12))
+def test_a_winner_is_clear_with_the_made_up_observations_and_without(successes, goal):
+    def chance(added):
+        higher = stats.beta(successes + added, 40 - successes + added)
+        return higher.expect(stats.beta(80 + added, 920 + added).cdf)
+
+    winner = compare((80, 1000), (successes, 40), goal=goal).winner
+    assert (winner is not None) == (min(chance(0), chance(1)) > 0.975)

@@ -23,7 +23,7 @@ from estimation.wording.verdicts import Outcome
 
 _LEAST_SURE = 0.8  # a narrow interval is no reason to call a near toss-up
 _SURE_ENOUGH = 1 - 1e-9  # about as near to 1 as a probability of being best can be trusted
-_STAIRS = np.linspace(-4, 2, 40)
+_STAIRS = np.linspace(-3.5, 2, 24)
 
 
 class Judgement(NamedTuple):

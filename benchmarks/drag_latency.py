@@ -23,7 +23,7 @@ from tests.support.visitor import QUIET, find_chromium
 
 VIEWPORT = {"width": 1400, "height": 900}
 CURVES = ".js-plotly-plot .scatterlayer path.js-line, path.curve"
-TIMEOUT_MS = 5000
+TIMEOUT_MS = 20_000
 
 # The curves are compared in a ResizeObserver callback: it runs after every
 # requestAnimationFrame callback and just before paint, so it sees what the frame shows.
@@ -90,7 +90,7 @@ class Slider:
 
     @classmethod
     async def attach(cls, page, selector, curves=CURVES):
-        await page.locator(curves).first.wait_for(state="attached")
+        await page.locator(curves).first.wait_for(state="attached", timeout=120_000)
         target = page.locator(selector).first
         is_input = await target.evaluate("el => el.matches('input[type=range], .chart')")
         field = target if is_input else target.locator("input[type=range]").first

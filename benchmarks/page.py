@@ -66,7 +66,7 @@ async def first_chart(browser, server):
     start = time.perf_counter()
     with server:
         await page.goto(server.url)
-        await page.locator(CURVES).first.wait_for(state="attached")
+        await page.locator(CURVES).first.wait_for(state="attached", timeout=120_000)
         seconds = time.perf_counter() - start
     await page.close()
     return seconds

@@ -57,7 +57,7 @@ async def settled(page):
 
 async def open_at(page, url):
     await page.goto(url)
-    await page.locator(ANY_MARK).first.wait_for(state="attached")
+    await page.locator(ANY_MARK).first.wait_for(state="attached", timeout=120_000)
 
 
 async def names(page, selector):

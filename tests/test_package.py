@@ -123,7 +123,9 @@ def test_every_exported_name_gives_its_parameters_and_an_example_that_runs(name)
     text = inspect.getdoc(exported)
     parameters = () if name in RESULTS else inspect.signature(exported).parameters
     assert [each for each in parameters if each not in text] == []
-    scope = {"estimation": estimation} | vars(estimation)
+    scope = {"estimation": estimation} | {
+        each: getattr(estimation, each) for each in estimation.__all__
+    }
     example = doctest.DocTestParser().get_doctest(text, scope, name, None, 0)
     outcome = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(example)
     assert outcome.attempted

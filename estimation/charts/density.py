@@ -46,12 +46,14 @@ class Plane:
         self.outside = int(((self.rows < low) | (self.rows > high)).any(axis=1).sum())
         self.visible = ((self.rows >= low) & (self.rows <= high)).all(axis=1)
         self.drawn = thinned(np.flatnonzero(self.visible))
+        # Each crossing costs a kernel estimate one term for every row, at every step of a drag.
+        self.grid_size = 300 if self.flat else 52 if len(points) <= 200 else 42
 
     def shape_of(self, density: Density) -> Outline:
         if self.flat:
-            return density.curve(self.columns[0], size=300, span=self.spans[0])
+            return density.curve(self.columns[0], size=self.grid_size, span=self.spans[0])
         # Lines worked out here are kept between drawings, which Plotly's contour trace cannot do.
-        grid = density.grid(self.columns, size=52, spans=self.spans)
+        grid = density.grid(self.columns, size=self.grid_size, spans=self.spans)
         heights = density.contour_heights(self.columns, SHARES)
         contours: Any = contourpy.contour_generator(*grid)
         lines = [parts.joined(ring.T for ring in contours.lines(each)) for each in heights]

@@ -20,13 +20,12 @@ class Kernels:
     centers: Array
     covariance: Array
     spread: Gaussians  # the one Gaussian whose shape the kernels have
-    rough: bool = False  # a marginal over a pair of columns is only drawn, so seven digits do
 
     def logpdf(self, rows: Array) -> Array:
         result = np.empty(len(rows))
         for group, present, _ in by_pattern(rows):
             for batch, terms in self._terms(rows[group], present):
-                result[group[batch]] = log_sum(terms, axis=1, rough=self.rough)
+                result[group[batch]] = log_sum(terms, axis=1)
             result[group] += self._log_peak(present)
         return result - float(np.log(len(self.centers)))
 
@@ -49,8 +48,7 @@ class Kernels:
 
     def marginal(self, columns: Sequence[int]) -> "Kernels":
         covariance = self.covariance[np.ix_(columns, columns)]
-        spread = self.spread.marginal(columns)
-        return Kernels(self.centers[:, columns], covariance, spread, rough=len(columns) == 2)
+        return Kernels(self.centers[:, columns], covariance, self.spread.marginal(columns))
 
     def draw(self, count: int, random: np.random.Generator) -> Array:
         centers = random.choice(self.centers, count)

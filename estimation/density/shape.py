@@ -56,17 +56,13 @@ def predictive(count: Array, known: int, distances: Array) -> tuple[Array, Array
     return (count + 1 + distances) / freedom, freedom
 
 
-def log_sum(terms: Array, axis: int, *, rough: bool = False) -> Array:
-    """log Σ exp. Works in place, for speed: `terms` is left proportional to the exponentials.
-
-    A `rough` sum has seven digits and takes half the time, and leaves `terms` as logarithms.
-    """
+def log_sum(terms: Array, axis: int) -> Array:
+    """log Σ exp. Works in place, for speed: `terms` is left proportional to the exponentials."""
     largest = terms.max(axis=axis, keepdims=True)
     terms -= largest
     # Exponentials that underflow are slow, and these terms are lost in the sum anyway.
-    np.maximum(terms, -80, out=terms)
-    powers = np.exp(terms, dtype=np.float32) if rough else np.exp(terms, out=terms)
-    total: Array = np.log(powers.sum(axis=axis), dtype=float) + largest.squeeze(axis)
+    np.exp(np.maximum(terms, -100, out=terms), out=terms)
+    total: Array = np.log(terms.sum(axis=axis)) + largest.squeeze(axis)
     return total
 
 

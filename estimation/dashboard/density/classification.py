@@ -52,9 +52,7 @@ def _find(study: Study) -> Finding:
         "draw",
         "regions",
         study.inputs(study.method, column, plane),
-        lambda _: classifier.regions(
-            plane.columns, size=300 if plane.flat else 52, spans=plane.spans
-        ),
+        lambda _: classifier.regions(plane.columns, size=plane.grid_size, spans=plane.spans),
     )
     sentence = (
         f"In cross-validation, {quoted(column)} is predicted correctly for "

@@ -84,7 +84,7 @@ def first_class(visit):
 
     student = visit(teacher.page.url, PHONE)
     before = still(student)
-    student.write("guess", 0.7)
+    student.write("guess", 0.5)
     save("class-phones", before, still(student))
 
 

@@ -161,3 +161,7 @@ def _bounds(cap: Cap) -> str:
 def _row(data: Model, row: NamedRow) -> str:
     size = "" if row.size is None else f" in {counted(row.size, *data.unit)}"
     return f"row {row.line} ({plain(row.value)}{size})"
+
+
+def rows_gone(file: str) -> str:
+    return f"The check needs the single rows of {file}. Open the file again, under Data."

@@ -43,7 +43,9 @@ def _view(bench: Bench) -> Child:
     analysis, work = bench.analysis, bench.work
     fits = analysis.groups
     if not any(fit.check for fit in fits):
-        return widgets.hint(checks.NO_ROWS)
+        source = work.scenario.source
+        is_gone = source and all(fit.data.rows is None for fit in fits) and not work.origin
+        return element("p", checks.rows_gone(source.file) if source and is_gone else checks.NO_ROWS)
     place = min(bench.scenario.display.group, len(fits) - 1)
     names = {str(index): fit.name for index, fit in enumerate(fits)}
     picker = widgets.select(
@@ -52,9 +54,8 @@ def _view(bench: Bench) -> Child:
     shown: list[Child] = [element(".part", widgets.labelled("Group", picker))] * (len(fits) > 1)
     if not (check := fits[place].check):
         return [shown, widgets.hint(checks.NO_ROWS)]
-    shown.append(element("p.sentence", check.sentence, data_number="check"))
-    if check.histogram:
-        shown.append(widgets.chart(check_chart(check, check.histogram, bench.canvas), 220))
+    shown.append(element("h3", check.sentence, data_number="check"))
+    figure = check.histogram and check_chart(check, check.histogram, bench.canvas)
     said = [checks.dispersion(check.data), checks.capped(check.data)]
     deciding = [check.about_deciding]
     if (rest := analysis.without_deciding_rows) and rest.comparison:
@@ -63,7 +64,10 @@ def _view(bench: Bench) -> Child:
     if cap := cap_for(fit.check for fit in fits):
         offer = widgets.button("check:cap", checks.action(cap), lambda: _capped(work, cap))
         shown.append(element(".row", offer))
-    return [*shown, widgets.notes(filter(None, said))]
+    return [
+        element(".columns", element(".stack", shown), figure and widgets.chart(figure, 220)),
+        widgets.notes(filter(None, said)),
+    ]
 
 
 def _capped(work: Work, cap: Cap) -> Work:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 from estimation.dashboard import widgets
 from estimation.dashboard.editor.bench import Bench
@@ -41,7 +42,15 @@ def another_scale(bench: Bench) -> Child:
         bench.number("time", suggested=_usual_time(fit)) if scale == "survival" else None,
         _rival(bench, fit, index) if scale == "difference" else None,
     )
-    answer = widgets.or_reason(lambda: _what_moves(bench, fit))
+    tries = [
+        widgets.button(f"scale:{each}", title, partial(_moved, bench, fit, index, each))
+        for each, title in options.items()
+        if each
+    ]
+    answer = [
+        None if scale else element(".row", tries),
+        widgets.or_reason(lambda: _what_moves(bench, fit)),
+    ]
     return element(".aside", controls, element(".stack", answer))
 
 

@@ -12,7 +12,7 @@ from estimation.wording.result import Result, has_joint_peak
 
 def explain(result: Result, estimates: Sequence[Figures]) -> list[str]:
     data = result.data
-    said = (checks.dispersion(data), checks.capped(data), _about_impossible_values(result))
+    said = (checks.dispersion(data), checks.capped(data), about_impossible_values(result))
     notes = [*filter(None, said), *data.caveats()]
     if not result.data.size:
         same = ", and the posterior is the prior" if result.posterior else ""
@@ -38,7 +38,7 @@ def about_evidence(result: Result) -> list[str]:
     return ["The log evidence needs the standard deviation of the measurements."]
 
 
-def _about_impossible_values(result: Result) -> str | None:
+def about_impossible_values(result: Result) -> str | None:
     if not isinstance(prior := result.stated_prior, Discrete):
         return None
     low, high = result.data.limits()

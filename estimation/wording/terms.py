@@ -38,6 +38,8 @@ class Terms(Validated):
         if not (names := self.names_for(type(data))):
             return str(data)
         usual = {field: fields_of(type(data))[field].label.lower() for field in data.counted}
+        if "exposure" in usual:
+            usual["exposure"] = "units of exposure"
         return " in ".join(
             f"{plain(getattr(data, field))} {name}" for field, name in (usual | names).items()
         )

@@ -49,3 +49,20 @@ def test_many_pasted_categories_are_not_outweighed_by_an_examples_prior():
     result = tab.state.analysis.groups[0]
     estimate = result.estimate(result.data.parameters.index("usual"))
     assert [estimate.map, estimate.mean] == pytest.approx([0.7, 0.7], abs=0.002)
+
+
+def test_after_a_reload_the_check_names_the_file_whose_rows_it_needs():
+    tab = Tab(Explore)
+    tab.upload("calls\n" + "\n".join(map(str, ORDINARY)), "week.csv")
+    tab.send("table.model", "poisson")
+    tab.send("table:use")
+    tab.send("tab:check")
+    assert "The check needs the single rows of week.csv." in Tab(Explore, tab.address).text()
+
+
+def test_impossible_values_of_a_prior_are_pointed_out_where_they_were_typed():
+    tab = Tab(Explore)
+    tab.send("prior.family", "discrete")
+    tab.send("prior.values:typed", "1/2, 80, 20")
+    [problem] = tab.problems
+    assert "20, 80" in problem

@@ -44,6 +44,13 @@ def test_the_whole_main_view_follows_the_scale():
     assert "the old peak converts to 2.00" in tab.text()
 
 
+def test_each_scale_is_one_click_away_until_one_is_chosen():
+    tab = coin(tab="scale")
+    tab.send("scale:odds")
+    assert tab.number_shown("map") == "1.33"
+    assert not tab.named("scale:log_odds")
+
+
 def test_the_vaccine_shows_efficacy_and_the_poll_a_lead():
     tab = Tab(Explore)
     tab.send("example", "vaccine")

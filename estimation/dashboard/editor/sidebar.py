@@ -13,6 +13,7 @@ from estimation.dashboard.runtime.elements import Child, Element, element
 from estimation.distributions.base import LEVEL
 from estimation.fields import Percentage
 from estimation.scenario import MAX_GROUPS
+from estimation.wording.notes import about_impossible_values
 from estimation.wording.sentences import INTERVAL_NAMES
 
 _MOST_OPEN = 3  # with more groups, one is edited at a time
@@ -28,7 +29,10 @@ def prior_section(bench: Bench, *extras: Child) -> Element:
         work.draft.prior,
         lambda prior: work.edited(replace(work.draft, prior=prior)),
     )
-    return element("section.prior", controls, extras)
+    pairs = zip(bench.analysis.groups, bench.scenario.groups, strict=True)
+    shared = next((fit for fit, group in pairs if not group.prior), None)
+    impossible = about_impossible_values(shared) if shared and not work.problem else None
+    return element("section.prior", controls, widgets.problem(impossible or ""), extras)
 
 
 def _prior(

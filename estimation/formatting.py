@@ -57,6 +57,12 @@ def level_percent(level: float) -> str:
     return f"{100 * level:.10g}%"
 
 
+def with_article(percentage: str) -> str:
+    """As it is spoken: a 75%, but an 80% and an 11%."""
+    whole = percentage.rstrip("%").partition(".")[0]
+    return f"{'an' if whole.startswith('8') or whole in ('11', '18') else 'a'} {percentage}"
+
+
 def counted(number: float, singular: str, plural: str = "") -> str:
     return f"{plain(number)} {singular if number == 1 else plural or singular + 's'}"
 

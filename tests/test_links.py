@@ -124,3 +124,8 @@ def test_any_value_anywhere_gives_strict_json_or_a_refusal(case, choice, value):
     except InputError:
         return
     assert len(json.loads(json.dumps(result, allow_nan=False))["groups"]) == len(scenario["groups"])
+
+
+def test_categories_keep_special_values_left_from_another_model():
+    given = {"model": "categorical", "groups": [{"counts": [1, 2]}], "view": {"special": 7}}
+    assert links.decode(links.encode(Scenario.from_dict(given))).to_dict()["view"] == {"special": 7}

@@ -89,7 +89,7 @@ class Scenario:
             if (group.data.name, group.data.parameters) != (first.name, first.parameters):
                 message = "Every group must have the same model and the same categories."
                 raise InputError(message, f"groups.{index}")
-        for name in ("ordinary", "special"):
+        for name in ("ordinary", "special") if first.can_be_ranked else ():
             if (value := getattr(self.questions, name)) is not None:
                 with inside(f"view.{name}"):
                     check_value(first, name, value)

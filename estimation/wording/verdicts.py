@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from estimation.formatting import level_percent, percent, plain
+from estimation.formatting import level_percent, percent, plain, with_article
 
 
 class Outcome(Enum):
@@ -23,11 +23,11 @@ _LOOKING = " Looking again and again as data come in raises the chance of a fals
 _VERDICTS = {
     Outcome.WINNER: "On this prior and these data, {name} has the {best}: {chance} sure.",
     Outcome.HOLDS_ZERO: (
-        "It is too early to tell. {name} leans ahead, with a {chance} chance of having the {best}, "
+        "It is too early to tell. {name} leans ahead, with {a_chance} chance of having the {best}, "
         "but the {level} interval of its difference from {rival} still includes zero." + _LOOKING
     ),
     Outcome.SHORT: (
-        "It is too early to tell. {name} leans ahead, with a {chance} chance of having the {best}, "
+        "It is too early to tell. {name} leans ahead, with {a_chance} chance of having the {best}, "
         "{short} of {bar}." + _LOOKING
     ),
     Outcome.PRIOR_DECIDES: (
@@ -45,7 +45,7 @@ _VERDICTS = {
         "state a stronger prior from what you know."
     ),
     Outcome.OPEN: (
-        "It is too early to tell. No group stands out: {name} has a {chance} chance of having the "
+        "It is too early to tell. No group stands out: {name} has {a_chance} chance of having the "
         "{best}, but {rival} has done at least as well so far."
     ),
     Outcome.LEVEL: "It is too early to tell: {name} and {rival} are level, at {chance} each.",
@@ -71,6 +71,7 @@ def verdict(
         rival=rival,
         best=best,
         chance=percent(chance),
+        a_chance=with_article(percent(chance)),
         level=level_percent(level),
         short="just short" if bar - chance < 1e-3 else "short",
         bar=level_percent(bar),

@@ -301,3 +301,14 @@ def test_pooling_and_each_sigma_survive_a_link():
     scenario = Scenario.from_dict(HARD["half-normal spread"][0])
     assert links.decode(links.encode(scenario)) == scenario
     assert [group.data.sigma for group in scenario.groups] == [1, 2]
+
+
+@pytest.mark.parametrize("gap", [1e4, 1e9, 1e12])
+def test_means_very_far_apart_are_left_where_they_are(gap):
+    means = [0, 1.5, gap, gap + 1]
+    groups = [{"n": 1, "mean": mean, "sigma": 0.5} for mean in means]
+    pooled = analyze({"model": "normal_mean", "pooling": "partial", "groups": groups})
+    for mean, group in zip(means, pooled.groups, strict=True):
+        ends = np.array(group.posterior.equal_tailed(0.95)) - mean
+        assert ends == pytest.approx([-0.98, 0.98], abs=0.005)
+    assert pooled.comparison.prob_best[3] == pytest.approx(0.92135, abs=2e-3)  # Φ(√2)

@@ -222,3 +222,8 @@ def test_a_winner_is_clear_with_the_made_up_observations_and_without(successes, 
 
     winner = compare((80, 1000), (successes, 40), goal=goal).winner
     assert (winner is not None) == (min(chance(0), chance(1)) > 0.975)
+
+
+def test_a_chance_takes_the_article_that_is_spoken():
+    assert "with an 83.3% chance" in compare((0, 1), (1, 1)).verdict
+    assert "with a 95.0% chance" in compare((0, 2), (2, 2)).verdict

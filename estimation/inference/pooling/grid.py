@@ -88,6 +88,8 @@ class Grid:
         pad = (shares / self._repeats).max(axis=1)
         a, b = shares @ self._a + kind.pad[0] * pad, shares @ self._b + kind.pad[1] * pad
         peaks, widths = kind.peak(a, b), np.minimum(kind.width(a, b), kind.smooth)
+        if kind.smooth == math.inf:  # for means, that pooling is the peak
+            return Rows(spreads, peaks, widths, self._log_posterior(peaks, spreads))
         heights, active = np.empty_like(peaks), np.arange(len(peaks))
         for _ in range(60):
             width = widths[active]

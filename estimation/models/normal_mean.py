@@ -73,7 +73,8 @@ class NormalMean(Measurements, OneParameter):
         if self.sd is None or self.n < 2:
             return None
         below = float(special.chdtr(self.n - 1, self.squares / self.sigma**2))
-        if 0.001 < below < 0.999:
+        # Very many rows can show up a σ that was only rounded, which changes no answer.
+        if 0.001 < below < 0.999 or abs(self.sd / self.sigma - 1) < 0.05:
             return None
         return (
             f"The measurements have an SD of {plain(self.sd, 3)}, which does not square with the "

@@ -36,8 +36,8 @@ _VERDICTS = {
     ),
     Outcome.FEW_ROWS: (
         "It is too early to tell. {name} leans ahead, but its {chance} chance of having the {best} "
-        "assumes that we know how much the rows vary. They are too few for that, and for setting "
-        "it apart from {rival}." + _LOOKING
+        "is too high: for their number, the rows vary too widely to set it apart from {rival}."
+        + _LOOKING
     ),
     Outcome.PRIOR_LEADS: (
         "It is too early to tell. The prior favours {name} over {rival}, and the data do "

@@ -227,3 +227,21 @@ def test_a_winner_is_clear_with_the_made_up_observations_and_without(successes, 
 def test_a_chance_takes_the_article_that_is_spoken():
     assert "with an 83.3% chance" in compare((0, 1), (1, 1)).verdict
     assert "with a 95.0% chance" in compare((0, 2), (2, 2)).verdict
+
+
+def test_long_tailed_waits_from_one_source_seldom_name_a_winner():
+    random, winners = np.random.default_rng(3), 0
+    for _ in range(150):
+        rows = random.lognormal(0, 2, (2, 500))
+        groups = [{"values": each} for each in rows]
+        if analyze({"model": "exponential", "groups": groups}).comparison.winner:
+            winners += 1
+            assert stats.ttest_ind(*rows, equal_var=False).pvalue < 0.051
+    assert 0 < winners <= 12
+
+
+@pytest.mark.parametrize(("sd", "winner"), [(3.06, "B"), (3.3, None)])
+def test_a_sigma_that_was_only_rounded_is_not_contradicted(sd, winner):
+    groups = [{"n": 30_000, "mean": mean, "sd": sd} for mean in (0, 5)]
+    scenario = {"model": "normal_mean", "sigma": 3, "groups": groups}
+    assert analyze(scenario).comparison.winner == winner

@@ -19,10 +19,10 @@ from estimation.distributions import (
 from estimation.inference.comparison.ranking import rank
 from estimation.inference.fit import Fit
 from estimation.inference.update import effective_prior
+from estimation.models import Model
 from estimation.wording.verdicts import Outcome
 
 _LEAST_SURE = 0.8  # a narrow interval is no reason to call a near toss-up
-_SURE_ENOUGH = 1 - 1e-9  # about as near to 1 as a probability of being best can be trusted
 _STAIRS = np.linspace(-3.5, 2, 24)
 
 
@@ -72,36 +72,36 @@ def judge(
     for rival in rivals if bare else ():
         if not _is_clear(bare[first], bare[rival], sign, clear):
             return Judgement(Outcome.PRIOR_DECIDES, first, rival)
+    beliefs = bare or [_posterior(fit) for fit in fits]
     for rival in rivals:
-        if freedom := _freedom(fits[first], fits[rival]):
-            # A dispersion is itself an estimate, so the lead is held to Student's t.
-            errors = special.stdtrit(freedom, clear)
-            needed = min(special.ndtr(errors), _SURE_ENOUGH)
-            short = chances[first] <= needed and beats(first, rival) <= needed
-            if short or _errors_from_nothing(fits[first], fits[rival]) <= errors:
-                return Judgement(Outcome.FEW_ROWS, first, rival)
+        if not _passes_welch((fits[first], fits[rival]), (beliefs[first], beliefs[rival]), clear):
+            return Judgement(Outcome.FEW_ROWS, first, rival)
     return Judgement(Outcome.WINNER, first)
 
 
-def _freedom(*pair: Fit) -> float | None:
-    """Welch's degrees of freedom, if either group's dispersion was measured from its rows."""
-    counts = [
-        data.rows.size - 1 if data.rows and 1 < data.dispersion == data.measured_dispersion else 0
-        for data in (fit.data for fit in pair)
+def _passes_welch(pair: Sequence[Fit], beliefs: Sequence[Distribution], clear: float) -> bool:
+    """A dispersion that was measured from rows is itself uncertain, so Student's t must agree."""
+    groups = [fit.data for fit in pair]
+    freedoms = [
+        data.rows.size - 1
+        if data.rows and 1 < data.dispersion == data.measured_dispersion
+        else math.inf
+        for data in groups
     ]
-    if not any(counts):
-        return None
-    variances = [_posterior(fit).sd ** 2 for fit in pair]
-    doubt = sum(each**2 / count for each, count in zip(variances, counts, strict=True) if count)
-    return sum(variances) ** 2 / doubt if 0 < doubt < math.inf else None
+    if min(freedoms) == math.inf:
+        return True
+    means, errors = np.array([(each.mean, each.sd) for each in beliefs]).T
+    if all(map(_all_waits_ended, groups)):
+        means, errors = 1 / means, errors / means**2  # the test is of the mean wait
+    if not 0 < (error := math.hypot(*errors)) < math.inf:
+        return True
+    freedom = 1 / max(((errors / error) ** 4 / freedoms).sum(), 1e-9)
+    return bool(special.stdtr(freedom, np.ptp(means) / error) > clear)
 
 
-def _errors_from_nothing(*pair: Fit) -> float:
-    """How many standard errors part the two, if one saw no event and so hides how it varies."""
-    one, other = map(_data_alone, pair)
-    if one and other and (one.sd == 0) != (other.sd == 0):
-        return abs(one.mean - other.mean) / (one.sd + other.sd)
-    return math.inf
+def _all_waits_ended(data: Model) -> bool:
+    rows = data.rows if data.about_waits else None
+    return rows is not None and bool(np.all(rows.columns.get("event", 1)))
 
 
 def without_default_priors(fits: Sequence[Fit]) -> list[Distribution]:

@@ -13,6 +13,7 @@ import psutil
 from estimation.file_limits import MEGABYTE
 
 _CEILING = int(os.environ.get("PRIORLAB_MEMORY_MB", "1000")) * MEGABYTE
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # as in malloc.h
 _queue: list[object] = []
 _moved = threading.Condition()
 
@@ -47,5 +48,15 @@ def give_back() -> None:
     gc.collect()
     if arrow := sys.modules.get("pyarrow"):
         arrow.default_memory_pool().release_unused()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    _ask_glibc("malloc_trim", 0)
+
+
+def keep_heaps_small() -> None:
+    """Left alone, glibc lets each thread's heap end in up to 64 MB that no trimming returns."""
+    _ask_glibc("mallopt", _MMAP_THRESHOLD, 2 * MEGABYTE)
+    _ask_glibc("mallopt", _TRIM_THRESHOLD, 4 * MEGABYTE)
+
+
+def _ask_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)

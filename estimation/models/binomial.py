@@ -106,11 +106,11 @@ class Binomial(Dispersible):
 
     @property
     def flat(self) -> Beta:
-        return Beta(1, 1)
+        return Beta.unchecked(alpha=1.0, beta=1.0)
 
     @property
     def jeffreys(self) -> Beta:
-        return Beta(0.5, 0.5)
+        return Beta.unchecked(alpha=0.5, beta=0.5)
 
     def suggested_prior(self) -> Beta:
         return Beta(2, 2)

@@ -85,7 +85,8 @@ def pair_planned(comparison: Comparison, asked: Questions) -> PairPlan:
 
 def answers(fit: Fit, asked: Questions, display: Display) -> dict[str, Answer]:
     """To whatever is asked of one group."""
-    index, asks = parameter_of(fit, display), dict[str, Callable[[], Answer]]()
+    index = parameter_of(fit, display)
+    asks: dict[str, Callable[[], Answer]] = {}
     if asked.scale:
         asks["derived"] = partial(derived, fit, asked, index)
     if null_of(asked):

@@ -78,6 +78,12 @@ def verdict(
     )
 
 
+def several_level(names: Sequence[str], chance: float) -> str:
+    rest = names[2] if len(names) == 3 else f"{len(names) - 2} others"
+    listed = f"{names[0]}, {names[1]} and {rest}"
+    return f"It is too early to tell: {listed} are level, at {percent(chance)} each."
+
+
 def expected_loss(name: str, loss: float | None, measured: str) -> str:
     """`loss` is None where it is too small to state."""
     if loss is None:

@@ -245,3 +245,8 @@ def test_a_sigma_that_was_only_rounded_is_not_contradicted(sd, winner):
     groups = [{"n": 30_000, "mean": mean, "sd": sd} for mean in (0, 5)]
     scenario = {"model": "normal_mean", "sigma": 3, "groups": groups}
     assert analyze(scenario).comparison.winner == winner
+
+
+def test_every_group_that_is_level_is_counted():
+    assert "A, B and C are level, at 33.3% each" in compare(*[(3, 9)] * 3).verdict
+    assert "and 3 others are level, at 20.0% each" in compare(*[(3, 9)] * 5).verdict

@@ -14,7 +14,7 @@ from estimation.inference.comparison.contrast import Contrast, Ratio
 from estimation.inference.comparison.design import broken_split, find_baseline
 from estimation.inference.comparison.odd_one_out import odd_one_out
 from estimation.inference.comparison.ranking import Ranking, rank
-from estimation.inference.comparison.verdict import Judgement, judge, least_chance
+from estimation.inference.comparison.verdict import LEVEL_WITHIN, Judgement, judge, least_chance
 from estimation.inference.fit import Fit
 from estimation.inference.questions.pair_plan import PairPlan
 from estimation.inference.questions.plan import POWER, more_field, value_field
@@ -253,6 +253,12 @@ class Comparison(Tabular):
                 bar=least_chance(self.level),
             )
         ]
+        if outcome is Outcome.LEVEL:
+            top = self.prob_best[group]
+            level = [
+                self.fits[i].name for i in self.order if top - self.prob_best[i] < LEVEL_WITHIN
+            ]
+            sentences = [verdicts.several_level(level, top)] if len(level) > 2 else sentences
         if outcome not in (Outcome.WINNER, Outcome.CONTRADICTED):
             sentences += self._settling()
         if self._can_tie:

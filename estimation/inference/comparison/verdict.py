@@ -12,16 +12,17 @@ from estimation.distributions import (
     Discrete,
     Distribution,
     Gamma,
+    Jeffreys,
     Normal,
     NormalInverseGamma,
     Uniform,
 )
 from estimation.inference.comparison.ranking import rank
 from estimation.inference.fit import Fit
-from estimation.inference.update import effective_prior
 from estimation.models import Model
 from estimation.wording.verdicts import Outcome
 
+LEVEL_WITHIN = 1e-9  # chances this close differ only by rounding
 _LEAST_SURE = 0.8  # a narrow interval is no reason to call a near toss-up
 _STAIRS = np.linspace(-3.5, 2, 24)
 
@@ -51,7 +52,7 @@ def judge(
     for index, fit in enumerate(fits):
         if not fit.data.size:
             return Judgement(Outcome.NO_DATA, index)
-    if chances[first] - chances[rivals[0]] < 1e-9:
+    if chances[first] - chances[rivals[0]] < LEVEL_WITHIN:
         return Judgement(Outcome.LEVEL, first, rivals[0])
     bare = without_default_priors(fits)
     for rival in rivals if bare else ():
@@ -153,8 +154,7 @@ def _data_alone(fit: Fit) -> Distribution | None:
             return Discrete.unchecked(values=(fit.mle,), weights=(1.0,))
     if _has_default_prior(fit):  # for a mean, these make nothing up
         return None
-    data, jeffreys = fit.data, fit.data.jeffreys
-    return Fit(data, jeffreys, effective_prior(jeffreys, data), fit.level, fit.name).marginal()
+    return Fit(fit.data, Jeffreys(), fit.data.jeffreys, fit.level, fit.name).marginal()
 
 
 def _is_clear(leader: Distribution, rival: Distribution, sign: int, clear: float) -> bool:

@@ -19,6 +19,7 @@ from estimation.distributions import (
 )
 from estimation.inference.comparison.ranking import rank
 from estimation.inference.fit import Fit
+from estimation.inference.fit import fit as fit_anew
 from estimation.models import Model
 from estimation.wording.verdicts import Outcome
 
@@ -154,7 +155,7 @@ def _data_alone(fit: Fit) -> Distribution | None:
             return Discrete.unchecked(values=(fit.mle,), weights=(1.0,))
     if _has_default_prior(fit):  # for a mean, these make nothing up
         return None
-    return Fit(fit.data, Jeffreys(), fit.data.jeffreys, fit.level, fit.name).marginal()
+    return fit_anew(fit.data, Jeffreys()).marginal()
 
 
 def _is_clear(leader: Distribution, rival: Distribution, sign: int, clear: float) -> bool:

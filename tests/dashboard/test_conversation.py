@@ -3,6 +3,8 @@ import json
 import pytest
 
 from estimation.dashboard.explore.page import Explore
+from estimation.dashboard.runtime.protocol import read_request
+from estimation.dashboard.runtime.seats import Seat
 from support.tab import Tab
 
 
@@ -73,3 +75,17 @@ def test_an_event_from_another_page_or_a_vanished_control_changes_nothing():
     deliver(tab, {"token": tab.reply["token"], "events": [elsewhere, late_beat]})
     assert (tab.address, tab.reply["acknowledged"]) == (before, 2)
     assert not tab.session.dragging
+
+
+def test_a_fault_in_a_view_takes_back_the_step_and_keeps_the_work():
+    class Faulty(Explore):
+        def results(self, bench):
+            assert bench.scenario.prior.beta != 13
+            return super().results(bench)
+
+    tab = Tab(Faulty)
+    tab.type("prior.alpha", "5")
+    seat = Seat(tab.conversation, lambda: True, lambda: None)
+    answer = seat.exchange(read_request(request(tab, (2, "prior.beta:typed", "13"))), print)
+    assert "the step was not taken" in json.loads(answer.reply)["effects"][0][1]["say"]
+    assert (str(tab.state.scenario.prior), answer.address) == ("Beta(5, 2)", tab.address)

@@ -64,7 +64,7 @@ def every_page():
 
 
 @pytest.mark.parametrize("seed", range(FIRST, (FIRST + LAST + 1) // 2))
-@pytest.mark.parametrize("page", every_page())
+@pytest.mark.parametrize("page", list(every_page()))
 def test_drawing_changes_nothing_and_undoing_restores_the_start(page, seed):
     chance = random.Random(seed)
     tab = Tab(page)

@@ -68,7 +68,10 @@ class Bench:
         draft = replace(self.work.draft, options={**self.work.draft.options, **missing})
         controls = replace(self, work=replace(self.work, draft=draft))
         vars(controls)["context"] = self.context
-        return controls, replace(self.scenario.questions, **missing)
+        # While a field is invalid, the scenario can lack what the draft has.
+        asked = self.scenario.questions
+        unset = {key: value for key, value in suggested.items() if getattr(asked, key) is None}
+        return controls, replace(asked, **unset)
 
     def number(
         self,

@@ -21,6 +21,7 @@ from estimation.dashboard.runtime.transfers import Incoming, Outgoing
 from estimation.dashboard.runtime.upload import too_large, uploaded
 from estimation.file_limits import BROWSER_LIMIT
 
+_FAILED = "Priorlab could not work that out, so the step was not taken. Your work is as it was."
 _MORE = "download:more"
 _Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 
@@ -119,6 +120,16 @@ class Conversation:
             "effects": list(self._effects.items()),
         }
         return _ENCODER.encode(reply)
+
+    def recover(self) -> bytes:
+        """The reply after an unforeseen error: the nearest state that can be drawn, and a word."""
+        self._effects[self._acknowledged] = {"say": _FAILED}
+        while True:
+            try:
+                return self.reply()
+            except Exception:
+                if not self.session.step_back():
+                    raise
 
     def _news(self, request: Request) -> list[Event]:
         events = request.events if request.token == self._token else []

@@ -1,5 +1,6 @@
 """Each open tab has a seat: its conversation, which both channels reach, one event at a time."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -64,10 +65,15 @@ class Seat:
         session = self.conversation.session
         session.progress = progress
         arriving = len(self.conversation.incoming)
-        self.conversation.receive(request)
+        try:
+            self.conversation.receive(request)
+            reply = self.conversation.reply()
+        except Exception:  # a fault of ours must not cost a visitor their work
+            logging.getLogger("priorlab").exception("A step could not be carried out.")
+            reply = self.conversation.recover()
         if arriving > _LARGE and not self.conversation.incoming:  # finished, or cancelled
             memory.give_back()
-        return Answer(self.conversation.reply(), None if session.dragging else session.address)
+        return Answer(reply, None if session.dragging else session.address)
 
     @property
     def _is_large(self) -> bool:

@@ -144,6 +144,18 @@ class Session:
                 self._commit(outcome)
         return None
 
+    def step_back(self) -> bool:
+        """Give up the latest change, and say whether there was one."""
+        history, start = self.history, self.page.start()
+        if not self._gesture and not history.past and history.present.state == start:
+            return False
+        if not self._gesture:
+            earlier = history.undone() if history.past else History.starting(self.page, start)
+            history = replace(earlier, future=())
+        self._gesture = None
+        self._move(history)
+        return True
+
     def put_away(self) -> None:
         """Free all that can be worked out again from the states, and shrink the uploads."""
         self._actions = None

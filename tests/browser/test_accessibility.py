@@ -1,7 +1,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from estimation.dashboard.runtime.routes import PAGES
+from estimation.dashboard.runtime.routes import ROUTES
 
 
 def serious(visitor):
@@ -15,7 +15,7 @@ def serious(visitor):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.title)
+@pytest.mark.parametrize("page", ROUTES, ids=lambda page: page.title)
 def test_axe_finds_nothing_serious(visit, page, scheme):
     visitor = visit(page.address.removeprefix("./"), color_scheme=scheme)
     assert serious(visitor) == []
@@ -28,7 +28,7 @@ def test_axe_finds_nothing_serious(visit, page, scheme):
 def test_the_keyboard_alone_is_enough(visit):
     visitor = visit()
     keyboard, reached = visitor.page.keyboard, []
-    while "tab:Step by step" not in reached:
+    while "tab:steps" not in reached:
         keyboard.press("Tab")
         reached.append(visitor.page.evaluate("document.activeElement.getAttribute('name')"))
         assert len(reached) < 80

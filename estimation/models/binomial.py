@@ -21,6 +21,7 @@ class Binomial(Dispersible):
     """Independent trials, each a success with the same probability.
 
     `successes` in `trials`, both divided by `dispersion` if rows vary more than that allows.
+    `measured_on` is how many rows that was measured on, if it was.
 
     >>> Binomial(successes=7, trials=10).estimates
     (0.7,)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple, Self
 import numpy as np
 from scipy import special
 
-from estimation.fields import MAX_COUNT, Number, fields_of
+from estimation.fields import MAX_COUNT, Number
 from estimation.models.base import OneParameter
 from estimation.models.rows import Rows
 from estimation.numerics import Array
@@ -21,6 +21,7 @@ DISPERSION = Number(
     scale="logarithmic",
     span=(1, 100),
 )
+_ROWS = Number("Rows", "How many the dispersion was measured on.", 2, MAX_COUNT, whole=True)
 _BY_CHANCE = 0.01  # rows that fit are widened about this often
 
 
@@ -40,6 +41,7 @@ class Dispersible(OneParameter):
     """A model whose mean fixes its variance, so that real rows can vary more than it allows."""
 
     dispersion: Annotated[float, DISPERSION] = field(default=1.0, kw_only=True)
+    measured_on: Annotated[int | None, _ROWS] = field(default=None, kw_only=True, compare=False)
 
     can_be_dispersed = True
 
@@ -47,8 +49,9 @@ class Dispersible(OneParameter):
     def effective(self) -> Self:
         if self.dispersion == 1:
             return self
-        totals = fields_of(type(self)).keys() - {"dispersion"}
-        return self.unchecked(**{name: getattr(self, name) / self.dispersion for name in totals})
+        return self.unchecked(
+            **{name: getattr(self, name) / self.dispersion for name in self.counted}
+        )
 
     def _measure_dispersion(self) -> float:
         rows = self.telling_rows
@@ -63,10 +66,11 @@ class Dispersible(OneParameter):
         """Measures of how the rows vary; none if they cannot tell."""
 
     def _pooled(self, other: Self) -> dict[str, Any]:
+        totals = {name: getattr(self, name) + getattr(other, name) for name in self.counted}
         # The variances of two totals add, so their factors average.
         share = other.size / (self.size + other.size or 1)
         dispersion = self.dispersion + share * (other.dispersion - self.dispersion)
-        return super()._pooled(other) | {"dispersion": max(dispersion, 1.0)}
+        return totals | {"dispersion": max(dispersion, 1.0), "measured_on": None}
 
 
 def count_scatters(rows: Rows, sizes: Array, rate: float, failure: float) -> list[Scatter]:

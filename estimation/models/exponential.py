@@ -21,6 +21,7 @@ class Exponential(RateModel):
 
     `events` in a total time of `exposure`, censored units included. Both are divided by
     `dispersion` if the times vary more than a constant rate allows.
+    `measured_on` is how many rows that was measured on, if it was.
     `from_values` also keeps the single `rows`.
 
     >>> Exponential.from_values([4.5, 3.5], event=[1, 0]).estimates

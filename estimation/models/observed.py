@@ -55,7 +55,8 @@ class Observed(Validated):
         if (measured := model._measure_dispersion()) == rows.dispersion == 1:
             return model
         model = replace(model, rows=replace(rows, dispersion=measured))
-        return model if "dispersion" in fields else model.with_fields(dispersion=measured)
+        found = {"dispersion": measured, "measured_on": rows.size if measured > 1 else None}
+        return model.with_fields(**found | fields)
 
     def _measure_dispersion(self) -> float:
         return 1.0
@@ -70,6 +71,11 @@ class Observed(Validated):
     def dispersion(self) -> float:
         """What the totals are divided by, because the rows vary more than the model allows."""
         return 1.0
+
+    @property
+    def measured_on(self) -> int | None:
+        """How many rows the dispersion comes from. A summary keeps this, as the verdict uses it."""
+        return None
 
     @property
     def measured_dispersion(self) -> float:

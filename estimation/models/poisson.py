@@ -19,6 +19,7 @@ class Poisson(RateModel):
     """Events counted over a fixed exposure, at a constant rate.
 
     `events` in an `exposure`, both divided by `dispersion` if rows vary more than that allows.
+    `measured_on` is how many rows that was measured on, if it was.
 
     >>> Poisson(events=39, exposure=6).estimates
     (6.5,)

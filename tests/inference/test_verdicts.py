@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from estimation import analyze
+from estimation import analyze, links
 
 
 def compare(*counts, names="ABCDEFGH", **rest):
@@ -250,3 +250,14 @@ def test_a_sigma_that_was_only_rounded_is_not_contradicted(sd, winner):
 def test_every_group_that_is_level_is_counted():
     assert "A, B and C are level, at 33.3% each" in compare(*[(3, 9)] * 3).verdict
     assert "and 3 others are level, at 20.0% each" in compare(*[(3, 9)] * 5).verdict
+
+
+@pytest.mark.parametrize("model", ["poisson", "exponential"])
+def test_a_link_without_the_rows_gives_their_verdict(model):
+    random = np.random.default_rng(4)
+    for _ in range(60):
+        groups = [{"values": np.ceil(random.lognormal(mean, 1.5, 8)).tolist()} for mean in (3, 4)]
+        whole = analyze({"model": model, "groups": groups})
+        linked = analyze(links.decode(links.encode(whole.scenario, values=False)))
+        assert linked.scenario.values_held == 0
+        assert linked.comparison.verdict == whole.comparison.verdict

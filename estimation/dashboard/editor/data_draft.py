@@ -19,7 +19,7 @@ from estimation.tables.pasted import write_labels, write_numbers
 from estimation.wording import checks
 
 _MOST_SHOWN = 5000  # more values than this are kept, but not written out in the box
-_DERIVED = ("remainder", "dispersion")  # fields that come from single values
+_DERIVED = ("remainder", "dispersion", "measured_on")  # these come from single values
 _PROMPTS = {
     OUTCOME: "HTTHH or 1 0 1",
     LABEL: "1, 3, 6 or red, blue",
@@ -89,6 +89,7 @@ class DataDraft:
         fields = self.form.read() | settings
         if self.observed.dispersion != 1:
             fields["dispersion"] = self.observed.dispersion
+            fields["measured_on"] = self.observed.measured_on
         return (
             self.observed.from_dict(fields) if self.moved else self.observed.with_fields(**fields)
         )

@@ -61,10 +61,11 @@ def _intended_ratio(sizes: Sequence[float]) -> tuple[int, ...] | None:
     total, least = sum(sizes), min(sizes)
     if not least or len(sizes) > _MOST_ARMS:
         return None
-    if all(abs(size * len(sizes) / total - 1) <= 0.1 for size in sizes):
+    # Sizes in whole thousands were chosen, not drawn, unless they are all but even.
+    chosen = not any(size % 1000 for size in sizes)
+    if all(abs(size * len(sizes) / total - 1) <= (0.06 if chosen else 0.1) for size in sizes):
         return (1,) * len(sizes)
-    # Sizes in whole thousands were chosen, not drawn.
-    if len(sizes) > 2 or not any(size % 1000 for size in sizes):
+    if len(sizes) > 2 or chosen:
         return None
     for many in _UNEVEN_SPLITS:
         share = 1 / (many + 1)

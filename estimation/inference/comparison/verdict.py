@@ -85,9 +85,7 @@ def _passes_welch(pair: Sequence[Fit], beliefs: Sequence[Distribution], clear: f
     """A dispersion that was measured from rows is itself uncertain, so Student's t must agree."""
     groups = [fit.data for fit in pair]
     freedoms = [
-        data.rows.size - 1
-        if data.rows and 1 < data.dispersion == data.measured_dispersion
-        else math.inf
+        data.measured_on - 1 if data.measured_on and data.dispersion > 1 else math.inf
         for data in groups
     ]
     if min(freedoms) == math.inf:
@@ -102,8 +100,9 @@ def _passes_welch(pair: Sequence[Fit], beliefs: Sequence[Distribution], clear: f
 
 
 def _all_waits_ended(data: Model) -> bool:
-    rows = data.rows if data.about_waits else None
-    return rows is not None and bool(np.all(rows.columns.get("event", 1)))
+    # Rows that fit were not counted, and then say nothing either way.
+    ended = data.about_waits and round(data.about().statistic.observations * data.dispersion)
+    return data.about_waits and data.measured_on in (None, ended)
 
 
 def without_default_priors(fits: Sequence[Fit]) -> list[Distribution]:

@@ -94,7 +94,7 @@ def long_sequence():
     tab = Tab(Explore)
     tab.send("groups.0.values", "".join(np.random.default_rng(0).choice(["H", "T"], 100_000)))
     start = time.perf_counter()
-    tab.send("tab:Updating")
+    tab.send("tab:updating")
     return milliseconds(time.perf_counter() - start)
 
 

@@ -11,6 +11,7 @@ from estimation.distributions.irregular import Irregular
 from estimation.numerics import Array, Interval
 from estimation.numerics.edges import subdivide
 
+_FURTHEST = 1e150  # the quantiles of a tail heavy enough are infinite
 _EVEN = np.linspace(0, 1, 121)
 _AROUND = 2 * np.sinh(
     np.linspace(-2.6, 2.6, 91)
@@ -103,7 +104,8 @@ def extent(distribution: Distribution) -> Interval:
         inner = distribution.equal_tailed(0.7)
         reach = min(1.5 * (inner[1] - inner[0]), 1e6 * width)
         low, high = max(low, min(inner[0], center) - reach), min(high, center + 2 * reach)
-    return low, max(high, min(low + width / 2, distribution.support[1]))
+    high = max(high, min(low + width / 2, distribution.support[1]))
+    return min(max(low, -_FURTHEST), _FURTHEST / 2), min(high, _FURTHEST)
 
 
 def sample(distribution: Continuous, frame: Interval) -> tuple[Array, Array]:

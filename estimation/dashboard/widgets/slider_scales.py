@@ -80,7 +80,7 @@ def scale_for(field: Number, value: float, span: Interval) -> Scale:
 
 
 def _logarithmic(field: Number, value: float, span: Interval) -> Stops:
-    low, high = span[0] or 1, span[1]
+    low, high = span[0] or 1, span[1] or 10
     if value > 0:
         low = max(min(low, 10.0 ** math.floor(math.log10(value / 2))), value / 1e9)
         high = min(max(high, 10.0 ** math.ceil(math.log10(value * 2))), value * 1e9)

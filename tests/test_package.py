@@ -144,9 +144,15 @@ def test_version_types_and_a_light_import():
     assert project["tool"]["hatch"]["version"]["path"] == "estimation/__init__.py"
     assert f"## {estimation.__version__}" in (ROOT / "CHANGELOG.md").read_text("utf-8")
     assert (ROOT / "estimation/py.typed").exists()
-    code = "import sys, estimation; print(*sys.modules)"
+    code = "import sys; from estimation import *; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert not {"scipy.stats", "scipy.optimize", "pandas", "plotly", "streamlit"} & set(loaded)
+
+
+def test_analyses_are_loaded_on_first_use():
+    code = "import sys, estimation; print(*sys.modules); estimation.analysis.Analysis"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    assert not {"estimation.analysis", "estimation.scenario"} & set(loaded)
 
 
 def test_a_refusal_inside_a_root_search_reaches_the_user():

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from estimation.formatting import level_percent, percent, plain, with_article
+from estimation.formatting import level_percent, percent, plain, resolved, with_article
 
 
 class Outcome(Enum):
@@ -84,11 +84,16 @@ def several_level(names: Sequence[str], chance: float) -> str:
     return f"It is too early to tell: {listed} are level, at {percent(chance)} each."
 
 
+def _in_full(value: float) -> str:
+    """Two digits, with no exponent until the zeros are too many to count."""
+    return resolved(value, 10 * value) if 1e-7 <= value < 1e-4 else plain(value, 2)
+
+
 def expected_loss(name: str, loss: float | None, measured: str) -> str:
     """`loss` is None where it is too small to state."""
     if loss is None:
         return f"The expected loss of choosing {name} is negligible."
-    return f"The expected loss of choosing {name} is {plain(loss, 2)} in the {measured}."
+    return f"The expected loss of choosing {name} is {_in_full(loss)} in the {measured}."
 
 
 def chance_of_better(name: str, baseline: str, goal: str, chance: float, margin: str | None) -> str:

@@ -188,7 +188,8 @@ class Drawing:
         """`height` is what the axis should make room for."""
         self._peaks[minor].append(height)
         self._curves.setdefault((style, name), []).append((x, y))
-        for low, high in np.clip(np.reshape(shaded, (-1, 2)), *self._frame):
+        for piece in shaded:
+            low, high = np.clip(piece, *self._frame)
             inner = np.concatenate([[low], x[(x > low) & (x < high)], [high]])
             outline = (
                 np.r_[low, inner, high],

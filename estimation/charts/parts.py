@@ -2,6 +2,7 @@
 
 import html
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from os.path import commonprefix
 from typing import Any, NamedTuple, TypeAlias
@@ -55,7 +56,7 @@ def shortened(text: str, longest: int = 28) -> str:
 def told_apart(names: Sequence[str], longest: int = 28) -> list[str]:
     """Each name `shortened`, but never to what another is: those keep the part that differs."""
     labels = [shortened(name, longest) for name in names]
-    for label in {label for label in labels if labels.count(label) > 1}:
+    for label in [label for label, times in Counter(labels).items() if times > 1]:
         alike = [place for place, each in enumerate(labels) if each == label]
         start = len(commonprefix([names[place] for place in alike]))  # noqa: RUF071
         end = len(commonprefix([names[place][start:][::-1] for place in alike]))  # noqa: RUF071
@@ -63,8 +64,9 @@ def told_apart(names: Sequence[str], longest: int = 28) -> list[str]:
             name = names[place]
             middle = name[max(start - 4, 5) : len(name) - max(end - 4, 0)]
             labels[place] = f"{name[:5]}…{shortened(middle, longest - 7)}…"
+    uses = Counter(labels)
     return [
-        label if labels.count(label) == 1 else f"{place + 1}: {shortened(label, longest - 5)}"
+        label if uses[label] == 1 else f"{place + 1}: {shortened(label, longest - 5)}"
         for place, label in enumerate(labels)
     ]
 
@@ -133,8 +135,11 @@ def segments(ends: Iterable[tuple[float, float, float, float]]) -> tuple[Any, An
 
 def joined(pieces: Iterable[tuple[Any, Any]]) -> tuple[Any, Any]:
     """The x and y of one trace that draws several curves."""
-    parted = [np.append([x, y], [[np.nan], [np.nan]], axis=1) for x, y in pieces]
-    x, y = np.concatenate([*parted, np.empty((2, 0))], axis=1)
+    curves, gap = list(pieces), np.array([np.nan])
+    x, y = (
+        np.concatenate([[], *(part for curve in curves for part in (curve[side], gap))])
+        for side in (0, 1)
+    )
     return x, y
 
 

@@ -48,14 +48,10 @@ def view(bench: Bench) -> Child:
 def _pictures(bench: Bench, analysis: PooledAnalysis) -> Child:
     population, fits, level = analysis.population, analysis.groups, analysis.scenario.level
     chosen, fixed, complete = chosen_group(bench), population.stated_spread, population.complete
-    spreads = np.geomspace(*span_of(bench), 31)
     # With many groups, a drag of their data leaves time only for the estimates.
     waits = len(fits) > MOST_LIVE and bench.screen.dragged.startswith("groups.")
-    data = [fit.data for fit in (bench.settled.groups if waits else fits)]
-    means = bench.screen.memo("paths", (data, spreads.tolist()), lambda: population.paths(spreads))
-    marked = (fixed, fixed) if isinstance(fixed, float) else population.spread.equal_tailed(level)
     shrinkage = charts.shrinkage(fits, complete.mode or 0.0, bench.canvas, chosen)
-    paths = charts.paths(spreads, means, marked, chosen)
+    paths = element("figure", data_frozen=True) if waits else _paths(bench, analysis)
     canvas = bench.canvas
 
     def posterior(key: str, title: str, find: Callable[[], Curve]) -> Child:
@@ -83,7 +79,7 @@ def _pictures(bench: Bench, analysis: PooledAnalysis) -> Child:
         "primary",
     )
     return [
-        element(".columns", widgets.chart(shrinkage, 200), widgets.chart(paths, 200)),
+        element(".columns", widgets.chart(shrinkage, 200), paths),
         element(
             ".thirds",
             posterior("centre", "Centre", lambda: population.centre),
@@ -93,8 +89,19 @@ def _pictures(bench: Bench, analysis: PooledAnalysis) -> Child:
             ),
         ),
         element(".spread", element("p", pooling.BORROWING), borrow),
-        widgets.notes(analysis.population_sheet.notes[1:]),
+        element(".notes", data_frozen=True)
+        if waits
+        else widgets.notes(analysis.population_sheet.notes[1:]),
     ]
+
+
+def _paths(bench: Bench, analysis: PooledAnalysis) -> Child:
+    population, level = analysis.population, analysis.scenario.level
+    spreads, fixed = np.geomspace(*span_of(bench), 31), population.stated_spread
+    key = population.groups, spreads.tolist()
+    means = bench.screen.memo("paths", key, lambda: population.paths(spreads))
+    marked = (fixed, fixed) if isinstance(fixed, float) else population.spread.equal_tailed(level)
+    return widgets.chart(charts.paths(spreads, means, marked, chosen_group(bench)), 200)
 
 
 def _to_explore(work: Work, analysis: PooledAnalysis) -> Visit | Work:

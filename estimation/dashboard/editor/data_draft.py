@@ -84,6 +84,14 @@ class DataDraft:
         return replace(self, observed=self.observed.with_fields(dispersion=dispersion))
 
     def read(self, settings: dict[str, Any]) -> Model:
+        # Kept, as every frame of a drag reads every group, and moves at most one.
+        last = self.__dict__.get("_last_read")
+        if last is None or last[0] != settings:
+            last = self.__dict__["_last_read"] = dict(settings), self._read(settings)
+        data: Model = last[1]
+        return data
+
+    def _read(self, settings: dict[str, Any]) -> Model:
         if self.problem:
             raise InputError(self.problem, "values")
         fields = self.form.read() | settings

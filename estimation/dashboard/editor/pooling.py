@@ -43,8 +43,9 @@ def pooled(work: Work, pooling: str = "partial") -> Work:
 
 
 def span_of(bench: Bench) -> Interval:
+    data = [fit.data for fit in bench.settled.groups]
     try:
-        return telling_spreads([fit.data for fit in bench.settled.groups])
+        return bench.screen.memo("spreads", data, lambda: telling_spreads(data))
     except InputError:
         return 0.01, 10
 

@@ -64,10 +64,12 @@ def data_section(bench: Bench, *extras: Child) -> Element:
     if len(shown) > _MOST_OPEN:
         shown = [next((place for place in shown if draft.groups[place].id == draft.opened), 0)]
         labels = told_apart([group.name for group in draft.groups])
+        # No list is open in a drag, and 200 choices would slow every frame.
+        listed = shown if bench.screen.dragging else range(len(labels))
         picker = widgets.select(
             "groups:open",
             "Group to edit",
-            {str(group.id): label for group, label in zip(draft.groups, labels, strict=True)},
+            {str(draft.groups[place].id): labels[place] for place in listed},
             str(draft.groups[shown[0]].id),
             lambda id: replace(work, draft=replace(draft, opened=int(id))),
         )

@@ -8,7 +8,7 @@ from estimation.charts import parts
 from estimation.charts.frames import Frames, padded
 from estimation.charts.intervals import interval_traces
 from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, RULE, Figure, Style, Trace
-from estimation.charts.regression.curve import MARGIN, span_of
+from estimation.charts.regression.curve import MARGIN, in_sight, span_of
 from estimation.formatting import level_percent, plain
 from estimation.numerics import Array
 from estimation.regression.contours import Contours, contours
@@ -141,7 +141,8 @@ def contours_chart(fit: LinearFit, pair: tuple[int, int], frames: Frames) -> Fig
             return []
         meaning = "inside the contours, darker toward each peak"
         fills = [parts.shade(x, y, style.colour, meaning, opacity=opacity) for x, y in curves]
-        return [*fills, parts.line(*parts.joined(map(tuple, curves)), style, name)]
+        lines = parts.joined(in_sight(x, y, across, up) for x, y in curves)
+        return [*fills, parts.line(*lines, style, name)]
 
     traces = [
         parts.line(*parts.segments([(*across, 0, 0), (0, 0, *up)]), RULE),

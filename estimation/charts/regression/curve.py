@@ -68,7 +68,8 @@ def curve_chart(
     if curve.map is not None:
         traces.append(parts.line(grid, within(curve.map), POSTERIOR, "MAP"))
     name = "One of many MLEs" if fit.mle is None else "MLE"
-    traces.append(parts.line(grid, within(curve.some_mle), LIKELIHOOD, name))
+    mle = in_sight(grid, within(curve.some_mle), across, up)
+    traces.append(parts.line(*mle, LIKELIHOOD, name))
     return parts.figure(
         [*traces, _points(x[:, column], y, len(rows), name_of_points)],
         wording.sentence(fit),
@@ -118,6 +119,15 @@ def _along(fit: LinearFit, column: int, values: Array) -> Prediction:
 
 def _best(prediction: Prediction) -> Array:
     return prediction.some_mle if prediction.map is None else prediction.map
+
+
+def in_sight(x: Array, y: Array, across: Interval, up: Interval) -> tuple[Array, Array]:
+    """A curve without its steps beyond the frame, where a browser would still lay every dash."""
+    seen = np.ones(len(x) - 1, dtype=bool)
+    for values, (low, high) in ((x, across), (y, up)):
+        ends = values[:-1], values[1:]
+        seen &= (np.maximum(*ends) >= low) & (np.minimum(*ends) <= high)
+    return x, np.where(np.append(seen, False) | np.append(False, seen), y, np.nan)
 
 
 def span_of(values: Array) -> Interval:

@@ -1,6 +1,6 @@
 """Explore's chart, sentence and numbers, on whatever scale is asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -34,7 +34,13 @@ class MainView(NamedTuple):
     remarks: Child
 
 
-def main_view(bench: Bench, fits: Sequence[Fit], *, tab_is_open: bool) -> MainView:
+def main_view(
+    bench: Bench,
+    fits: Sequence[Fit],
+    get_claim: Callable[[], hypothesis.Claim],
+    *,
+    tab_is_open: bool,
+) -> MainView:
     work, interval, refusal = bench.work, bench.canvas.interval, None
     try:
         derived = on_scale(bench, fits)
@@ -43,7 +49,7 @@ def main_view(bench: Bench, fits: Sequence[Fit], *, tab_is_open: bool) -> MainVi
     claim, found = None, None
     if bench.option("tab") == hypothesis.TAB:
         with suppress(InputError):  # the tab says why
-            claim = hypothesis.Claim(bench)
+            claim = get_claim()
             found = claim.found
     kind = fits[0].data.main_chart
     # A hypothesis needs one axis to lie on.

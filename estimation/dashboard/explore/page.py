@@ -1,5 +1,7 @@
 """The Explore page."""
 
+from functools import cache
+
 from estimation.dashboard import widgets
 from estimation.dashboard.editor import model_check
 from estimation.dashboard.editor.bench import Bench
@@ -41,10 +43,11 @@ class Explore(ScenarioPage):
 
     def results(self, bench: Bench) -> Child:
         fits = bench.analysis.groups[:_MOST_GROUPS]
+        claim = cache(lambda: hypothesis.Claim(bench))  # one for both the chart and the tab
         views = {
             "steps": Tab("Step by step", lambda: step_by_step(fits)),
             "scale": Tab("Another scale", lambda: another_scale(bench)),
-            hypothesis.TAB: Tab("Hypothesis", lambda: hypothesis.Claim(bench).view()),
+            hypothesis.TAB: Tab("Hypothesis", lambda: claim().view()),
             "decision": Tab("Decision", lambda: decision(bench)),
             "updating": Tab("Updating", lambda: updating(bench)),
             "prediction": Tab("Prediction", lambda: prediction(bench)),
@@ -54,7 +57,7 @@ class Explore(ScenarioPage):
         }
         if bench.scenario.pooling == "partial":
             views = {key: tab for key, tab in views.items() if key not in _NEED_OWN_PRIOR}
-        shown = main_view(bench, fits, tab_is_open=bench.option("tab") in views)
+        shown = main_view(bench, fits, claim, tab_is_open=bench.option("tab") in views)
         chart, sentence, numbers, rows, compact, aside, remarks = shown
         below = 300 if rows == 1 else 243 + 28 * min(rows, 6)
         notices = [widgets.notice(text) for text in conflicts(fits)[:2]]

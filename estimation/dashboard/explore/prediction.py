@@ -78,13 +78,24 @@ def _forecasts(
     title = words.future(found.statistic, amount, fit.data.unit)
     description = words.predicted(title, words.show_future(span, is_count(main)), fit.level, when)
     table = widgets.table("Predictions", ["", f"{level_percent(fit.level)} of the time"], rows)
-    if bench.screen.dragging and "future" not in bench.screen.dragged:
-        before = predict(bench.settled.groups[focus(bench).group], amount, index)
-        settled = before.prior if when == "before" else before.posterior
-        span = settled.equal_tailed(fit.level) if settled else span
+    if bench.screen.dragging and not bench.screen.dragged.startswith("view."):
+        span = _settled_span(bench, index, amount, when) or span
     ends, future = _future(bench, main, span)
     chart = forecast_chart(series, title, bench.canvas, description, ends)
     return table, widgets.chart(chart, 210), future
+
+
+def _settled_span(bench: Bench, index: int, amount: float, when: str) -> Interval | None:
+    """Where the forecast lay before a drag changed the fit, to keep the range's sliders still."""
+    group, level = focus(bench).group, bench.scenario.level
+
+    def span() -> Interval | None:
+        found = predict(bench.settled.groups[group], amount, index)
+        forecast = found.prior if when == "before" else found.posterior
+        return forecast.equal_tailed(level) if forecast else None
+
+    key = bench.screen.settled.scenario, group, index, amount, when, level
+    return bench.screen.memo("forecast span", key, span)
 
 
 def _future(bench: Bench, forecast: Univariate, span: Interval) -> tuple[Interval, Child]:

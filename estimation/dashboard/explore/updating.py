@@ -39,14 +39,18 @@ def updating(bench: Bench) -> Child:
         sequence = Updating(fit, further)
         secret = bench.option("secret") == "hidden" or not asked.drawn
         shown = None if secret else true_parameter(fit.data, truth, index)
-        story = _story(bench, sequence, index, shown)
+        source = fit.data, id(fit.data.rows), truth, asked.drawn, asked.seed, asked.batch
+        story = _story(bench, sequence, source, index, shown)
     except InputError as error:
         sequence, story = Updating(fit), widgets.notice(error.message)
     controls = simulator(bench, looked_at, lambda: sequence.after(len(sequence)).data)
     return element(".aside", controls, element(".stack", story))
 
 
-def _story(bench: Bench, sequence: Updating, index: int, truth: float | None) -> Child:
+def _story(
+    bench: Bench, sequence: Updating, source: object, index: int, truth: float | None
+) -> Child:
+    """`source` is all that the sequence's observations depend on."""
     fit, canvas, length = sequence.fit, bench.canvas, len(sequence)
     if not length:
         lack = (
@@ -61,10 +65,16 @@ def _story(bench: Bench, sequence: Updating, index: int, truth: float | None) ->
     # Scrubbing leaves the trail as it is, so that needs no shortening.
     hurried = bench.screen.dragging and not bench.screen.dragged.startswith("updating")
     steps, step = sequence.steps(_most_steps(fit, hurried)), scrubber.step.value
+    # Adding up the data takes as long as fitting them, and no prior changes the totals.
+    totals = bench.screen.memo(
+        "totals",
+        (source, steps),
+        lambda: [replace(sequence.after(each).data, rows=None) for each in steps],
+    )
     rows = bench.screen.memo(
         "trail",
         (bench.scenario, id(fit.data.values), len(steps)),
-        lambda: trail([sequence.after(each) for each in steps], index, canvas.interval),
+        lambda: trail([fit.with_data(each) for each in totals], index, canvas.interval),
     )
     now = sequence.after(step)
     summary = after_steps(fit, now, step, index, canvas.interval)

@@ -1,8 +1,5 @@
 """The one exception that bad input raises."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 
 class InputError(ValueError):
     """Input that cannot be used. `path` is the dotted place of the cause in a scenario.
@@ -25,13 +22,19 @@ class InputError(ValueError):
         return f"{self.path}: {self.message}" if self.path else self.message
 
 
-@contextmanager
-def inside(place: str) -> Iterator[None]:
+class inside:
     """Put `place` in front of the path of any InputError raised in the block."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(error.message, f"{place}.{error.path}".strip(".")) from None
+
+    # A class, as it is entered for every field and `contextmanager` is several times slower.
+    def __init__(self, place: str) -> None:
+        self._place = place
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, InputError):
+            raise InputError(error.message, f"{self._place}.{error.path}".strip(".")) from None
 
 
 def quoted(value: object) -> str:

@@ -20,21 +20,23 @@ class Rough:
         self._now = [each.sd**2 if each else math.inf for each in posteriors]
         self._truth, self._clear, self._whole = truth, score(bar), fits[0].data.unit_is_whole
         self._units = list(map(_unit_variance, fits, truth or self._means))
+        columns = (-1, 1), self._now, self._units, self._means, truth or (None, None)
+        self._groups = list(zip(*columns, strict=True))
+        self._unclear = 0.97 * self._clear * math.sqrt(sum(self._now))
         spreads = (*self._units, *(() if truth else self._now))
         self.exists = all(0 < each < math.inf for each in spreads) and all(self._now)
 
     def wins(self, more: float, *, undecided: bool = False) -> Pair:
         """The chances that the first, and the second, is found to be higher."""
         gap = spread = total = 0.0
-        for place, sign in enumerate((-1, 1)):
-            now, unit, mean = self._now[place], self._units[place], self._means[place]
+        for sign, now, unit, mean, truth in self._groups:
             later = 1 / (1 / now + more / unit)
             share = later * more / unit  # the new data's, in the next mean
-            gap += sign * (mean + share * (self._truth[place] - mean) if self._truth else mean)
-            spread += share * (later if self._truth else now)
+            gap += sign * (mean if truth is None else mean + share * (truth - mean))
+            spread += share * (now if truth is None else later)
             total += later
         if undecided:  # where something else holds the verdict back, the lead is not so clear
-            gap = min(abs(gap), 0.97 * self._clear * math.sqrt(sum(self._now)))
+            gap = min(abs(gap), self._unclear)
         needed, width = self._clear * math.sqrt(total), math.sqrt(2 * spread)
         return math.erfc((needed + gap) / width) / 2, math.erfc((needed - gap) / width) / 2
 

@@ -24,6 +24,7 @@ from tests.support.visitor import QUIET, find_chromium
 VIEWPORT = {"width": 1400, "height": 900}
 CURVES = ".js-plotly-plot .scatterlayer path.js-line, path.curve"
 TIMEOUT_MS = 20_000
+SWEEP = 0.1, 0.9  # of a slider's track
 
 # The curves are compared in a ResizeObserver callback: it runs after every
 # requestAnimationFrame callback and just before paint, so it sees what the frame shows.
@@ -160,14 +161,15 @@ class Slider:
         await self.release()
         return spans
 
-    async def drag(self, seconds=2.0, rest=1.0):
-        """Sweep from 10% to 90% without waiting for the page, as a hand would."""
-        await self.grab(0.1, rest)
+    async def drag(self, seconds=2.0, rest=1.0, sweep=SWEEP):
+        """Sweep along part of the track without waiting for the page, as a hand would."""
+        first, last = sweep
+        await self.grab(first, rest)
         await self.page.evaluate(CLEAR)
         start = await self.page.evaluate("performance.now()")
         steps, began, moves = round(seconds * 60), time.perf_counter(), []
         for i in range(1, steps + 1):
-            moves.append(asyncio.create_task(self.move(0.1 + 0.8 * i / steps)))
+            moves.append(asyncio.create_task(self.move(first + (last - first) * i / steps)))
             await asyncio.sleep(max(0, began + i / 60 - time.perf_counter()))
         await asyncio.gather(*moves)
         await self.release()

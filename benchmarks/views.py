@@ -3,7 +3,7 @@
 import asyncio
 import os
 
-from benchmarks.drag_latency import Slider, chromium
+from benchmarks.drag_latency import SWEEP, Slider, chromium
 from estimation.scenario.examples import COMPARISONS, EXAMPLES
 from tests.support.server import Server
 from tests.support.visitor import link_to
@@ -26,7 +26,7 @@ def many_groups(count):
 
 LAPLACE = {"family": "laplace", "location": 0.4, "scale": 0.2}
 DRAWS = {"tab": "updating", "drawn": 100, "truth": [0.6]}
-# An address, and the control to drag there.
+# An address, the control to drag there, and perhaps the part of its track to sweep.
 VIEWS = {
     "Explore, categories": (example("die"), "prior.alpha.0"),
     "Explore, discrete prior": (example("loaded"), "prior.values.1"),
@@ -43,6 +43,8 @@ VIEWS = {
     "Density, contours": ("density?example=iris", "bandwidth"),
     "Density, classes": ("density?tab=classification&method=kde", "bandwidth"),
     "Density, missing values": ("density?example=tips&tab=missing&method=kde", "bandwidth"),
+    # The chart changes only when another row is flagged, which is rare at low thresholds.
+    "Density, many outliers": ("density?example=bills&tab=outliers", "threshold", (0.7, 0.98)),
     "Density, regions": ("density?example=iris&tab=classification&method=kde", "bandwidth"),
     "Regression, degree": ("regression", "degree"),
 }
@@ -64,13 +66,14 @@ async def names(page, selector):
     return await page.locator(selector).evaluate_all("all => all.map(e => e.getAttribute('name'))")
 
 
-async def rates(page, name):
+async def rates(page, name, sweep=SWEEP):
     """Redraws a second in each chart that one control moves."""
     control = page.locator(f'[name="{name}"]').first
     slider = await Slider.attach(page, f'[name="{name}"]', ANY_MARK)
     # A slider with few positions cannot ask for many redraws, so it is swept faster.
     positions = await control.evaluate("each => (each.max - each.min) / each.step || 100")
-    drag = await slider.drag(min(max(0.8 * positions / 60, 0.3), 1.2), rest=0.1)
+    seconds = min(max((sweep[1] - sweep[0]) * positions / 60, 0.3), 1.2)
+    drag = await slider.drag(seconds, rest=0.1, sweep=sweep)
     figures = ", ".join(f"{rate:.0f}" for rate in drag["by_chart"]) or "no chart moves"
     few = f" ({positions + 1:.0f} positions)" if positions < 25 else ""
     return figures + few
@@ -100,10 +103,10 @@ async def run(url, only):
         for title, path in PAGES.items():
             if only in title:
                 rows += [row async for row in tabs(page, url + path, title)]
-        for label, (path, name) in VIEWS.items():
+        for label, (path, *control) in VIEWS.items():
             if only in label:
                 await open_at(page, url + path)
-                rows.append((label, await rates(page, name)))
+                rows.append((label, await rates(page, *control)))
     return rows
 
 

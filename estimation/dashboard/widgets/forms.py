@@ -85,7 +85,7 @@ class Form:
         count, cap = self.entries[name].value, self.entries[field.at_most].value
         whole = scale(field.at_most, max(count, cap))
         # A rare count would be lost on the cap's scale.
-        own = scale(name, 4 * count) if 10 * count < cap else None
+        own = scale(name, 4 * count) if 4 * count < cap else None
         if context.dragged == f"{path}.{name}":
             own = self.entries[name].scale
         return {

@@ -10,7 +10,7 @@ from tests.support.classroom import classroom
 from tests.support.server import CHANNELS, Server
 
 SECONDS = int(os.environ.get("CLASS_SECONDS", "10"))
-CLASSES = {"socket": (200, 300, 400, 500), "streamlit": (100,)}
+CLASSES = {"socket": (100, 125, 150, 200, 300, 400), "streamlit": (25, 50, 100)}
 
 
 async def steady(server, size):

@@ -16,6 +16,7 @@ import numpy as np
 
 from estimation import Beta, Binomial, Normal, analyze, fit
 from estimation.dashboard.explore.page import Explore
+from estimation.formatting import plain
 from tests.support.tab import Tab
 
 
@@ -80,7 +81,7 @@ def against(ours, peer, package, inputs):
 
 
 def milliseconds(seconds):
-    return f"{1000 * seconds:.3g} ms"
+    return f"{plain(1000 * seconds, 3)} ms"
 
 
 def command(*arguments):

@@ -103,10 +103,9 @@ class Analysis(Tabular):
     def answers(self) -> list[dict[str, Answer]]:
         """For each group, what the scenario's `view` asks. Of many, only the one looked at."""
         asked, display = self.scenario.questions, self.scenario.display
-        looked_at = min(display.group, len(self.groups) - 1)
         return [
             asking.answers(fit, asked, display)
-            if len(self.groups) <= _MOST_APART or place == looked_at
+            if len(self.groups) <= _MOST_APART or place == self.scenario.looked_at
             else {}
             for place, fit in enumerate(self.groups)
         ]

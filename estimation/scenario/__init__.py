@@ -121,6 +121,11 @@ class Scenario:
         """How many rows the groups hold, with further columns or without."""
         return sum(len(each.data.rows.value) for each in self.groups if each.data.rows)
 
+    @property
+    def looked_at(self) -> int:
+        """The position of the group that the tabs look into."""
+        return min(self.display.group, len(self.groups) - 1)
+
     def position(self, name: str) -> int:
         names = [group.name for group in self.groups]
         if name not in names:

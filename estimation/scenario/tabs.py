@@ -16,7 +16,7 @@ MOST_DERIVED = 3  # groups whose update is written out
 
 def tab_sheets(scenario: Scenario, fits: Sequence[Fit]) -> list[Sheet]:
     asked, display = scenario.questions, scenario.display
-    fit = fits[min(display.group, len(fits) - 1)]
+    fit = fits[scenario.looked_at]
     index = parameter_of(fit, display)
     try:
         if display.tab == "steps":

@@ -67,7 +67,7 @@ class Draft:
             Entry(scenario.level),
             scenario.questions.to_dict() | scenario.display.to_dict(),
             {name: value for name, value in vars(scenario).items() if name not in _EDITED},
-            min(scenario.display.group, len(scenario.groups) - 1),
+            scenario.looked_at,
         )
 
     @property

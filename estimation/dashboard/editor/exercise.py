@@ -14,6 +14,7 @@ from estimation.errors import InputError
 from estimation.fields import Number, fields_of
 from estimation.formatting import percent, plain, rounded
 from estimation.inference.fit import Fit
+from estimation.scenario.asking import parameter_of
 from estimation.scenario.exercise import Exercise
 from estimation.tables.pasted import read_number
 
@@ -77,9 +78,8 @@ def awaits_guess(work: Work) -> bool:
 
 def _subject(work: Work) -> tuple[Fit, int]:
     """The group and the parameter that the guess is about."""
-    fits, display = work.analysis.groups, work.scenario.display
-    fit = fits[min(display.group, len(fits) - 1)]
-    return fit, min(display.parameter, len(fit.data.parameters) - 1)
+    fit = work.analysis.groups[work.scenario.looked_at]
+    return fit, parameter_of(fit, work.scenario.display)
 
 
 def _named(work: Work) -> str:

@@ -46,7 +46,7 @@ def _view(bench: Bench) -> Child:
         source = work.scenario.source
         is_gone = source and all(fit.data.rows is None for fit in fits) and not work.origin
         return element("p", checks.rows_gone(source.file) if source and is_gone else checks.NO_ROWS)
-    place = min(bench.scenario.display.group, len(fits) - 1)
+    place = bench.scenario.looked_at
     names = {str(index): fit.name for index, fit in enumerate(fits)}
     picker = widgets.select(
         "view.group", "Group", names, str(place), lambda chosen: work.asking(group=int(chosen))

@@ -6,6 +6,7 @@ from estimation.dashboard import widgets
 from estimation.dashboard.editor.bench import Bench
 from estimation.dashboard.runtime.elements import Child, element
 from estimation.inference.fit import Fit
+from estimation.scenario.asking import parameter_of
 
 
 class Focus(NamedTuple):
@@ -18,7 +19,8 @@ class Focus(NamedTuple):
 def focus(bench: Bench) -> Focus:
     fits, view = bench.analysis.groups, bench.scenario.display
     parameters = fits[0].data.parameters
-    group, parameter = min(view.group, len(fits) - 1), min(view.parameter, len(parameters) - 1)
+    group = bench.scenario.looked_at
+    parameter = parameter_of(fits[group], view)
 
     def picker(label: str, key: str, names: list[str], chosen: int) -> Child:
         if len(names) == 1:

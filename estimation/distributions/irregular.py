@@ -1,6 +1,7 @@
 """Densities with no formula for their modes: several peaks, kinks and jumps are all possible."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -15,11 +16,13 @@ _TIE = 1e-9  # log densities this close are taken as equal
 
 
 class Irregular(Continuous):
+    _known_peaks: Sequence[complex] = ()
+
     @cached_property
     def _turning_points(self) -> tuple[list[complex], list[complex]]:
         mesh = Mesh(self.edges)
         probes = edges.points(mesh.origins, mesh.offsets[:, ::2]).ravel()
-        return turning_points(self.slope, probes, self.support, self.bends)
+        return turning_points(self.slope, probes, self.support, self.bends, self._known_peaks)
 
     @property
     def single_peak(self) -> bool:
@@ -47,11 +50,14 @@ class Irregular(Continuous):
     def _quantile(self, probability: float) -> float:
         # Across a deep valley the CDF is level to the last digit.
         found = super()._quantile(probability)
-        if self.pdf(found) * self.bulk[1] < 1e-7 * min(probability, 1 - probability):
+        if self._is_sparse(self.pdf(found), probability):
             for dip in self._turning_points[1]:
                 if abs(self.cdf(dip.real) - probability) < 1e-14:
                     return dip.real
         return found
+
+    def _is_sparse(self, density: float, probability: float) -> bool:
+        return density * self.bulk[1] < 1e-7 * min(probability, 1 - probability)
 
     @cached_property
     def grid(self) -> Array:

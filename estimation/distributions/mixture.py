@@ -165,7 +165,7 @@ class Mixture(Family, Irregular):
             for (part, weight), density in pairs
             if weight > 1e-30 or density == max(densities)
         ]
-        return np.unique(np.concatenate(ones_that_count))
+        return edges.distinct(ones_that_count)
 
     def draw(self, random: np.random.Generator, size: int) -> Array:
         counts = random.multinomial(size, [weight for _, weight in self._parts])

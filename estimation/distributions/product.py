@@ -12,6 +12,7 @@ from estimation.distributions.irregular import Irregular
 from estimation.errors import InputError
 from estimation.numerics import Array, Interval, Numbers, edges
 from estimation.numerics.edges import SLIVER, Edges
+from estimation.numerics.level_sets import balance_ends
 from estimation.numerics.mesh import Antiderivative, resolve
 from estimation.numerics.peaks import peak_width, turning_points
 
@@ -82,6 +83,7 @@ class Product(Irregular):
         """Every peak lies among the factors' landmarks, so their slopes bracket it."""
         probes = [part for factor, _ in self.factors for part in factor.landmarks()]
         peaks, _ = turning_points(self.slope, np.concatenate(probes), self.support, self.bends)
+        self._known_peaks = tuple(peaks)
         if self.bends:
             peaks += self._high_sides(self._unscaled).tolist()
         widths = np.array([peak_width(self.slope, peak, self.support) for peak in peaks])
@@ -125,7 +127,7 @@ class Product(Irregular):
 
     def _inner_rise(self, x: Numbers, origin: Numbers) -> Numbers:
         rise = self._rise(x, origin, self._base)
-        if not np.isnan(rise).any():
+        if not (math.isnan(rise) if isinstance(rise, float) else np.isnan(rise).any()):
             return rise
         # At an end one factor's pole can meet another's zero, so the limit is taken.
         limits = self._rise(np.array([SLIVER, -SLIVER]), np.array(self.support), self._base)
@@ -142,6 +144,38 @@ class Product(Irregular):
 
     def _cdf(self, x: Numbers, origin: Numbers) -> Numbers:
         return np.minimum(np.maximum(self._antiderivative(x, origin), 0), 1)
+
+    def _quantile(self, probability: float) -> float:
+        found, density = self._antiderivative.reach(probability)
+        return super()._quantile(probability) if self._is_sparse(density, probability) else found
+
+    def _hdi(self, level: float) -> list[Interval] | None:
+        # A mixture among the factors may jump, and so hide a second peak from the slopes.
+        is_smooth = not any(isinstance(factor, Irregular) for factor, _ in self.factors)
+        if is_smooth and self.single_peak and self.modes and (ends := self._one_piece(level)):
+            return [ends]
+        return super()._hdi(level)
+
+    def _one_piece(self, level: float) -> Interval | None:
+        """The HDI about a single peak, unless it takes a search of the whole density."""
+        for end, power, share in zip(
+            self.support, self.end_powers, (level, 1 - level), strict=True
+        ):
+            if power == 1 and math.isfinite(end):
+                other = self._quantile(share)
+                if np.diff(self._relief(np.array([other, end]))) > 1e-9:
+                    return min(end, other), max(end, other)
+        if self.lumps:
+            return None
+        formulas = self._rise, self._log_density, self.slope, self._cdf
+        with np.errstate(all="ignore"):
+            ends = balance_ends(*formulas, self.equal_tailed(level), self.support, level)
+        # Newton's last step is only as good as the slope that it went by.
+        if not ends or any(
+            abs(x - bend) < 1e-4 * np.ptp(ends) for x in ends for bend in self.bends
+        ):
+            return None
+        return float(ends[0]), float(ends[1])
 
     @cached_property
     def _antiderivative(self) -> Antiderivative:

@@ -35,6 +35,15 @@ def points(origin: Numbers, offset: Numbers = 0.0) -> Edges:
     return np.atleast_1d(rounded + 1j * ((origin - (rounded - taken)) + (offset - taken)))
 
 
+def distinct(parts: Iterable[Numbers]) -> Edges:
+    """The points of all `parts`, in order. Merging sorted runs is far quicker than `np.unique`."""
+    every = np.sort(np.concatenate([*parts]), kind="stable")
+    first = np.ones(len(every), dtype=bool)
+    first[1:] = every[1:] != every[:-1]
+    found: Edges = every[first]
+    return found
+
+
 def distance(start: Numbers, end: Numbers) -> Numbers:
     difference = end - start
     return difference.real + difference.imag
@@ -76,7 +85,7 @@ def toward_end(end: float, side: int, reach: float) -> Edges:
 def within(support: Interval, parts: Iterable[Edges]) -> Edges:
     """The points inside `support`, in order, with its finite ends."""
     ends = [complex(end) for end in support if math.isfinite(end)]
-    edges: Edges = np.unique(np.concatenate([*parts, ends]))
+    edges = distinct([*parts, ends])
     return edges[(edges >= support[0]) & (edges <= support[1])]
 
 
@@ -94,7 +103,7 @@ def trim(edges: Edges, log_density: LogDensity, center: float, width: float) -> 
 
 def merged(parts: Sequence[Edges], corners: Sequence[float]) -> Edges:
     """Edges about as fine everywhere as the finest of `parts` there, with all the `corners`."""
-    every = np.unique(np.concatenate(parts))
+    every = distinct(parts)
     if len(every) < 100:
         return every
     widths, shares = distance(every[:-1], every[1:]), np.zeros(len(every) - 1)

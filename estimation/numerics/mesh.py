@@ -6,7 +6,7 @@ import numpy as np
 from numpy.polynomial import chebyshev, legendre
 
 from estimation.numerics import Array, Numbers
-from estimation.numerics.edges import SLIVER, Edges, distance, points
+from estimation.numerics.edges import SLIVER, Edges, distance, distinct, points
 
 ORDER = 20
 _ROOTS, _DOUBLE_WEIGHTS = legendre.leggauss(ORDER)
@@ -15,7 +15,8 @@ NODES, WEIGHTS = (_ROOTS + 1) / 2, _DOUBLE_WEIGHTS / 2
 # Each of these maps a panel's node masses (integrand times weight) to something linear in them.
 _TO_SERIES = np.linalg.inv(chebyshev.chebvander(_ROOTS, ORDER - 1)) / WEIGHTS
 _TO_INTEGRAL_SERIES = chebyshev.chebint(_TO_SERIES, lbnd=-1, scl=0.5).T
-_TO_RUNNING = _TO_INTEGRAL_SERIES @ chebyshev.chebvander(_ROOTS, ORDER).T
+_AT_NODES = chebyshev.chebvander(_ROOTS, ORDER).T
+_TO_RUNNING = _TO_INTEGRAL_SERIES @ _AT_NODES
 _TO_DERIVATIVE = chebyshev.chebder(np.eye(ORDER + 1), scl=2).T
 _TO_LAST_TERMS = np.ascontiguousarray(_TO_SERIES[-2:].T)
 
@@ -41,11 +42,11 @@ class Mesh:
     def halved(self, chosen: Numbers) -> "Mesh":
         starts = self.edges[:-1][chosen]
         middles = points(starts.real, starts.imag + self.widths[chosen] / 2)
-        return Mesh(np.union1d(self.edges, middles))
+        return Mesh(distinct([self.edges, middles]))
 
 
 def resolve(
-    edges: Edges,
+    start: Edges | Mesh,
     masses_on: Callable[[Mesh], Array],
     tolerance: float = 1e-9,
     *,
@@ -57,7 +58,7 @@ def resolve(
     which bounds the last terms of each panel's series. With `tails`, a panel with little mass
     beyond it is held to a smaller one, so that far quantiles come out right.
     """
-    mesh = Mesh(edges)
+    mesh = start if isinstance(start, Mesh) else Mesh(start)
     masses = masses_on(mesh)
     for _ in range(60):
         last_terms = np.abs(masses @ _TO_LAST_TERMS)
@@ -97,9 +98,17 @@ class Antiderivative:
         self._starts: Array = np.where(before < after, start + before, end - after)
 
     def __call__(self, offset: Numbers, origin: Numbers) -> Numbers:
+        if isinstance(offset, float) and isinstance(origin, float) and not origin:
+            return self._at(offset)
         panel, basis = self._locate(points(origin, offset))
         within = (basis * self._series[panel]).sum(axis=-1)
         return (self._starts[panel] + within).reshape(np.shape(origin + offset))
+
+    def _at(self, x: float) -> float:
+        edges, panel = self._mesh.edges, self._mesh.edges[1:-1].searchsorted(x)
+        fraction = float(distance(edges[panel], x) / self._mesh.widths[panel])
+        within = _sum_series(self._series[panel].tolist(), min(max(fraction, 0), 1))
+        return float(self._starts[panel] + within)
 
     def slope(self, offset: Numbers, origin: Numbers) -> Numbers:
         """The integrand itself; 0 beyond the mesh."""
@@ -108,6 +117,23 @@ class Antiderivative:
         heights = (basis[..., :-1] * (self._series @ _TO_DERIVATIVE)[panel]).sum(axis=-1)
         heights *= (where >= mesh.edges[0]) & (where <= mesh.edges[-1])
         return (heights / mesh.widths[panel]).reshape(np.shape(origin + offset))
+
+    def reach(self, target: float) -> tuple[float, float]:
+        """Where the integral is `target`, and the integrand there; 0 if Newton's method fails."""
+        panel = max(int(self._starts.searchsorted(target)) - 1, 0)
+        series, rest = self._series[panel], target - float(self._starts[panel])
+        start, width = complex(self._mesh.edges[panel]), float(self._mesh.widths[panel])
+        terms, slopes = series.tolist(), (series @ _TO_DERIVATIVE).tolist()
+        fraction = float(np.interp(rest, series @ _AT_NODES, NODES))
+        for _ in range(8):
+            if not (height := _sum_series(slopes, fraction)) > 0:
+                break
+            step = (rest - _sum_series(terms, fraction)) / height
+            if not -1e-9 <= (fraction := fraction + step) <= 1 + 1e-9:
+                break
+            if abs(step) < 1e-8:  # the error left is about its square
+                return start.real + (start.imag + width * min(max(fraction, 0), 1)), height / width
+        return start.real, 0.0
 
     def _locate(self, where: Edges) -> tuple[Numbers, Array]:
         """The panel of each point, and the Chebyshev polynomials at its place there."""
@@ -118,3 +144,11 @@ class Antiderivative:
         if place.size > 200:  # the recurrence is slower to start, but takes no cosines
             return panel, chebyshev.chebvander(place, ORDER)
         return panel, np.cos(np.arccos(place)[..., None] * _DEGREES)
+
+
+def _sum_series(terms: list[float], fraction: float) -> float:
+    """Clenshaw's recurrence at one place in a panel, where plain floats are quicker than NumPy."""
+    twice, last, before = 4 * fraction - 2, 0.0, 0.0
+    for term in reversed(terms):
+        last, before = term + twice * last - before, last
+    return last - twice / 2 * before

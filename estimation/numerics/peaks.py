@@ -1,12 +1,12 @@
 """Finding the peaks and dips of a density from the slope of its logarithm."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from estimation.numerics import Interval, Numbers
-from estimation.numerics.edges import SLIVER, Edges, LogDensity, distance, points
+from estimation.numerics.edges import SLIVER, Edges, LogDensity, distance, distinct, points
 from estimation.numerics.roots import solve
 
 _STEPS = np.exp2(np.arange(-333.0, 400))
@@ -14,12 +14,19 @@ _EIGHTHS = np.arange(1, 8) / 8
 
 
 def turning_points(
-    slope: LogDensity, probes: Edges, support: Interval, bends: Iterable[float]
+    slope: LogDensity,
+    probes: Edges,
+    support: Interval,
+    bends: Iterable[float],
+    known: Sequence[complex] = (),
 ) -> tuple[list[complex], list[complex]]:
-    """The peaks and the dips that `probes` bracket. A peak may be at an end or on a bend."""
+    """The peaks and the dips that `probes` bracket. A peak may be at an end or on a bend.
+
+    Peaks that are `known` are not searched for again.
+    """
     corners = np.array([*bends, *filter(math.isfinite, support)])
     probes = probes[(probes[:, None] != corners).all(axis=1)]
-    probes = np.unique(np.concatenate([probes, corners + SLIVER * 1j, corners - SLIVER * 1j]))
+    probes = distinct([probes, corners + SLIVER * 1j, corners - SLIVER * 1j])
     probes = probes[(probes > support[0]) & (probes < support[1])]
     with np.errstate(all="ignore"):
         rising = slope(probes.imag, probes.real) > 0
@@ -27,7 +34,10 @@ def turning_points(
         if len(turns) > 4:
             roots = _roots_together(slope, probes[turns], probes[turns + 1], rising[turns])
         else:
-            roots = [_root(slope, complex(probes[i]), complex(probes[i + 1])) for i in turns]
+            roots = [
+                _root(slope, complex(probes[i]), complex(probes[i + 1]), known if rising[i] else ())
+                for i in turns
+            ]
     peaks = [root for root, i in zip(roots, turns, strict=True) if rising[i]]
     dips = [root for root, i in zip(roots, turns, strict=True) if not rising[i]]
     if not rising[0] and math.isfinite(support[0]):
@@ -68,10 +78,13 @@ def _roots_together(slope: LogDensity, lows: Edges, highs: Edges, rising: Number
     return list(np.where(on_a_bend, lows.real, lows).tolist())
 
 
-def _root(slope: LogDensity, low: complex, high: complex) -> complex:
+def _root(slope: LogDensity, low: complex, high: complex, known: Sequence[complex]) -> complex:
     """Where the slope turns. A peak narrower than a double's last digit takes further passes."""
     if distance(low, high) <= 2 * SLIVER:
         return complex(low.real)
+    for peak in known:
+        if _order(low) <= _order(peak) <= _order(high):
+            return peak
     root = min(low, high, key=abs)
     for _ in range(3):
         offset = _offset_of_root(slope, low, high, root.real)

@@ -26,3 +26,13 @@ def test_points_keep_what_a_double_would_lose():
     assert distance(points(1e9), points(1e9, 1e-20)) == [1e-20]
     rungs = ladder(1e9, 1e-20, rungs=5)
     assert (distance(rungs[:-1], rungs[1:]) > 0).all()
+
+
+@pytest.mark.parametrize("x", [1e-4, 0.2999, 0.3, 0.31, 0.999])
+def test_the_running_integral_is_inverted(x):
+    mesh, masses = resolve(points(np.array([0.0, 1.0])), lorentzian)
+    antiderivative = Antiderivative(mesh, masses, 0, integral_up_to(1))
+    assert antiderivative(x, 0.0) == pytest.approx(integral_up_to(x), abs=1e-10)
+    place, height = antiderivative.reach(integral_up_to(x))
+    assert place == pytest.approx(x, abs=1e-8)
+    assert height == pytest.approx(1e-3 / (1e-6 + (x - 0.3) ** 2), rel=1e-5)

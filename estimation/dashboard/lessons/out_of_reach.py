@@ -28,6 +28,7 @@ from estimation.distributions import (
     NormalInverseGamma,
 )
 from estimation.formatting import counted, percent, plain, resolved
+from estimation.inference.fit import Fit
 from estimation.inference.variational import (
     Approximation,
     Factors,
@@ -153,6 +154,11 @@ class Climb(Replayed):
         )
 
 
+@cache
+def _theories() -> Fit:
+    return TwoPeaks().analysis.groups[0]
+
+
 class TwoPeaks(Replayed):
     title = "Where it fails: two peaks"
     sliders = (_START,)
@@ -162,7 +168,7 @@ class TwoPeaks(Replayed):
         return scenario_of(prior, NormalMean.from_values([0.0], sigma=3))
 
     def search(self) -> GaussianApproximation:
-        return GaussianApproximation(self.analysis.groups[0], Normal(self[_START], 0.25))
+        return GaussianApproximation(_theories(), Normal(self[_START], 0.25))
 
     def scene(self, canvas: Canvas) -> Scene:
         approximation = self.approximation

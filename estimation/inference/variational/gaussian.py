@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -25,6 +25,14 @@ _TURN = np.arange(-40.0, 41, 4)  # where a logarithm or a logit bends
 _MOST_STEPS = 200
 _MOST_PEAKS = 8
 _OUT_OF_RANGE = "The posterior is too wide or too narrow for a Gaussian q to be computed."
+
+
+class _Nodes(NamedTuple):
+    """Points in q's standard units, their weights under q, and the log density of z there."""
+
+    places: Array
+    weights: Array
+    heights: Array
 
 
 class GaussianApproximation(Approximation[Normal]):
@@ -78,8 +86,7 @@ class GaussianApproximation(Approximation[Normal]):
         z = scale.to_line(x[(x > scale.low) & (x < scale.high)])
         return np.unique(z) if scale.name == "identity" else np.union1d(z, _TURN)
 
-    def _nodes(self, log_density: LogDensity, q: Normal) -> tuple[Array, Array, Array]:
-        """Points t in q's standard units, their weights under q, and the log density of z there."""
+    def _nodes(self, log_density: LogDensity, q: Normal) -> _Nodes:
         reach = float(_REACH)
         if self.scale.name == "log":
             # Terms that grow as θ or θ² have their weight one or two variances above q's mean.
@@ -90,20 +97,22 @@ class GaussianApproximation(Approximation[Normal]):
         cuts = np.union1d(
             np.arange(-_REACH, reach, 1.5), marks[(marks > -_REACH) & (marks < reach)]
         )
-        edges = np.append(cuts, reach).astype(complex)
-        weights, heights = self._on_mesh(Mesh(edges), log_density, q)
+        first = Mesh(np.append(cuts, reach).astype(complex))
+        on_mesh = lru_cache(maxsize=1)(lambda mesh: self._on_mesh(mesh, log_density, q))
+        weights, heights = on_mesh(first)
         # Between two peaks the log density turns sharply, where no landmark shows it.
         level = float((weights * heights).sum())
         spread = 1 + float((weights * abs(heights - level)).sum())
         rounding = abs(level) + spread * (self.scale.name != "identity") * (1 + abs(q.mean)) / q.sd
 
         def masses(mesh: Mesh) -> Array:
-            weights, heights = self._on_mesh(mesh, log_density, q)
+            weights, heights = on_mesh(mesh)
             return weights * (heights - level)
 
-        mesh, _ = resolve(edges, masses, 1e-8 * spread + 1e-14 * rounding)
-        weights, heights = self._on_mesh(mesh, log_density, q)
-        return mesh.measured_from(0).ravel(), weights.ravel() / weights.sum(), heights.ravel()
+        mesh, _ = resolve(first, masses, 1e-8 * spread + 1e-14 * rounding)
+        weights, heights = on_mesh(mesh)
+        places = mesh.measured_from(0).ravel()
+        return _Nodes(places, weights.ravel() / weights.sum(), heights.ravel())
 
     def _on_mesh(self, mesh: Mesh, log_density: LogDensity, q: Normal) -> tuple[Array, Array]:
         t = mesh.measured_from(0)
@@ -116,12 +125,10 @@ class GaussianApproximation(Approximation[Normal]):
         return mesh.weights * np.exp(-t * t / 2 - HALF_LOG_TAU), heights
 
     def _elbo(self, q: Normal) -> float:
-        _, weights, heights = self._nodes(self._log_joint, q)
-        return float(weights @ heights) + _entropy(q)
+        return _bound(self._nodes(self._log_joint, q), q)
 
     def _kl(self, q: Normal) -> float:
-        _, weights, heights = self._nodes(self._posterior.logpdf, q)
-        return -float(weights @ heights) - _entropy(q)
+        return -_bound(self._nodes(self._posterior.logpdf, q), q)
 
     def _search(self) -> list[Iteration[Normal]]:
         paths = []
@@ -156,10 +163,11 @@ class GaussianApproximation(Approximation[Normal]):
 
     def _climb(self, q: Normal) -> Iterator[Iteration[Normal]]:
         """Newton's method on the mean and the log of the sd, with steps that never go down."""
-        elbo, radius = self._elbo(q), 0.5
+        nodes = self._nodes(self._log_joint, q)
+        elbo, radius = _bound(nodes, q), 0.5
         for _ in range(_MOST_STEPS):
             yield Iteration(q, elbo)
-            step, promise = self._newton(q)
+            step, promise = _newton(nodes)
             if promise < 1e-15:
                 return
             step /= max(1, abs(step[0]) / radius, abs(step[1]) / min(radius, 1))
@@ -167,10 +175,11 @@ class GaussianApproximation(Approximation[Normal]):
                 shift, growth = (shrink * step).tolist()
                 tried = Normal.unchecked(mean=q.mean + shift * q.sd, sd=q.sd * math.exp(growth))
                 try:
-                    if (higher := self._elbo(tried)) > elbo:
-                        break
+                    nodes = self._nodes(self._log_joint, tried)
                 except InputError:
                     continue
+                if (higher := _bound(nodes, tried)) > elbo:
+                    break
             else:
                 # No step helps. That is the top, unless the doubles ran out on the way to it.
                 if promise < 1e-6 + 1e-12 * abs(elbo):
@@ -179,19 +188,21 @@ class GaussianApproximation(Approximation[Normal]):
             q, elbo, radius = tried, higher, radius * 2 if shrink == 1 else max(radius / 2, 0.5)
         raise InputError(_OUT_OF_RANGE)
 
-    def _newton(self, q: Normal) -> tuple[Array, float]:
-        """The step, in units of q's sd and of its logarithm, and the gain that it promises.
 
-        The derivatives fall on q and not on the density, so kinks and jumps do no harm.
-        """
-        t, weights, heights = self._nodes(self._log_joint, q)
-        moments = (weights * (heights - weights @ heights)) @ np.vander(t, 5, increasing=True)
-        _, first, second, third, fourth = moments
-        gradient, across = np.array([first, second + 1]), third - 3 * first
-        curvatures, axes = np.linalg.eigh([[second, across], [across, fourth - 4 * second]])
-        step = axes @ (gradient @ axes / np.maximum(np.abs(curvatures), 1e-12))
-        return step, float(gradient @ step) / 2
+def _newton(nodes: _Nodes) -> tuple[Array, float]:
+    """The step, in units of q's sd and of its logarithm, and the gain that it promises.
+
+    The derivatives fall on q and not on the density, so kinks and jumps do no harm.
+    """
+    t, weights, heights = nodes
+    moments = (weights * (heights - weights @ heights)) @ np.vander(t, 5, increasing=True)
+    _, first, second, third, fourth = moments
+    gradient, across = np.array([first, second + 1]), third - 3 * first
+    curvatures, axes = np.linalg.eigh([[second, across], [across, fourth - 4 * second]])
+    step = axes @ (gradient @ axes / np.maximum(np.abs(curvatures), 1e-12))
+    return step, float(gradient @ step) / 2
 
 
-def _entropy(q: Normal) -> float:
-    return math.log(q.sd) + HALF_LOG_TAU + 0.5
+def _bound(nodes: _Nodes, q: Normal) -> float:
+    """The mean of the log density under q, plus q's entropy."""
+    return float(nodes.weights @ nodes.heights) + (math.log(q.sd) + HALF_LOG_TAU + 0.5)

@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple
 
@@ -45,17 +45,28 @@ class Indirect(Univariate):
     @abstractmethod
     def _pdf(self, value: float) -> float: ...
 
-    @abstractmethod
     def _bracket(self, probability: float) -> Interval:
         """Two values between which this quantile lies."""
+        return self.support
+
+    def _approach(self, shares: Array) -> Iterator[tuple[float, float]]:
+        """The shares whose quantiles can be found more quickly than by a search, each with it."""
+        return iter(())
+
+    def _expect(self, values: Numbers) -> None:
+        """Hear of the values that will be asked about next, in case they cost less together."""
 
     def cdf(self, x: Numbers) -> Numbers:
         """The probability of at most `x`."""
-        return self.listed.cdf(x) if self.listed else elementwise(self._cdf, x)
+        return self.listed.cdf(x) if self.listed else self._each(self._cdf, x)
 
     def pdf(self, x: Numbers) -> Numbers:
         """The density at `x`."""
-        return self.listed.pdf(x) if self.listed else elementwise(self._pdf, x)
+        return self.listed.pdf(x) if self.listed else self._each(self._pdf, x)
+
+    def _each(self, function: Callable[[float], float], values: Numbers) -> Numbers:
+        self._expect(values)
+        return elementwise(function, values)
 
     def sketch(self, values: Array) -> Array:
         """The density, near enough to draw."""
@@ -64,6 +75,13 @@ class Indirect(Univariate):
     def _between(self, low: Numbers, high: Numbers) -> Numbers:
         return self.listed.probability(low, high) if self.listed else super()._between(low, high)
 
+    def split(self, low: float, high: float) -> tuple[float, float, float]:
+        if not self.listed:
+            self._expect(
+                [math.nextafter(low, -math.inf), low, high, math.nextafter(high, math.inf)]
+            )
+        return super().split(low, high)
+
     @cached_property
     def _found(self) -> dict[float, float]:
         return {}
@@ -71,9 +89,16 @@ class Indirect(Univariate):
     def _quantile(self, probability: float) -> float:
         if self.listed:
             return self.listed._quantile(probability)
-        if probability not in self._found:
-            self._found[probability] = self._search(probability)
-        return self._found[probability]
+        return float(self._quantiles(np.array([probability]))[0])
+
+    def _quantiles(self, probabilities: Array) -> Array:
+        if self.listed:
+            return super()._quantiles(probabilities)
+        shares, found = probabilities.tolist(), self._found
+        if new := [share for share in shares if share not in found]:
+            found.update(self._approach(np.array(new)))
+            found.update((share, self._search(share)) for share in new if share not in found)
+        return np.array([found[share] for share in shares])
 
     def _search(self, probability: float) -> float:
         low, high = self._bracket(probability)
@@ -109,30 +134,36 @@ class Indirect(Univariate):
         return math.log(min(max(self._pdf(value), 1e-300), 1e300))
 
     def _heights(self, values: Array) -> Array:
-        return np.asarray(elementwise(self._height, values))
+        return np.asarray(self._each(self._height, values))
 
-    def _one_piece(self, start: Interval, level: float) -> Interval | None:
+    def _one_piece(self, tails: Interval, level: float) -> Interval | None:
         floor, ceiling = self.support
+        height, width = cache(self._height), tails[1] - tails[0]
 
-        height, width = cache(self._height), start[1] - start[0]
+        def step(x: float) -> float:
+            return max(1e-6 * min(width, x - floor, ceiling - x), math.ulp(x))
 
-        def slope(x: float, origin: float) -> float:
-            step = max(1e-6 * min(width, x - floor, ceiling - x), math.ulp(x))
-            return (height(x + step) - height(x)) / step
+        def rise(high: float, _: float, low: complex) -> float:
+            self._expect([(x, x + step(x)) for x in (low.real, high)])  # the slopes come next
+            return height(high) - height(low.real)
 
         for side, end, share in ((0, floor, level), (1, ceiling, 1 - level)):
-            if abs(start[side] - end) < width:
-                beside = self._height(end + 1e-6 * (start[side] - end))
-                if beside > self._height(start[1 - side]) - 3:
+            if abs(tails[side] - end) < width:
+                near = end + 1e-6 * (tails[side] - end)
+                beside, opposite = self._heights(np.array([near, tails[1 - side]]))
+                if beside > opposite - 3:
                     other = self._quantile(share)
-                    if beside >= self._height(other):
+                    if beside >= height(other):
                         return min(end, other), max(end, other)
+        # A slight skew moves the region this far from the equal-tailed interval.
+        shift = float((2 * self.median - sum(tails)) / special.ndtri((1 - level) / 2) ** 2)
+        shift *= abs(shift) < min(tails[0] - floor, ceiling - tails[1], width / 4) / 2
         return balance_ends(
-            lambda x, _, base: height(x) - height(base.real),
+            rise,
             lambda x, _: height(x),
-            slope,
+            lambda x, _: (height(x + step(x)) - height(x)) / step(x),
             lambda x, _: self._cdf(x),
-            start,
+            (tails[0] + shift, tails[1] + shift),
             self.support,
             level,
         )
@@ -177,9 +208,11 @@ class Indirect(Univariate):
 
     def to_dict(self, level: float, *, with_hdi: bool = True) -> dict[str, Any]:
         """The median and the intervals at `level`, as JSON."""
+        tail = (1 - LEVEL.check(level)) / 2
+        median, *ends = self._quantiles(np.array([0.5, tail, 1 - tail])).tolist()
         pieces = self.hdi(level) if with_hdi else None
         return {
-            "median": self.median,
-            "equal_tailed": list(self.equal_tailed(level)),
+            "median": median,
+            "equal_tailed": ends,
             "hdi": pieces and [list(piece) for piece in pieces],
         }

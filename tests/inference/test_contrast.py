@@ -86,3 +86,17 @@ def test_a_margin_deep_in_a_pole_does_not_overflow():
     contrast = Contrast(Beta(1e-9, 1), Beta(1e-9, 1), relative=False)
     assert contrast.sides(1e-310).above + contrast.sides(1e-310).below <= 1
     assert contrast.median == pytest.approx(0, abs=1e-20)
+
+
+@pytest.mark.parametrize("shapes", [(2.5, 1.5), (40, 7.3)])
+def test_many_values_at_once_and_the_hdi_of_a_ratio_of_gammas(shapes):
+    lift = Contrast(Gamma(shapes[0], 2), Gamma(shapes[1], 3), relative=True)
+    exact = stats.betaprime(*shapes[::-1], -1, 2 / 3)
+    shares = np.linspace(0.001, 0.999, 40)
+    values = exact.ppf(shares)
+    assert lift.cdf(values) == pytest.approx(shares, abs=1e-10)
+    assert lift.pdf(values) == pytest.approx(exact.pdf(values), rel=1e-9)
+    assert lift.quantile(shares) == pytest.approx(values, rel=1e-8)
+    [(low, high)] = lift.hdi(0.8)
+    assert exact.cdf(high) - exact.cdf(low) == pytest.approx(0.8, abs=1e-8)
+    assert exact.pdf(low) == pytest.approx(exact.pdf(high), rel=1e-6)

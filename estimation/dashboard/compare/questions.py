@@ -83,7 +83,19 @@ def two_groups(bench: Bench, comparison: Comparison) -> Child:
 
 def _contrast(bench: Bench, comparison: Comparison, measure: str, margin: float) -> Child:
     baseline, other = (comparison.fits[index].name for index in comparison.pair)
-    contrast: Indirect = getattr(comparison, measure)(*comparison.pair)
+    # It keeps what it has worked out, which a new margin leaves as it is.
+    scenario = bench.scenario
+    key = (
+        measure,
+        comparison.pair,
+        scenario.groups,
+        scenario.prior,
+        scenario.pooling,
+        scenario.spread,
+    )
+    contrast: Indirect = bench.screen.memo(
+        "contrast", key, lambda: getattr(comparison, measure)(*comparison.pair)
+    )
     title, scale, unit = MEASURES[measure]
     even = float(isinstance(contrast, Ratio))
     # With several peaks, an HDI takes too long for a drag.

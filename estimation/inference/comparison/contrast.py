@@ -1,9 +1,11 @@
 """The posterior of the difference between two groups, of the relative lift, and of the ratio."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from estimation.distributions import Continuous, Discrete, Distribution, Product
 from estimation.distributions.indirect import Indirect, Sides
@@ -11,12 +13,15 @@ from estimation.errors import InputError
 from estimation.inference.comparison.ranking import rank
 from estimation.numerics import Array, Interval, Numbers
 from estimation.numerics.edges import points
-from estimation.numerics.mesh import Mesh
+from estimation.numerics.mesh import Mesh, running
+from estimation.numerics.special import HALF_LOG_TAU
 
 __all__ = ["Contrast", "Ratio", "Sides", "lumps_of"]
 
 _MOST_PAIRS = 1_000_000
 _MOST_BELOW_ZERO = 0.001  # of a baseline that a lift is taken from
+_TOGETHER = 16  # values in one pass
+_MOST_STEPS = 7
 
 
 class Contrast(Indirect):
@@ -40,6 +45,7 @@ class Contrast(Indirect):
         self._lumps = lumps_of(outer)
         self._outer: Any = outer.quick if isinstance(outer, Continuous) else None
         self._inner: Any = inner.quick if isinstance(inner, Continuous) else None
+        self._known: dict[float, list[float]] = {}  # the CDF and the density at a value
 
     def _width(self, posterior: Distribution) -> float:
         if not isinstance(posterior, Continuous):
@@ -99,47 +105,121 @@ class Contrast(Indirect):
         pair = self.baseline, self.other
         return all(isinstance(each, Continuous) and each.single_peak for each in pair)
 
-    def _average(self, function: Any, value: float) -> float:
-        """The mean over the outer variable of `function` of its offset, its origin and `value`."""
-        value = value if abs(value) > 1e-200 else 0.0  # deep in a sliver a density overflows
-        value = value if value != -1 or not self.relative else math.nextafter(-1, 0)
-        outer, inner, (places, masses) = self._outer, self._inner, self._lumps
-        total = masses @ function(0.0, places, value) if len(places) else 0.0
-        if outer:
-            offsets, origins = self._moved(inner.edges.imag, inner.edges.real, value, back=True)
-            corners = points(origins, offsets)
-            corners = corners[(corners > outer.edges[0]) & (corners < outer.edges[-1])]
-            mesh = Mesh(np.union1d(outer.edges, corners))
-            masses = outer.masses(mesh)
-            if not abs(masses.sum() + self._lumps[1].sum() - 1) < 1e-7:
-                raise InputError("A posterior is too narrow or too spread out to compute this.")
-            counts = masses.sum(axis=1) > 1e-17
-            total += (
-                masses[counts] * function(mesh.offsets[counts], mesh.origins[counts], value)
-            ).sum()
-        return float(total)
+    def _integrate(self, values: Array) -> tuple[Array, Array]:
+        """The CDF and the density at each value, as means over the outer variable."""
+        values = np.where(abs(values) > 1e-200, values, 0.0)  # deep in a sliver a density overflows
+        if self.relative:
+            values[values == -1] = math.nextafter(-1, 0)
+        below, heights = self._over_panels(values) if self._outer else np.zeros((2, len(values)))
+        places, masses = self._lumps
+        if len(places):
+            below += self._inner.cdf(*self._moved(0.0, places, values[:, None])) @ masses
+            heights += self._density(0.0, places, values[:, None]) @ masses
+        return below if self._over_baseline else 1 - below, heights
 
-    def _below(self, x: Numbers, origin: Numbers, value: Numbers) -> Numbers:
-        return self._inner.cdf(*self._moved(x, origin, value))
+    def _over_panels(self, values: Array) -> tuple[Array, Array]:
+        """The part of those means that lies outside the lumps."""
+        owners, mesh = self._meshes(values)
+        masses = self._outer.masses(mesh)
+        totals = masses.sum(axis=1)
+        if not (abs(np.bincount(owners, totals) + self._lumps[1].sum() - 1) < 1e-7).all():
+            raise InputError("A posterior is too narrow or too spread out to compute this.")
+        counts = totals > 1e-17
+        owners, masses, x, origins = (
+            each[counts] for each in (owners, masses, mesh.offsets, mesh.origins)
+        )
+        value = values[owners, None]
+        offsets, moved = self._moved(x, origins, value)
+        heights = np.minimum(self._inner.pdf(offsets, moved), 1e150)
+        # The inner CDF is dear, so it is taken once a panel and carried on by its density.
+        stretch = (1 + value) ** (1 if self._over_baseline else -1) if self.relative else 1
+        climbed = running((heights * mesh.weights[counts] * stretch)[:, None])[:, 0]
+        below = climbed + (self._inner.cdf(offsets[:, :1], moved) - climbed[:, :1])
+        below, heights = (
+            np.bincount(owners, np.einsum("ij,ij->i", masses, each), len(values))
+            for each in (np.clip(below, 0, 1), heights * self._speed(origins + x, value))
+        )
+        return below, heights
+
+    def _meshes(self, values: Array) -> tuple[Numbers, Mesh]:
+        """For each value, panels with the edges of both variables; and the owner of each panel.
+
+        They are laid end to end. The panel that joins two runs backward, and so has no weight.
+        """
+        outer, inner = self._outer.edges, self._inner.edges
+        offsets, origins = self._moved(inner.imag, inner.real, values[:, None], back=True)
+        corners = points(origins, offsets)
+        edges = np.empty((len(values), len(outer) + len(inner)), complex)
+        edges[:, : len(outer)] = outer
+        edges[:, len(outer) :] = np.where(
+            (corners > outer[0]) & (corners < outer[-1]), corners, outer[0]
+        )
+        edges.sort()
+        distinct = np.ones(edges.shape, bool)
+        distinct[:, 1:] = edges[:, 1:] != edges[:, :-1]
+        return distinct.nonzero()[0][:-1], Mesh(edges[distinct])
+
+    def _speed(self, outer: Numbers, value: Numbers) -> Numbers:
+        """How fast the inner variable moves with the contrast."""
+        if not self.relative:
+            return 1.0
+        return abs(outer) / (1 if self._over_baseline else (1 + value) ** 2)
 
     def _density(self, x: Numbers, origin: Numbers, value: Numbers) -> Numbers:
         heights = np.minimum(self._inner.pdf(*self._moved(x, origin, value)), 1e150)
-        if not self.relative:
-            return heights
-        return heights * abs(origin + x) / (1 if self._over_baseline else (1 + value) ** 2)
+        return heights * self._speed(origin + x, value)
+
+    def _expect(self, values: Numbers) -> None:
+        floor = -1 if self.relative and not self._signed else -1e200
+        asked = dict.fromkeys(np.ravel(values).tolist())
+        new = [value for value in asked if floor <= value <= 1e200 and value not in self._known]
+        for start in range(0, len(new), _TOGETHER):
+            part = new[start : start + _TOGETHER]
+            with np.errstate(over="ignore"):
+                found = np.transpose(self._integrate(np.array(part, dtype=float)))
+            self._known.update(zip(part, found.tolist(), strict=True))
+
+    def _at(self, value: float) -> list[float]:
+        if value not in self._known:
+            self._expect(value)
+        return self._known.get(value, [float(value > 0), 0.0])
 
     def _cdf(self, value: float) -> float:
         if self.relative and value <= -1 and not self._signed:
             return 0.0
-        if abs(value) > 1e200:
-            return float(value > 0)
-        total = self._average(self._below, value)
-        return min(max(total if self._over_baseline else 1 - total, 0), 1)
+        return min(max(self._at(value)[0], 0), 1)
 
     def _pdf(self, value: float) -> float:
-        if abs(value) > 1e150 or (self.relative and value < -1 and not self._signed):
-            return 0.0
-        return self._average(self._density, value)
+        return self._at(value)[1] if abs(value) <= 1e150 else 0.0
+
+    def _approach(self, shares: Array) -> Iterator[tuple[float, float]]:
+        """Newton's method, from the quantiles of a normal curve.
+
+        Normal scores are nearly straight in a difference, and in the logarithm of a ratio.
+        """
+        if not isinstance(self.baseline, Continuous) or not isinstance(self.other, Continuous):
+            return
+        base, other = self.baseline.bulk[0], self.other.bulk[0]
+        if self.relative and min(base, other) <= 0:
+            return
+        width = math.hypot(self._width(self.baseline), self._width(self.other))
+        middle = math.log(other) - math.log(base) if self.relative else other - base
+        x, before = middle + width * special.ndtri(shares), np.zeros_like(shares)
+        for _ in range(_MOST_STEPS):
+            with np.errstate(all="ignore"):
+                values = np.expm1(x) if self.relative else x
+                scores = special.ndtri(self.cdf(values))
+                slopes = self.pdf(values) * np.exp(scores**2 / 2 + HALF_LOG_TAU)
+                misses = special.ndtri(shares) - scores
+                x = x + misses / (slopes * (1 + values) if self.relative else slopes)
+            # The next miss is foretold from the last two, so a slow approach is not trusted.
+            misses, going = abs(misses), np.isfinite(x)
+            done = going & (misses < 1e-5) & (misses**3 < 1e-11 * before**2 + 1e-36)
+            found = np.expm1(x[done]) if self.relative else x[done]
+            yield from zip(shares[done].tolist(), found.tolist(), strict=True)
+            shares, x, before = (each[going & ~done] for each in (shares, x, misses))
+            if not len(shares):
+                return
 
     def sketch(self, values: Array) -> Array:
         if self._signed or self.listed:
@@ -205,9 +285,8 @@ class Ratio(Indirect):
     def _pdf(self, value: float) -> float:
         return float(self._lift.pdf(value - 1))
 
-    def _bracket(self, probability: float) -> Interval:
-        low, high = self._lift._bracket(probability)
-        return 1 + low, 1 + high
+    def _approach(self, shares: Array) -> Iterator[tuple[float, float]]:
+        return zip(shares.tolist(), (1 + self._lift._quantiles(shares)).tolist(), strict=True)
 
     def hdi(self, level: float = 0.95) -> list[Interval] | None:
         """The pieces of the highest-density region, or None if it is not unique."""

@@ -191,9 +191,11 @@ class PooledAnalysis(Analysis):
 
     _internal = ("population_sheet",)
 
+    def __init__(self, scenario: Scenario, population: Population | None = None) -> None:
+        self.population = population or population_of(scenario)
+        super().__init__(scenario)
+
     def _fit(self, scenario: Scenario) -> list[Fit]:
-        spread: Any = scenario.spread
-        self.population = Population([group.data for group in scenario.groups], spread)
         return [
             PooledFit(self.population, position, scenario.level, group.name)
             for position, group in enumerate(scenario.groups)
@@ -233,6 +235,12 @@ class PooledAnalysis(Analysis):
 
     def _details(self) -> list[Sheet]:
         return [self.population_sheet, *super()._details()]
+
+
+def population_of(scenario: Scenario) -> Population:
+    """It follows from the groups' data and the spread alone."""
+    spread: Any = scenario.spread
+    return Population([group.data for group in scenario.groups], spread)
 
 
 def _if_pooled(scenario: Scenario) -> Sheet:

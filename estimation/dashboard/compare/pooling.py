@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from estimation.analysis import PooledAnalysis
+from estimation.analysis import PooledAnalysis, population_of
 from estimation.charts import pooling as charts
 from estimation.dashboard import widgets
 from estimation.dashboard.compare.group_list import MOST_LIVE, chosen_group
@@ -36,7 +36,10 @@ def view(bench: Bench) -> Child:
         disabled=bool(bench.work.problem),
     )
     try:
-        analysis = PooledAnalysis(replace(bench.scenario, pooling="partial"))
+        scenario = replace(bench.scenario, pooling="partial")
+        key = [group.data for group in scenario.groups], scenario.spread
+        population = bench.screen.memo("population", key, lambda: population_of(scenario))
+        analysis = PooledAnalysis(scenario, population)
     except InputError as error:
         return element(
             ".spread", widgets.notice(error.message), use if error.path == "spread" else None

@@ -9,8 +9,7 @@ from scipy import special
 from estimation.distributions import Continuous
 from estimation.distributions.base import Lump
 from estimation.distributions.tabulated import Tabulated
-from estimation.inference.pooling.kind import Kind
-from estimation.inference.pooling.tabulation import Table
+from estimation.inference.pooling.tabulation import Table, Tabulation
 from estimation.numerics import Array, Interval, Numbers, edges
 from estimation.numerics.edges import SLIVER, Edges
 
@@ -21,19 +20,26 @@ _OUTLINE = special.ndtr(np.sinh(np.linspace(-1.9, 1.9, 35)))
 
 
 class Blend(Continuous):
-    """The members `a`, `b` of a `kind`, in the proportions `weights`.
+    """The group at `place` in a `tabulation`: a member of its kind for each node, with its weight.
 
-    The density and the CDF are those sums. Quantiles, the mode and the HDI are read from `table`.
+    The density and the CDF are those sums. Quantiles, the mode and the HDI are read from a table,
+    which is made when it is first needed.
     """
 
-    def __init__(self, kind: Kind, a: Array, b: Array, weights: Array, table: Table) -> None:
-        self._kind, self._a, self._b, self._weights, self.table = kind, a, b, weights, table
+    def __init__(self, tabulation: Tabulation, place: int) -> None:
+        self._tabulation, self._place = tabulation, place
+        self._kind, self._weights = tabulation.kind, tabulation.nodes.weights
+        self._a, self._b = tabulation.a[place], tabulation.b[place]
         self._regions: dict[float, list[Interval] | None] = {}
 
     def __str__(self) -> str:
         return "a blend over the shared population"
 
     __repr__ = __str__
+
+    @property
+    def table(self) -> Table:
+        return self._tabulation.tables[self._place]
 
     @property
     def support(self) -> Interval:

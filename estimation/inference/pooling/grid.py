@@ -58,6 +58,8 @@ class Grid:
         distinct, self._repeats = np.unique(data, axis=0, return_counts=True)
         self._a, self._b, self._sizes = distinct.T
         self._own = kind.peak(self._a + kind.pad[0], self._b + kind.pad[1])
+        first, second = kind.statistics(self._own)
+        self._at_own = float((self._a * first + self._b * second) @ self._repeats)
         self.unit = float(sizes.sum() ** -0.5)  # the spread that all the data together can just see
         self.edges: Array | None = None
         if spread is None or self._prior:
@@ -70,14 +72,22 @@ class Grid:
     def _log_posterior(self, centres: Array, spreads: Array) -> Array:
         """Up to a constant, and without the spread's prior."""
         kind = self.kind
-        a, b = kind.member(centres[..., None], spreads[..., None])
+        a, b = kind.member(centres, spreads)
+        logs = kind.log_area(a[..., None] + self._a, b[..., None] + self._b) @ self._repeats
+        logs -= kind.log_area(a, b) * self._repeats.sum() + self._at_own
+        if (large := np.isnan(logs)).any():
+            logs[large] = self._careful(*(each[large, None] for each in (a, b, centres)))
+        return np.asarray(logs + kind.log_centre_prior(centres))
+
+    def _careful(self, a: Array, b: Array, centres: Array) -> Numbers:
+        """The data's log evidence under each population, however large its numbers."""
         # Bayes' rule gives each group's evidence at any point; at this one no term is large.
-        new_a, new_b = a + self._a, b + self._b
+        kind, new_a, new_b = self.kind, a + self._a, b + self._b
         point = kind.peak(new_a, new_b)
-        logs = kind.rise(a, b, centres[..., None], point - centres[..., None])
+        logs = kind.rise(a, b, centres, point - centres)
         logs += kind.rise(self._a, self._b, self._own, point - self._own)
         logs += kind.height(a, b) - kind.height(new_a, new_b)
-        return np.asarray(logs @ self._repeats + kind.log_centre_prior(centres))
+        return logs @ self._repeats
 
     def climb(self, spreads: Array) -> Rows:
         """Newton's method in every row at once, from a weighted pooling of the data."""

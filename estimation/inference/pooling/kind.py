@@ -50,6 +50,17 @@ class Kind(ABC):
         return -np.log(self.width(a, b)) - HALF_LOG_TAU
 
     @abstractmethod
+    def statistics(self, x: Numbers) -> Pair:
+        """s and t themselves."""
+
+    @abstractmethod
+    def log_area(self, a: Numbers, b: Numbers) -> Numbers:
+        """The log integral of exp(a·s + b·t), by the textbook's formula.
+
+        That is quick, but its terms cancel. It is NaN where they would leave an error over 10⁻⁷.
+        """
+
+    @abstractmethod
     def terms(self, start: Numbers, step: Numbers) -> Pair:
         """How much s and t change over a step, without cancellation."""
 
@@ -103,3 +114,10 @@ class Kind(ABC):
     def log_density(self, a: Numbers, b: Numbers, x: Numbers) -> Numbers:
         peak = self.peak(a, b)
         return self.height(a, b) + self.rise(a, b, peak, x - peak)
+
+    def quick_log_density(self, a: Numbers, b: Numbers, x: Numbers) -> Numbers:
+        """`log_density` to within 10⁻⁷."""
+        areas, (first, second) = self.log_area(a, b), self.statistics(x)
+        return (
+            self.log_density(a, b, x) if np.isnan(areas).any() else a * first + b * second - areas
+        )

@@ -14,6 +14,7 @@ from estimation.numerics.special import LARGE_SHAPE, stirling_error
 
 _SHAPES = 1e-12, 1e13  # that a prior can be given
 _FAR = 600.0  # e to this power still fits in a double
+_MODEST = 3e7  # a sum of terms this large keeps seven decimals
 
 
 class Proportions(Kind):
@@ -44,6 +45,12 @@ class Proportions(Kind):
 
     def height(self, a: Numbers, b: Numbers) -> Numbers:
         return super().height(a, b) + stirling_error(a + b) - stirling_error(a) - stirling_error(b)
+
+    def statistics(self, x: Numbers) -> Pair:
+        return special.log_expit(x), special.log_expit(-x)
+
+    def log_area(self, a: Numbers, b: Numbers) -> Numbers:
+        return special.gammaln(a) + special.gammaln(b) - special.gammaln(_if_modest(a + b))
 
     def terms(self, start: Numbers, step: Numbers) -> Pair:
         # The change in the larger of θ and 1 − θ is worked out, and the other follows from it.
@@ -125,6 +132,14 @@ class Rates(Kind):
     def height(self, a: Numbers, b: Numbers) -> Numbers:
         return super().height(a, b) - stirling_error(a)
 
+    def statistics(self, x: Numbers) -> Pair:
+        return x, -self.value(x)
+
+    def log_area(self, a: Numbers, b: Numbers) -> Numbers:
+        logs = np.log(b)
+        logs = np.where(abs(logs) < _FAR / 3, logs, np.nan)  # further out, `member` holds b back
+        return special.gammaln(_if_modest(a)) - a * logs
+
     def terms(self, start: Numbers, step: Numbers) -> Pair:
         start = np.minimum(start, _FAR / 2)
         return step, -np.exp(start) * np.expm1(np.minimum(step, _FAR / 2))
@@ -189,6 +204,12 @@ class Means(Kind):
     def width(self, a: Numbers, b: Numbers) -> Numbers:
         return 1 / np.sqrt(b)
 
+    def statistics(self, x: Numbers) -> Pair:
+        return x, -x * x / 2
+
+    def log_area(self, a: Numbers, b: Numbers) -> Numbers:
+        return _if_modest(a * (a / b)) / 2 - self.height(a, b)
+
     def terms(self, start: Numbers, step: Numbers) -> Pair:
         return step, -step * (start + step / 2)
 
@@ -225,6 +246,10 @@ class Means(Kind):
 
 
 KINDS: dict[type, Any] = {Beta: Proportions, Gamma: Rates, Normal: Means}
+
+
+def _if_modest(size: Numbers) -> Numbers:
+    return np.where(size < _MODEST, size, np.nan)
 
 
 def _log_gamma_reach(shape: Numbers, depth: Numbers) -> Pair:

@@ -14,7 +14,7 @@ from estimation.inference.pooling.blend import Blend
 from estimation.inference.pooling.grid import Grid
 from estimation.inference.pooling.kind import Kind
 from estimation.inference.pooling.kinds import KINDS
-from estimation.inference.pooling.tabulation import tabulate
+from estimation.inference.pooling.tabulation import Tabulation
 from estimation.models import Model
 from estimation.numerics import Array, Interval
 from estimation.wording import pooling
@@ -37,13 +37,9 @@ class Population:
         self.grid = Grid(self.kind, spread)
 
     def _blends(self, own_a: Array, own_b: Array) -> list[Blend]:
-        nodes = self.grid.fine
         distinct, places = np.unique(own_a + 1j * own_b, return_inverse=True)
-        tables = tabulate(self.kind, nodes, distinct.real, distinct.imag)
-        blends = [
-            Blend(self.kind, nodes.a + own.real, nodes.b + own.imag, nodes.weights, table)
-            for own, table in zip(distinct.tolist(), tables, strict=True)
-        ]
+        tabulation = Tabulation(self.kind, self.grid.fine, distinct.real, distinct.imag)
+        blends = [Blend(tabulation, place) for place in range(len(distinct))]
         return [blends[place] for place in places]
 
     @cached_property

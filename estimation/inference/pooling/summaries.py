@@ -1,5 +1,6 @@
 """The population in brief: its centre, its spread, and a small mixture for a new group."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -77,12 +78,13 @@ def centre_curve(grid: Grid) -> Curve:
     ends = np.clip([nodes.centres.min(), nodes.centres.max()], *kind.span)
     low, high = np.arcsinh((ends - middle) / width)
     edges = middle + width * np.sinh(np.linspace(low, high, 601))
-    x, masses = (edges[1:] + edges[:-1]) / 2, np.zeros(len(edges) - 1)
-    split = (np.split(each, nodes.starts[1:]) for each in (nodes.centres, nodes.log_densities))
-    for share, centres, logs in zip(shares, *split, strict=True):
-        heights = np.interp(x, centres, logs - logs.max(), -np.inf, -np.inf)
-        cells = np.exp(heights) * np.diff(edges)
-        masses += share * cells / max(cells.sum(), 1e-300)
+    x, peaks = (edges[1:] + edges[:-1]) / 2, np.maximum.reduceat(nodes.log_densities, nodes.starts)
+    logs = [
+        np.interp(x, nodes.centres[start:end], nodes.log_densities[start:end], -np.inf, -np.inf)
+        for start, end in pairwise([*nodes.starts.tolist(), None])
+    ]
+    heights, gaps = np.exp(logs - peaks[:, None]), np.diff(edges)
+    masses = (shares / np.maximum(heights @ gaps, 1e-300)) @ heights * gaps
     return Curve.of_cells(kind.origin + kind.value(edges), masses)
 
 

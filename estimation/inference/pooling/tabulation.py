@@ -1,6 +1,7 @@
 """Tables of many groups' posteriors at once, each a weighted sum over the nodes of a grid."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -29,12 +30,22 @@ class Table(NamedTuple):
     width: float  # of its finest feature
 
 
-def tabulate(kind: Kind, nodes: Nodes, own_a: Array, own_b: Array) -> list[Table]:
-    """A table for each group whose data are `own_a` and `own_b`."""
-    a, b = nodes.a + own_a[:, None], nodes.b + own_b[:, None]
+class Tabulation:
+    """The posteriors of groups whose data are `own_a` and `own_b`, at each of the `nodes`."""
+
+    def __init__(self, kind: Kind, nodes: Nodes, own_a: Array, own_b: Array) -> None:
+        self.kind, self.nodes = kind, nodes
+        self.a, self.b = nodes.a + own_a[:, None], nodes.b + own_b[:, None]
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        return _tabulate(self.kind, self.nodes, self.a, self.b)
+
+
+def _tabulate(kind: Kind, nodes: Nodes, a: Array, b: Array) -> list[Table]:
     peaks = kind.peak(a, b)
     middle, width, low, high, step = _meshes(kind, nodes, a, b, peaks)
-    logs = kind.height(a, b) + kind.rise(a, b, peaks, middle[:, None] - peaks)
+    logs = kind.quick_log_density(a, b, middle[:, None]) + np.log(width[:, None])
     coefficients = np.stack([a, b, logs + np.log(nodes.weights)], axis=-1)
     counts = _POINTS * np.clip(np.ceil((high - low) / step / _POINTS), 2, 32).astype(int)
     tables: dict[int, Table] = {}
@@ -97,7 +108,6 @@ def _tables(
         part = slice(start, start + together)
         sums[part] = _sum_of_exponentials(coefficients[part] @ basis[part])
     logs = np.log(sums)
-    logs = np.maximum(logs, logs.max(axis=1, keepdims=True) - 300)
     fine = (sliding_window_view(logs, len(_STENCIL), axis=1) @ _INTERPOLATE).reshape(len(logs), -1)
     # Beside a cliff a polynomial overshoots.
     fine = np.minimum(fine, np.repeat(np.maximum(logs[:, 2:-3], logs[:, 3:-2]) + 0.1, _PARTS, 1))
@@ -107,10 +117,14 @@ def _tables(
     below = masses.cumsum(axis=1) - masses / 2
     below[:, 1:-1] -= (masses[:, 2:] - masses[:, :-2]) / 24  # the trapezoid rule's end correction
     below = np.maximum.accumulate(below - below[:, :1], axis=1)
-    return x, fine - kind.log_stretch(x), below / below[:, -1:]
+    return x, fine - (kind.log_stretch(x) + np.log(width)), below / below[:, -1:]
 
 
 def _sum_of_exponentials(logs: Array) -> Numbers:
+    """Of densities in units of their own width, so single precision has the range that counts.
+
+    It is several times quicker, and its error is a thousandth of the grid's.
+    """
     # An exponential that underflows is many times slower than one that does not.
-    np.maximum(logs, -600, out=logs)
-    return np.exp(logs, out=logs).sum(axis=1)
+    single = np.maximum(logs, -80, out=logs).astype(np.float32)
+    return np.ones(single.shape[1], np.float32) @ np.exp(single, out=single)

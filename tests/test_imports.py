@@ -1,4 +1,7 @@
 import ast
+import os
+import subprocess
+import sys
 from graphlib import TopologicalSorter
 
 from support.server import ROOT
@@ -20,3 +23,11 @@ def test_imports_point_one_way_between_files():
         for module, file in files.items()
     }
     assert set(TopologicalSorter(graph).static_order()) >= set(files)
+
+
+def test_the_dashboard_takes_arrows_memory_from_the_system():
+    code = "import estimation.dashboard.server, pyarrow\n"
+    code += "print(pyarrow.default_memory_pool().backend_name)"
+    others = {name: value for name, value in os.environ.items() if "ARROW" not in name}
+    said = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=others, text=True)
+    assert said.strip() == "system"

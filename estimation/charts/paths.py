@@ -9,7 +9,7 @@ from estimation.charts import parts
 from estimation.charts.frames import padded
 from estimation.charts.panel import Canvas
 from estimation.charts.parts import LIKELIHOOD, OTHER, POSTERIOR, PRIOR, Figure, Trace
-from estimation.distributions import Distribution
+from estimation.distributions.many import outer_ends
 from estimation.formatting import level_percent
 from estimation.inference.fit import Fit
 from estimation.inference.priors.sensitivity import SweepPoint
@@ -17,25 +17,12 @@ from estimation.numerics import Array, Interval
 from estimation.wording.sentences import INTERVAL_NAMES
 
 
-def outer_ends(posterior: Distribution | None, level: float, kind: str) -> Interval:
-    """The chosen interval from end to end; NaN if there is none."""
-    if posterior is None:
-        return math.nan, math.nan
-    pieces = posterior.credible(level, kind)
-    return pieces[0][0], pieces[-1][1]
-
-
 def trail(fits: Sequence[Fit], index: int, kind: str) -> Array:
     """A row for each fit: MLE, MAP and the two ends of the interval."""
-    rows = [
-        (
-            fit.data.estimates[index],
-            fit.peak(index),
-            *outer_ends(fit.marginal(index), fit.level, kind),
-        )
-        for fit in fits
-    ]
-    return np.array(rows, dtype=float)
+    points = np.array([(fit.data.estimates[index], fit.peak(index)) for fit in fits], dtype=float)
+    return np.hstack(
+        [points, outer_ends([fit.marginal(index) for fit in fits], fits[0].level, kind)]
+    )
 
 
 def updating_chart(
@@ -77,10 +64,8 @@ def updating_chart(
 
 def sweep_chart(points: Sequence[SweepPoint], fit: Fit, index: int, canvas: Canvas) -> Figure:
     x = np.array([point.power for point in points])
-    rows = np.array(
-        [(point.map, *outer_ends(point.posterior, fit.level, canvas.interval)) for point in points],
-        dtype=float,
-    )
+    intervals = outer_ends([point.posterior for point in points], fit.level, canvas.interval)
+    rows = np.column_stack([np.array([point.map for point in points], dtype=float), intervals])
     peak, low, high = rows.T
     mle, ends = fit.data.estimates[index], x[[0, -1]]
     mode = getattr(fit.prior, "mode", None)

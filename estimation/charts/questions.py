@@ -95,7 +95,7 @@ def power_chart(plan: Plan, span: Interval, title: str, description: str) -> Fig
     )
     x = np.union1d(np.linspace(low, high, 31)[1:], marked)
     traces = [
-        parts.line(x, [plan.power_at(value) for value in x.tolist()], POSTERIOR, "Power"),
+        parts.line(x, plan.power_at(x), POSTERIOR, "Power"),
         parts.line([plan.threshold] * 2, [0, 1], parts.RULE),
         parts.dots([plan.threshold], [plan.false_win], LIKELIHOOD, "False win, at the threshold"),
     ]

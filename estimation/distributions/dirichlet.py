@@ -1,6 +1,8 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
+from operator import add
 from typing import Annotated, Self
 
 import numpy as np
@@ -37,9 +39,9 @@ class Dirichlet(Family, Joint):
     @cached_property
     def marginals(self) -> tuple[Beta, ...]:
         # Summed from both sides: the total less one huge entry would lose the small ones.
-        before = np.cumsum([0, *self.alpha[:-1]])
-        after = np.cumsum([0, *self.alpha[:0:-1]])[::-1]
-        pairs = zip(self.alpha, (before + after).tolist(), strict=True)
+        before = accumulate(self.alpha[:-1], initial=0.0)
+        after = reversed([*accumulate(self.alpha[:0:-1], initial=0.0)])
+        pairs = zip(self.alpha, map(add, before, after), strict=True)
         return tuple(Beta.unchecked(alpha=own, beta=rest) for own, rest in pairs)
 
     @property

@@ -1,4 +1,5 @@
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, ClassVar
@@ -39,14 +40,15 @@ class Mixture(Family, Irregular):
 
     family: ClassVar[str] = "mixture"
     title: ClassVar[str] = "Mixture"
+    _internal: ClassVar[Sequence[str]] = ("parts",)
 
     def _check_together(self) -> None:
         check_weights(self.weights, len(self.components), "component")
 
     def __str__(self) -> str:
-        if len(self._parts) > 3:
-            return f"Mixture of {len(self._parts)}"
-        return " + ".join(f"{weight:.3g} × {part}" for part, weight in self._parts)
+        if len(self.parts) > 3:
+            return f"Mixture of {len(self.parts)}"
+        return " + ".join(f"{weight:.3g} × {part}" for part, weight in self.parts)
 
     @cached_property
     def probabilities(self) -> Array:
@@ -54,29 +56,30 @@ class Mixture(Family, Irregular):
         return np.asarray(np.divide(self.weights, math.fsum(self.weights)))
 
     @cached_property
-    def _parts(self) -> list[tuple[Continuous, float]]:
+    def parts(self) -> list[tuple[Continuous, float]]:
+        """The components that have any weight, with their probabilities."""
         pairs = zip(self.components, self.probabilities.tolist(), strict=True)
         return [(part, weight) for part, weight in pairs if weight > 0]
 
     @cached_property
     def support(self) -> Interval:
-        lows, highs = zip(*(part.support for part, _ in self._parts), strict=True)
+        lows, highs = zip(*(part.support for part, _ in self.parts), strict=True)
         return min(lows), max(highs)
 
     @property
     def bulk(self) -> tuple[float, float]:
-        return max(self._parts, key=lambda pair: pair[1])[0].bulk
+        return max(self.parts, key=lambda pair: pair[1])[0].bulk
 
     @cached_property
     def bends(self) -> tuple[float, ...]:
         low, high = self.support
-        corners = {x for part, _ in self._parts for x in (*part.bends, *part.support)}
+        corners = {x for part, _ in self.parts for x in (*part.bends, *part.support)}
         return tuple(sorted(x for x in corners if low < x < high))
 
     @property
     def end_powers(self) -> tuple[float, float]:
         low, high = (
-            min(part.end_powers[side] for part, _ in self._parts if part.support[side] == end)
+            min(part.end_powers[side] for part, _ in self.parts if part.support[side] == end)
             for side, end in enumerate(self.support)
         )
         return low, high
@@ -85,7 +88,7 @@ class Mixture(Family, Irregular):
     def lumps(self) -> tuple[Lump, ...]:
         return tuple(
             lump._replace(mass=weight * lump.mass)
-            for part, weight in self._parts
+            for part, weight in self.parts
             for lump in part.lumps
         )
 
@@ -94,22 +97,22 @@ class Mixture(Family, Irregular):
         return self.bulk[0] + self.mean_from(self.bulk[0])
 
     def mean_from(self, origin: float) -> float:
-        return sum(weight * part.mean_from(origin) for part, weight in self._parts)
+        return sum(weight * part.mean_from(origin) for part, weight in self.parts)
 
     @property
     def sd(self) -> float:
-        if not all(math.isfinite(part.sd) for part, _ in self._parts):
+        if not all(math.isfinite(part.sd) for part, _ in self.parts):
             return math.inf
         origin = self.bulk[0]
         shift = self.mean_from(origin)
         spreads = [
             math.sqrt(weight) * math.hypot(part.sd, part.mean_from(origin) - shift)
-            for part, weight in self._parts
+            for part, weight in self.parts
         ]
         return math.hypot(*spreads)
 
     def _log_terms(self, x: Numbers, origin: Numbers) -> Array:
-        return np.array([math.log(weight) + part.logpdf(x, origin) for part, weight in self._parts])
+        return np.array([math.log(weight) + part.logpdf(x, origin) for part, weight in self.parts])
 
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
         return np.logaddexp.reduce(self._log_terms(x, origin))
@@ -121,7 +124,7 @@ class Mixture(Family, Irregular):
         terms, shares = self._log_terms(x, origin) - height, np.exp(start - height)
         change = 0.0
         with np.errstate(all="ignore"):
-            for (part, _), term, share in zip(self._parts, terms, shares, strict=True):
+            for (part, _), term, share in zip(self.parts, terms, shares, strict=True):
                 gain = np.exp(term) - share
                 if share:
                     gain = np.where(
@@ -132,11 +135,11 @@ class Mixture(Family, Irregular):
 
     @cached_property
     def quick(self) -> Continuous | Tabulated:
-        return Tabulated(self) if len(self._parts) > 4 else self
+        return Tabulated(self) if len(self.parts) > 4 else self
 
     def _relief(self, x: Array) -> Array:
         # A flat component under all the others changes no order, but would drown their tails.
-        uneven = [part.support != self.support or bool(part.modes) for part, _ in self._parts]
+        uneven = [part.support != self.support or bool(part.modes) for part, _ in self.parts]
         terms = self._log_terms(x, 0.0)
         heights: Array = np.logaddexp.reduce(terms[uneven] if any(uneven) else terms)
         return heights
@@ -146,20 +149,20 @@ class Mixture(Family, Irregular):
         terms = self._log_terms(x, origin)
         with np.errstate(all="ignore"):
             shares = np.exp(terms - np.logaddexp.reduce(terms))
-            slopes = np.array([part.slope(x, origin) for part, _ in self._parts])
+            slopes = np.array([part.slope(x, origin) for part, _ in self.parts])
             return np.where(shares > 0, shares * slopes, 0).sum(axis=0)
 
     def _cdf(self, x: Numbers, origin: Numbers) -> Numbers:
-        return sum(weight * part.cdf(x, origin) for part, weight in self._parts)
+        return sum(weight * part.cdf(x, origin) for part, weight in self.parts)
 
     def landmarks(self) -> list[Edges]:
         corners = edges.points(np.array(self.bends))
-        return [corners, *(marks for part, _ in self._parts for marks in part.landmarks())]
+        return [corners, *(marks for part, _ in self.parts for marks in part.landmarks())]
 
     @cached_property
     def edges(self) -> Edges:
-        densities = [weight / part.bulk[1] for part, weight in self._parts]
-        pairs = zip(self._parts, densities, strict=True)
+        densities = [weight / part.bulk[1] for part, weight in self.parts]
+        pairs = zip(self.parts, densities, strict=True)
         ones_that_count = [
             part.edges
             for (part, weight), density in pairs
@@ -168,7 +171,7 @@ class Mixture(Family, Irregular):
         return edges.distinct(ones_that_count)
 
     def draw(self, random: np.random.Generator, size: int) -> Array:
-        counts = random.multinomial(size, [weight for _, weight in self._parts])
-        pairs = zip(self._parts, counts.tolist(), strict=True)
+        counts = random.multinomial(size, [weight for _, weight in self.parts])
+        pairs = zip(self.parts, counts.tolist(), strict=True)
         draws = [part.draw(random, count) for (part, _), count in pairs]
         return random.permutation(np.concatenate(draws))

@@ -51,7 +51,8 @@ class Model(Observed):
     main_chart: ClassVar[Literal["curves", "categories", "joint"]]
 
     _internal = (
-        *("counted", "ranked_as"),
+        *("below_threshold", "counted", "listed_forecast", "log_forecast", "log_sampling"),
+        "ranked_as",
         *("about", "about_waits", "can_be_dispersed", "can_be_ranked", "caveats"),
         *("confidence_method", "conjugate", "contradiction", "default_prior", "default_prior_for"),
         *("draw_statistic", "effective", "flat", "has_categories", "has_one_parameter"),
@@ -203,6 +204,22 @@ class OneParameter(Model):
         self, parameters: Array, observations: float, random: np.random.Generator
     ) -> Array:
         """One statistic for each value of the parameter, at a dispersion of 1."""
+
+    @abstractmethod
+    def log_sampling(self, statistics: Array, observations: float, parameter: Numbers) -> Numbers:
+        """The log probability or density of possible statistics, at a dispersion of 1."""
+
+    @abstractmethod
+    def log_forecast(self, statistics: Array, observations: float, belief: Any) -> Numbers:
+        """The same, with the parameter drawn from a belief of the conjugate family."""
+
+    def listed_forecast(self, observations: float, belief: Any) -> Array | None:
+        """The probability of every count from 0 under such a belief, if they are few enough."""
+        return None
+
+    def below_threshold(self, belief: Any, threshold: Any) -> float | None:
+        """P(threshold's draw ≤ belief's) for two of the conjugate family, if it has a formula."""
+        return None
 
     def row_cdf(self, value: Array, size: Array, belief: Distribution) -> Array:
         if isinstance(belief, Discrete) and len(belief.values) <= len(_SCORES):

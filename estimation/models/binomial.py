@@ -14,6 +14,9 @@ from estimation.models.base import COUNT, OUTCOME, DerivationLine, Statistic
 from estimation.models.dispersion import Dispersible, Scatter, count_scatters
 from estimation.models.rows import Rows
 from estimation.numerics import Array, Interval, Numbers
+from estimation.numerics.special import log_binomial
+
+_MOST_LISTED = 10_000  # counts; past this, an integral is quicker than adding them all up
 
 
 @dataclass(frozen=True)
@@ -144,6 +147,38 @@ class Binomial(Dispersible):
         self, parameters: Array, observations: float, random: np.random.Generator
     ) -> Array:
         return random.binomial(round(observations), parameters).astype(float)
+
+    def log_sampling(self, statistics: Array, observations: float, parameter: Numbers) -> Numbers:
+        return log_binomial(statistics, observations - statistics, parameter, 1 - parameter)
+
+    def log_forecast(self, statistics: Array, observations: float, belief: Beta) -> Numbers:
+        # Bayes' rule at the posterior's mean, with each beta density written as a binomial.
+        alpha, beta, failures = belief.alpha, belief.beta, observations - statistics
+        hits, misses, total = alpha + statistics, beta + failures, alpha + beta + observations
+        rows = (
+            np.broadcast_arrays(statistics, alpha, hits),
+            np.broadcast_arrays(failures, beta, misses),
+        )
+        data, prior, posterior = log_binomial(*map(np.array, rows), hits / total, misses / total)
+        return (
+            data
+            + prior
+            - posterior
+            + np.log(alpha / hits * (beta / misses) * total / (alpha + beta))
+        )
+
+    def listed_forecast(self, observations: float, belief: Beta) -> Array | None:
+        if observations > _MOST_LISTED or observations % 1:
+            return None
+        counts = np.arange(observations, dtype=float)
+        ratios = (
+            (belief.alpha + counts) / (counts + 1) / ((belief.beta + counts) / (counts + 1))[::-1]
+        )
+        # Multiplied outward from the likeliest count, so that nothing overflows.
+        peak = int(np.append(0, np.log(ratios).cumsum()).argmax())
+        before, after = (1 / ratios[:peak])[::-1].cumprod()[::-1], ratios[peak:].cumprod()
+        masses: Array = np.concatenate([before, [1], after])
+        return masses / float(masses.sum())
 
     def _row_cdf(self, value: Array, size: Array, parameter: Array) -> Numbers:
         whole = np.floor(value + 1e-9)

@@ -9,10 +9,10 @@ from estimation.distributions import Gamma, Improper
 from estimation.formatting import counted, plain
 from estimation.models.base import AMOUNT, OUTCOME, Statistic
 from estimation.models.dispersion import Scatter
-from estimation.models.rate import RateModel, power_law
+from estimation.models.rate import RateModel, log_events, power_law
 from estimation.models.rows import Rows
 from estimation.numerics import Array, Numbers
-from estimation.numerics.special import log_rising
+from estimation.numerics.special import log_poisson, log_rising
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,12 @@ class Exponential(RateModel):
         self, parameters: Array, observations: float, random: np.random.Generator
     ) -> Array:
         return random.standard_gamma(observations, len(parameters)) / np.maximum(parameters, 1e-100)
+
+    def log_sampling(self, statistics: Array, observations: float, parameter: Numbers) -> Numbers:
+        return log_poisson(observations, statistics * parameter) + np.log(observations / statistics)
+
+    def log_forecast(self, statistics: Array, observations: float, belief: Gamma) -> Numbers:
+        return log_events(observations, statistics, belief) + np.log(observations / statistics)
 
     def _row_cdf(self, value: Array, size: Array, parameter: Array) -> Numbers:
         return -np.expm1(-parameter * np.maximum(value, 0))

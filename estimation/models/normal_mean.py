@@ -122,6 +122,20 @@ class NormalMean(Measurements, OneParameter):
     ) -> Array:
         return random.normal(parameters, self.sigma / math.sqrt(observations))
 
+    def log_sampling(self, statistics: Array, observations: float, parameter: Numbers) -> Numbers:
+        error = Normal.unchecked(mean=0.0, sd=self.sigma / math.sqrt(observations))
+        return error.logpdf(statistics - parameter)
+
+    def log_forecast(self, statistics: Array, observations: float, belief: Normal) -> Numbers:
+        sd = math.hypot(belief.sd, self.sigma / math.sqrt(observations))
+        return Normal.unchecked(mean=belief.mean, sd=sd, remainder=belief.remainder).logpdf(
+            statistics
+        )
+
+    def below_threshold(self, belief: Normal, threshold: Normal) -> float:
+        gap = belief.mean_from(threshold.mean) - threshold.remainder
+        return float(special.ndtr(gap / math.hypot(belief.sd, threshold.sd)))
+
     def _row_cdf(self, value: Array, size: Array, parameter: Array) -> Numbers:
         return special.ndtr((value - parameter) / self.sigma)
 

@@ -9,9 +9,10 @@ from scipy import special
 from estimation.distributions import Gamma, Improper
 from estimation.models.base import AMOUNT, COUNT, Statistic
 from estimation.models.dispersion import Scatter, count_scatters
-from estimation.models.rate import RateModel, power_law
+from estimation.models.rate import RateModel, log_events, power_law
 from estimation.models.rows import Rows
 from estimation.numerics import Array, Numbers
+from estimation.numerics.special import log_poisson
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,12 @@ class Poisson(RateModel):
         self, parameters: Array, observations: float, random: np.random.Generator
     ) -> Array:
         return random.poisson(np.minimum(parameters * observations, 1e18)).astype(float)
+
+    def log_sampling(self, statistics: Array, observations: float, parameter: Numbers) -> Numbers:
+        return log_poisson(statistics, observations * parameter)
+
+    def log_forecast(self, statistics: Array, observations: float, belief: Gamma) -> Numbers:
+        return log_events(statistics, observations, belief)
 
     def _row_cdf(self, value: Array, size: Array, parameter: Array) -> Numbers:
         whole = np.floor(value + 1e-9)

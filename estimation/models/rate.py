@@ -4,13 +4,16 @@ import math
 from dataclasses import dataclass
 from typing import Annotated
 
+import numpy as np
+
 from estimation.distributions import Gamma, Improper
 from estimation.errors import InputError
 from estimation.fields import SMALLEST, amount, count
 from estimation.formatting import counted, plain
 from estimation.models.base import DerivationLine
 from estimation.models.dispersion import Dispersible
-from estimation.numerics import Interval
+from estimation.numerics import Interval, Numbers
+from estimation.numerics.special import beta_tail, log_binomial
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,13 @@ class RateModel(Dispersible):
         shape, rate = prior.shape + self.effective.events, prior.rate + self.effective.exposure
         return Gamma.unchecked(shape=shape, rate=rate) if shape > 0 and rate else None
 
+    def below_threshold(self, belief: Gamma, threshold: Gamma) -> float:
+        # Of two gammas with one rate, the first's share of their sum is a beta.
+        total = belief.rate + threshold.rate
+        if threshold.rate <= belief.rate:
+            return float(beta_tail(threshold.shape, belief.shape, threshold.rate / total))
+        return 1 - float(beta_tail(belief.shape, threshold.shape, belief.rate / total))
+
     def vague_prior(self, mean: float, sd: float) -> Gamma:
         return Gamma.matching(mean, max(mean, 2 * sd))
 
@@ -96,6 +106,13 @@ class RateModel(Dispersible):
             peak = f"{{{new_shape} − 1}}/{{{new_rate}}}"
             steps.append(DerivationLine("MAP", f"{peak} = {plain(posterior.modes[0])}"))
         return steps
+
+
+def log_events(events: Numbers, exposure: Numbers, belief: Gamma) -> Numbers:
+    """The log probability of `events` in an `exposure`: a negative binomial."""
+    total = belief.rate + exposure
+    binomial = log_binomial(events, belief.shape, exposure / total, belief.rate / total)
+    return binomial - np.log1p(events / belief.shape)
 
 
 def power_law(power: float) -> Improper:

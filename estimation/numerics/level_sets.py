@@ -101,7 +101,7 @@ def balance_ends(
     for _ in range(30):
         if not floor + 1e-100 < low < high < ceiling:
             return None
-        height, tilt = log_density(low, 0.0), rise(high, 0.0, low)
+        tilt, height = rise(high, 0.0, low), log_density(low, 0.0)
         low_slope, high_slope = slope(low, 0.0), slope(high, 0.0)
         low_density, high_density = math.exp(height), math.exp(height + tilt)
         excess = float(cdf(high, 0.0) - cdf(low, 0.0)) - level

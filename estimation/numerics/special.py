@@ -51,6 +51,23 @@ def log_ratio(value: Numbers, reference: Numbers, difference: Numbers) -> Number
     return np.where(near, np.log1p(np.maximum(change, -0.5)), np.log(value) - np.log(reference))
 
 
+def log_poisson(count: Numbers, mean: Numbers) -> Numbers:
+    """log(mean^count e^−mean / count!) for any real count, by Loader's saddlepoint form."""
+    with np.errstate(all="ignore"):
+        excess, safe = mean - count, np.where(count > 0, count, 1.0)[()]
+        deviance = excess - safe * log_ratio(mean, safe, excess)
+        log_peak = -np.log(safe) / 2 - HALF_LOG_TAU - stirling_error(safe)
+        return np.where(count > 0, log_peak - deviance, -mean)
+
+
+def log_binomial(successes: Numbers, failures: Numbers, share: Numbers, rest: Numbers) -> Numbers:
+    """The log of a binomial probability, for any real counts. `rest` is 1 − `share`."""
+    trials = successes + failures
+    terms = np.broadcast_arrays(successes, failures, trials, trials * share, trials * rest, trials)
+    hits, misses, total = log_poisson(np.array(terms[:3]), np.array(terms[3:]))
+    return hits + misses - total
+
+
 def gamma_tail(shape: float, x: Numbers, *, upper: bool = False) -> Numbers:
     """The regularised incomplete gamma function."""
     if shape < LARGE_SHAPE:

@@ -23,6 +23,7 @@ def test_power_and_the_least_n_by_listing_every_outcome():
 
     trial = plan(fit(Binomial(0, 0)), 50, above=0.5, truth=0.7)
     assert (trial.power, trial.false_win) == pytest.approx((power(50, 0.7), power(50, 0.5)))
+    assert trial.power_at([0, 0.6, 1]) == pytest.approx([0, power(50, 0.6), 1])
     assert trial.needed(0.9) == next(n for n in range(1, 99) if power(n, 0.7) >= 0.9)
     with pytest.raises(InputError, match="not past"):
         plan(fit(Binomial(0, 0)), 50, above=0.5, truth=0.4).needed()
@@ -121,3 +122,12 @@ def test_too_early_says_how_much_more_is_likely_to_settle_it():
     said = re.search(r"Roughly ([\d,]+) more trials.* and ([\d,]+) an 80%", comparison.verdict)
     chances = [comparison.plan(int(each.replace(",", ""))).chance for each in said.groups()]
     assert chances == pytest.approx([0.5, 0.8], abs=0.02)
+
+
+@pytest.mark.parametrize("more", [2, 9, 400])
+def test_power_for_a_mean_under_an_empty_prior_is_that_of_a_t_test(more):
+    # A prior worth nothing, whose variance is 4, leaves a t statistic with one more freedom.
+    result = fit(e.NormalMeanVariance(0, 0), e.NormalInverseGamma(0, 1e-9, 1e-9, 4e-9))
+    truths, bar = np.linspace(-0.5, 1, 50), stats.t(more).ppf(0.95) * np.sqrt(1 - 1 / more)
+    exact = stats.nct(more - 1, truths * np.sqrt(more) / 2).sf(bar)
+    assert plan(result, more, above=0).power_at(truths) == pytest.approx(exact, abs=1e-6)

@@ -10,6 +10,7 @@ from estimation import (
     Categorical,
     Discrete,
     Exponential,
+    Gamma,
     InputError,
     NormalInverseGamma,
     NormalMeanVariance,
@@ -79,3 +80,23 @@ def test_what_does_not_exist():
     assert never.equal_tailed(0.5) == pytest.approx((math.log(2), math.inf))
     with pytest.raises(InputError, match=r"10\^15"):
         predict(fit(Poisson(5, 1)), 1e30).posterior.equal_tailed()
+
+
+@pytest.mark.parametrize("trials", [9000, 20_000])
+def test_many_trials_predict_a_beta_binomial(trials):
+    forecast = predict(fit(Binomial(3, 40), Beta(0.5, 2)), trials).posterior
+    exact, counts = stats.betabinom(trials, 3.5, 39), np.array([0, 1, 700, 5000, trials])
+    assert forecast.pdf(counts) == pytest.approx(exact.pmf(counts), rel=1e-9, abs=0)
+    assert forecast.cdf(counts) == pytest.approx(exact.cdf(counts), abs=1e-9)
+
+
+def test_a_gamma_predicts_a_negative_binomial_or_a_beta_prime():
+    x = np.array([0, 1, 12, 90])
+    events = predict(fit(Poisson(6, 2), Gamma(0.5, 1)), 5).posterior
+    wait = predict(fit(Exponential(6, 2), Gamma(0.5, 1)), 5).posterior
+    for forecast, exact in (
+        (events, stats.nbinom(6.5, 3 / 8)),
+        (wait, stats.betaprime(5, 6.5, scale=3)),
+    ):
+        assert forecast.pdf(x) == pytest.approx(height(exact, x), rel=1e-11, abs=0)
+        assert forecast.cdf(x) == pytest.approx(exact.cdf(x), abs=1e-13)

@@ -1,13 +1,21 @@
 """What new data to expect."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple, cast
 
 import numpy as np
 
-from estimation.distributions import Continuous, Discrete, Distribution, Improper, Normal, StudentT
+from estimation.distributions import (
+    Continuous,
+    Discrete,
+    Distribution,
+    Improper,
+    Mixture,
+    Normal,
+    StudentT,
+)
 from estimation.distributions.base import Univariate
 from estimation.errors import InputError
 from estimation.fields import MAX_COUNT, SMALLEST, Number
@@ -15,6 +23,7 @@ from estimation.inference.comparison.contrast import Contrast, lumps_of
 from estimation.inference.fit import Fit
 from estimation.models import Model, OneParameter
 from estimation.numerics import Array, Interval, Numbers, elementwise
+from estimation.numerics.edges import distinct
 from estimation.numerics.mesh import Mesh
 from estimation.numerics.roots import solve
 
@@ -25,7 +34,7 @@ class Forecast(Univariate):
     Where the data have a dispersion, new data vary that many times more than the model says.
     """
 
-    _internal: ClassVar[Sequence[str]] = ("as_data", "belief", "kind", "model")
+    _internal: ClassVar[Sequence[str]] = ("as_data", "belief", "cdf_given", "kind", "model")
 
     def __init__(self, model: OneParameter, belief: Distribution, observations: float) -> None:
         self.model, self.belief, self.observations = model, belief, observations
@@ -40,43 +49,62 @@ class Forecast(Univariate):
         dispersion = self.model.dispersion
         return self.model.with_statistic(statistic / dispersion, self.observations / dispersion)
 
-    @cached_property
-    def _values(self) -> tuple[Any, Any]:
-        """The places and masses of the belief's lumps."""
-        return self.belief.possible if isinstance(self.belief, Discrete) else lumps_of(self.belief)
-
-    def _data_with(self, statistic: float) -> OneParameter | None:
-        """None for a value that the statistic cannot take."""
-        if (self.kind == "count" and statistic < 0) or (self.kind == "duration" and statistic <= 0):
-            return None
-        return self.model.with_statistic(statistic, self.observations / self._stretch)
-
     def pdf(self, statistic: Numbers) -> Numbers:
         """The probability of a count, or the density of anything else."""
-        return elementwise(self._pdf, statistic)
+        x, (low, high) = np.asarray(statistic, dtype=float) / self._stretch, self.support
+        if self.kind == "count":
+            possible = (x >= low) & (x <= high) & (x == np.floor(x)) & np.isfinite(x)
+        else:
+            possible = (x > low) & (x < high)
+        heights = np.where(np.isnan(x), np.nan, 0.0)
+        heights[possible] = self._heights(x[possible]) / self._stretch
+        return heights if heights.ndim else float(heights)
 
-    def _pdf(self, statistic: float) -> float:
-        return self._plain_pdf(statistic / self._stretch) / self._stretch
+    @cached_property
+    def _conjugates(self) -> list[tuple[Any, float]]:
+        """The belief as weighted members of the conjugate family; empty if it is not that."""
+        belief = self.belief
+        parts = belief.parts if isinstance(belief, Mixture) else [(belief, 1.0)]
+        return parts if all(isinstance(part, self.model.conjugate) for part, _ in parts) else []
 
-    def _plain_pdf(self, statistic: float) -> float:
-        data, belief = self._data_with(statistic), self.belief
-        if data is None or math.isinf(statistic) or (taken := data.statistic).value != statistic:
-            return 0.0
-        if self.kind == "count" and statistic % 1:
-            return 0.0
-        if isinstance(belief, data.conjugate):
-            return taken.area * math.exp(data.log_overlap(belief, data.update(belief)))
-        places, masses = self._values
-        likelihood = data.likelihood
+    @cached_property
+    def _listed(self) -> Array | None:
+        """The probability of every count, where the model can list them."""
+        lists = [
+            self.model.listed_forecast(self.observations, part) for part, _ in self._conjugates
+        ]
+        if not lists or lists[0] is None:
+            return None
+        return np.asarray(self._blended(lists))
+
+    def _blended(self, answers: Iterable[Numbers]) -> Numbers:
+        pairs = zip(answers, self._conjugates, strict=True)
+        return sum(weight * answer for answer, (_, weight) in pairs)
+
+    def _heights(self, statistics: Array) -> Numbers:
+        if self._listed is not None:
+            return self._listed[statistics.astype(int)]
+        model, amount = self.model, self.observations / self._stretch
+        if self._conjugates:
+            logs = (model.log_forecast(statistics, amount, part) for part, _ in self._conjugates)
+            return self._blended(map(np.exp, logs))
+        if not isinstance(self.belief, Discrete):
+            return elementwise(self._integrated, statistics)
+        places, masses = self.belief.possible
+        batches = np.array_split(statistics[:, None], 1 + len(statistics) * len(places) // 2**16)
+        return np.hstack([np.exp(model.log_sampling(x, amount, places)) @ masses for x in batches])
+
+    def _integrated(self, statistic: float) -> float:
+        data = self.model.with_statistic(statistic, self.observations / self._stretch)
+        likelihood, (places, masses) = data.likelihood, lumps_of(self.belief)
+        belief = cast(Continuous, self.belief).quick
         total = masses @ likelihood.pdf(places) if len(places) else 0.0
-        if isinstance(belief, Continuous):
-            density = belief.quick
-            edges = np.union1d(density.edges, likelihood.landmarks()[0])
-            mesh = Mesh(edges[(edges >= density.edges[0]) & (edges <= density.edges[-1])])
-            total += (density.masses(mesh) * likelihood.pdf(mesh.offsets, mesh.origins)).sum()
-        return taken.area * float(total)
+        cuts = distinct([belief.edges, likelihood.landmarks()[0]])
+        mesh = Mesh(cuts[(cuts >= belief.edges[0]) & (cuts <= belief.edges[-1])])
+        total += (belief.masses(mesh) * likelihood.pdf(mesh.offsets, mesh.origins)).sum()
+        return data.statistic.area * float(total)
 
-    @property
+    @cached_property
     def support(self) -> Interval:
         if self.kind == "count":
             most = self.model.with_statistic(math.inf, self.observations)
@@ -91,18 +119,40 @@ class Forecast(Univariate):
         return super()._between(np.ceil(low) - 1 if self.kind == "count" else low, high)
 
     def _cdf(self, statistic: float) -> float:
+        if self._listed is not None and 0 <= statistic < self.observations:
+            return min(float(self._listed[: int(statistic) + 1].sum()), 1.0)
+        return float(self._at_most(statistic, self._below))
+
+    def cdf_given(self, statistic: float, parameters: Array) -> Array:
+        """The `cdf` at one statistic, if the parameter were known to be each of `parameters`."""
+        if self.kind == "count" and self.model.dispersion != 1:
+            beliefs = (only(self.model, value) for value in parameters.tolist())
+            return np.array(
+                [Forecast(self.model, each, self.observations).cdf(statistic) for each in beliefs]
+            )
+        found = self._at_most(statistic, lambda threshold: threshold.cdf(parameters))
+        return np.broadcast_to(found, parameters.shape)
+
+    def _at_most(self, statistic: float, below: Callable[[Continuous], Numbers]) -> Numbers:
+        """`below` gives the chance that a draw from the statistic's threshold is the lesser."""
         if math.isinf(statistic):
             return float(statistic > 0)
-        statistic /= self._stretch
-        data = self._data_with(math.floor(statistic) if self.kind == "count" else statistic)
-        if data is None or (threshold := data.statistic.threshold) is None:
-            return float(data is not None)
+        statistic = math.floor(statistic) if self.kind == "count" else statistic / self._stretch
+        if (self.kind == "count" and statistic < 0) or (self.kind == "duration" and statistic <= 0):
+            return 0.0
+        data = self.model.with_statistic(statistic, self.observations / self._stretch)
+        if (threshold := data.statistic.threshold) is None:
+            return 1.0
+        return below(threshold) if self.model.statistic_falls else 1 - below(threshold)
+
+    def _below(self, threshold: Continuous) -> float:
         if isinstance(self.belief, Discrete):
-            places, masses = self._values
-            below = float(masses @ threshold.cdf(places))
-        else:
-            below = float(Contrast(self.belief, threshold, relative=False).cdf(0.0))
-        return below if self.model.statistic_falls else 1 - below
+            places, masses = self.belief.possible
+            return float(masses @ threshold.cdf(places))
+        known = [self.model.below_threshold(part, threshold) for part, _ in self._conjugates]
+        if not known or None in known:
+            return float(Contrast(self.belief, threshold, relative=False).cdf(0.0))
+        return min(float(self._blended(known)), 1.0)
 
     def _quantile(self, probability: float) -> float:
         duration = self.kind == "duration"

@@ -29,6 +29,8 @@ from estimation.models import Model
 from estimation.wording.sentences import INTERVAL_NAMES, show_credible
 from estimation.wording.sheet import Sheet, Tabular
 
+_POWER = positive("A power")
+
 
 class PriorComparison(Tabular):
     """The same data under several priors."""
@@ -135,7 +137,7 @@ def sweep(result: Fit, powers: Sequence[float] | None = None, index: int = 0) ->
         raise InputError("With no data there is no MLE for the sweep to start from.")
     points = []
     for power in sweep_powers(result, index) if powers is None else powers:
-        power = positive("A power").check(power)
+        power = _POWER.check(power)
         with suppress(InputError):
             if posterior := _tempered(result, power):
                 mode = posterior.mode
@@ -167,8 +169,8 @@ def _tempered(result: Fit, power: float) -> Any:
     if isinstance(prior, data.conjugate):
         posterior = data.update(prior.raised(power))
         # A prior that is infinite at an end becomes more so, until the data no longer cancel it.
-        shapes = np.hstack([getattr(posterior, name, 1) for name in ("alpha", "beta")])
-        return posterior if shapes.min() > 0 else None
+        alpha, beta = (getattr(posterior, name, 1) for name in ("alpha", "beta"))
+        return posterior if min(alpha if isinstance(alpha, tuple) else (alpha, beta)) > 0 else None
     if isinstance(prior, Discrete):
         return update_values(prior, data.about().likelihood, power)[0]
     return Product([(prior, power), (data.about().likelihood, 1.0)], prior.support)

@@ -9,17 +9,17 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import special
 
-from estimation.distributions import Continuous, Normal, StudentT
+from estimation.distributions import Normal, StudentT
 from estimation.errors import InputError
 from estimation.fields import Number
 from estimation.inference.fit import Fit
 from estimation.inference.prediction.forecast import Forecast, observations_field, only, predict
 from estimation.inference.prediction.planning import amount_seen
 from estimation.inference.questions.quantity import Quantity, position
-from estimation.inference.questions.search import Outcomes, beyond, for_power, least_needed, score
+from estimation.inference.questions.search import Outcomes, for_power, least_needed, score
 from estimation.inference.update import update
 from estimation.models import Model
-from estimation.numerics import Array
+from estimation.numerics import Array, Numbers, edges, elementwise
 from estimation.numerics.mesh import Mesh, resolve
 from estimation.wording import plans as words
 from estimation.wording.questions import more as more_data
@@ -64,9 +64,19 @@ class Plan(Tabular):
         """The chance of the verdict if the parameter is `truth`."""
         return None if self.truth is None else self.power_at(self.truth)
 
-    def power_at(self, truth: float) -> float:
-        """The chance of the verdict if the parameter is `truth`."""
-        return self._chance(self.more, truth)
+    def power_at(self, truth: Numbers) -> Numbers:
+        """The chance of the verdict if the parameter is `truth`, a number or an array."""
+        truths = np.asarray(truth, dtype=float)
+        if truths.size < 2:
+            return elementwise(lambda value: self._chance(self.more, value), truths)
+        if self.fit.data.has_unknown_variance and self.fit.posterior:
+            # Truths share a mesh that grows with their number, so they go a few at a time.
+            batches = np.array_split(truths.ravel(), 1 + truths.size // 40)
+            found = [self._chance_for_mean(self.fit.posterior, self.more, x) for x in batches]
+            return np.hstack(found).reshape(truths.shape)
+        forecast = self._forecast(self.more, float(truths.min()))
+        below = forecast.cdf_given(self._boundary(forecast), truths.ravel()).reshape(truths.shape)
+        return 1 - below if self._direction(forecast) > 0 else below
 
     @cached_property
     def _boundaries(self) -> dict[float, float]:
@@ -103,49 +113,76 @@ class Plan(Tabular):
         return 1 if self.side == "above" else -1
 
     def _chance(self, more: float, truth: float | None) -> float:
+        if self.fit.data.has_unknown_variance and self.fit.posterior:
+            return float(self._chance_for_mean(self.fit.posterior, more, truth))
+        forecast = self._forecast(more, truth)
+        below = forecast.cdf(self._boundary(forecast))
+        return float(1 - below if self._direction(forecast) > 0 else below)
+
+    def _forecast(self, more: float, truth: float | None) -> Forecast:
         fit = self.fit
         if not fit.posterior and (truth is None or fit.data.size or fit.data.has_unknown_variance):
             raise InputError(fit.notes[0])
-        if fit.data.has_unknown_variance:
-            return self._chance_for_mean(fit.posterior, more, truth)
-        model, now = fit.data.about(self.index), fit.marginal(self.index)
-        belief: Any = now if truth is None else only(model, truth)
-        forecast = Forecast(model, belief, more)
-        direction = self._sign * (-1 if model.statistic_falls else 1)
+        model = fit.data.about(self.index)
+        belief: Any = fit.marginal(self.index) if truth is None else only(model, truth)
+        return Forecast(model, belief, more)
+
+    def _direction(self, forecast: Forecast) -> int:
+        """1 if the verdict comes with high statistics, and −1 if with low ones."""
+        return self._sign * (-1 if forecast.model.statistic_falls else 1)
+
+    def _boundary(self, forecast: Forecast) -> float:
+        now, direction = self.fit.marginal(self.index) or self.fit.prior, self._direction(forecast)
 
         def rising(statistic: float) -> float:
-            later: Any = update(now or fit.prior, forecast.as_data(statistic)).posterior
+            later: Any = update(now, forecast.as_data(statistic)).posterior
             sides = later.split(self.threshold, self.threshold) if later else (0, 0, 0)
             return direction * (score(sides[1 + self._sign]) - score(self.sure) - 1e-11)
 
-        if more not in self._boundaries:
-            self._boundaries[more] = Outcomes(forecast).crossing(rising)
-        return float(beyond(forecast, self._boundaries[more], direction))
+        if forecast.observations not in self._boundaries:
+            self._boundaries[forecast.observations] = Outcomes(forecast).crossing(rising)
+        return self._boundaries[forecast.observations]
 
-    def _chance_for_mean(self, now: Any, more: float, truth: float | None) -> float:
+    def _chance_for_mean(self, now: Any, more: float, truth: Numbers | None) -> Numbers:
         """Given the new average, the verdict comes if the new scatter is small enough."""
         kappa, shape, variance = now.kappa + more, now.shape + more / 2, now.scale / now.shape
         bar = StudentT.unchecked(df=2 * shape, location=0.0, scale=1.0).quantile(self.sure)
-        average: Any = predict(self.fit, more).posterior
-        if truth is not None:
-            average = Normal.unchecked(mean=truth, sd=math.sqrt(variance / more))
+        gap, pull, gain = (
+            now.mean - self.threshold,
+            more / kappa,
+            shape * kappa / max(bar, 1e-9) ** 2,
+        )
+        average: Any
+        if truth is None:
+            average, shifts = predict(self.fit, more).posterior, 0.0
+            cuts = average.edges
+        else:
+            average = Normal.unchecked(mean=0.0, sd=math.sqrt(variance / more))
+            cuts = edges.distinct(edges.ladder(x, average.sd, 5) for x in np.ravel(truth).tolist())
+            shifts = np.expand_dims(truth, (-1, -2))
+        # Where the room for scatter runs out, the integrand has a kink or a jump.
+        with np.errstate(all="ignore"):
+            bend, slope = gain * pull**2 - now.kappa * pull / 2, gain * pull * gap
+            level = gain * gap**2 - now.scale
+            moves = (np.array([-1, 1]) * np.sqrt(slope**2 - bend * level) - slope) / bend
+        kinks = edges.points(now.mean, moves[np.isfinite(moves)])
+        cuts = edges.distinct([cuts, kinks[(kinks > cuts[0]) & (kinks < cuts[-1])]])
 
         def masses(mesh: Mesh) -> Array:
             moved = mesh.measured_from(now.mean)
-            lead = self._sign * (now.mean - self.threshold + moved * more / kappa)
-            scale = now.scale + now.kappa * more / kappa * moved**2 / 2
-            room = np.maximum(lead, 0) ** 2 * shape * kappa / max(bar, 1e-9) ** 2 - scale
-            room = np.maximum(room, 0)
+            lead = self._sign * (gap + moved * pull)
+            scale = now.scale + now.kappa * pull * moved**2 / 2
+            room = np.maximum(np.maximum(lead, 0) ** 2 * gain - scale, 0)
             if more == 1:
                 within = room > 0
             elif truth is None:
                 within = special.betainc((more - 1) / 2, now.shape + 0.5, room / (room + scale))
             else:
                 within = special.gammainc((more - 1) / 2, room / variance)
-            assert isinstance(average, Continuous)
-            return np.asarray(average.masses(mesh) * within)
+            heights = average.pdf(mesh.offsets, mesh.origins - shifts)
+            return np.asarray(heights * (mesh.weights * within))
 
-        return min(float(resolve(average.edges, masses)[1].sum()), 1.0)
+        return np.minimum(resolve(cuts, masses)[1].sum(axis=(-1, -2)), 1.0)
 
     @property
     def aim(self) -> str:

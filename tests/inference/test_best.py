@@ -130,3 +130,20 @@ def test_discrete_losses_at_a_large_offset():
     values = [2**40, 2**40 + 2**-10]
     losses = rank([Discrete(values, [2, 1]), Discrete(values, [1, 4])], 1).losses
     assert losses == pytest.approx([8 / 15 / 1024, 1 / 15 / 1024], rel=1e-9)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("family", [Beta, Gamma])
+def test_many_of_unlike_widths_against_quadrature(family, sign):
+    shapes = [(0.3, 2), (2.5, 9), (1, 4), (30, 110), (700, 2400), (12.5, 40), (3, 400)]
+    groups = [stats.beta(a, b) if family is Beta else stats.gamma(a, 0, 1 / b) for a, b in shapes]
+    x = np.linspace(0, 1, 20_001)[1:] ** 10 * (1 if family is Beta else 30)
+    worse = np.array([each.cdf(x) if sign > 0 else each.sf(x) for each in groups])
+    chances = [
+        integrate.simpson(each.pdf(x) * np.delete(worse, place, 0).prod(axis=0), x=x)
+        for place, each in enumerate(groups)
+    ]
+    best = integrate.simpson(1 - worse.prod(axis=0) if sign > 0 else worse.prod(axis=0), x=x)
+    ranking = rank([family(*each) for each in shapes], sign)
+    assert ranking.chances == pytest.approx(chances, abs=1e-7)
+    assert ranking.losses == pytest.approx([sign * (best - g.mean()) for g in groups], abs=1e-7)

@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from estimation.distributions import Continuous, Distribution
+from estimation.inference.comparison.rivals import log_of_none, product_of_others
+from estimation.inference.comparison.unbounded import WIDEST, UnboundedContest
+from estimation.inference.pooling.kinds import as_members
 from estimation.numerics import Array
 from estimation.numerics.edges import SLIVER, merged
 from estimation.numerics.mesh import Mesh, resolve, running
@@ -26,19 +29,16 @@ class Ranking(NamedTuple):
 
 def rank(posteriors: Sequence[Distribution], sign: int) -> Ranking | None:
     """Rank by the greatest `sign` · θ. None if the integral cannot be taken to full accuracy."""
-    spans = [_span(posterior, sign) for posterior in posteriors]
-    floor = max(low for low, _ in spans)
-    contenders = [index for index, (_, high) in enumerate(spans) if high >= floor]
+    try:
+        contenders, contest = _hold_contest(posteriors, sign)
+    except _TooIntricateError:
+        return None
     # Measured from the best of them, close means keep the digits in which they differ.
     origin = sign * max(sign * posterior.mean for posterior in posteriors)
     means = [sign * posterior.mean_from(origin) for posterior in posteriors]
     leader = max(contenders, key=means.__getitem__)
     shares, loss = {leader: 1.0}, 0.0
-    if len(contenders) > 1:
-        try:
-            contest = _Contest([posteriors[index] for index in contenders], sign)
-        except _TooIntricateError:
-            return None
+    if contest and len(contenders) > 1:
         shares = dict(zip(contenders, contest.chances.tolist(), strict=True))
         loss = contest.loss(contenders.index(leader))
     if not abs((total := sum(shares.values())) - 1) < 1e-7:
@@ -48,6 +48,21 @@ def rank(posteriors: Sequence[Distribution], sign: int) -> Ranking | None:
     losses = [loss + max(means[leader] - mean, 0) for mean in means]
     finite = all(map(math.isfinite, means))
     return Ranking(chances, losses if finite else None)
+
+
+def _hold_contest(
+    posteriors: Sequence[Distribution], sign: int
+) -> tuple[list[int], "UnboundedContest | _Contest | None"]:
+    """The positions of those that could be best, and the contest among them."""
+    members = as_members(posteriors)
+    if members and members.kind.width(members.a, members.b).max() < WIDEST:
+        contest = UnboundedContest(members, sign)
+        return contest.contenders, contest
+    spans = [_span(posterior, sign) for posterior in posteriors]
+    floor = max(low for low, _ in spans)
+    contenders = [index for index, (_, high) in enumerate(spans) if high >= floor]
+    rivals = [posteriors[index] for index in contenders]
+    return contenders, _Contest(rivals, sign) if len(rivals) > 1 else None
 
 
 def _span(posterior: Distribution, sign: int) -> tuple[float, float]:
@@ -154,7 +169,7 @@ class _Contest:
             to_come = np.cumsum(self._lumped[:, ::-1], axis=1)[:, -2::-2, None]
             parts = [better + to_come[rivals & self._smooth], to_come[rivals & ~self._smooth]]
         # Summed from the far end and in logs, so that a long tail keeps its small probabilities.
-        none_better = sum(np.log1p(-np.minimum(part, 1 - 1e-16)).sum(axis=0) for part in parts)
+        none_better = sum(map(log_of_none, parts))
         if self._smooth[chosen]:
             worse = self._worse[np.count_nonzero(self._smooth[:chosen])]
         else:
@@ -166,13 +181,3 @@ class _Contest:
                 edge = worst if index == chosen else best
                 total += abs(each.beyond(edge, edge - each.bulk[0], 1))
         return max(0.0, total)
-
-
-def product_of_others(factors: Array) -> Array:
-    """For each row, the product of all the other rows."""
-    if len(factors) == 2:
-        return factors[::-1]
-    products = np.ones_like(factors)
-    np.cumprod(factors[:-1], axis=0, out=products[1:])
-    products[:-1] *= np.cumprod(factors[:0:-1], axis=0)[::-1]
-    return products

@@ -13,7 +13,7 @@ from scipy import special
 from estimation.distributions import Continuous
 from estimation.distributions.base import LEVEL
 from estimation.distributions.indirect import Indirect, Sides
-from estimation.inference.comparison.ranking import product_of_others
+from estimation.inference.comparison.rivals import product_of_others
 from estimation.inference.pooling.grid import Nodes
 from estimation.inference.pooling.kind import Kind, Pair
 from estimation.numerics import Array, Interval, Numbers

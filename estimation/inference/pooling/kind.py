@@ -6,7 +6,7 @@ plus a constant, and a group's data add to `a` and `b`. Every function takes arr
 
 import math
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -121,3 +121,11 @@ class Kind(ABC):
         return (
             self.log_density(a, b, x) if np.isnan(areas).any() else a * first + b * second - areas
         )
+
+
+class Members(NamedTuple):
+    """Several distributions of one kind."""
+
+    kind: Kind
+    a: Array
+    b: Array

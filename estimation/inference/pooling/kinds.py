@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from estimation.distributions import Beta, Gamma, Normal
-from estimation.inference.pooling.kind import Kind, Pair
+from estimation.inference.pooling.kind import Kind, Members, Pair
 from estimation.numerics import Array, Numbers
 from estimation.numerics.special import LARGE_SHAPE, stirling_error
 
@@ -246,6 +246,18 @@ class Means(Kind):
 
 
 KINDS: dict[type, Any] = {Beta: Proportions, Gamma: Rates, Normal: Means}
+
+
+def as_members(distributions: Sequence[Any]) -> Members | None:
+    """The same distributions in arrays, if all are Betas or all are Gammas."""
+    families = set(map(type, distributions))
+    if families == {Beta}:
+        return Members(
+            Proportions([]), *np.array([(x.alpha, x.beta) for x in distributions], float).T
+        )
+    if families == {Gamma}:
+        return Members(Rates([]), *np.array([(x.shape, x.rate) for x in distributions], float).T)
+    return None
 
 
 def _if_modest(size: Numbers) -> Numbers:

@@ -200,3 +200,10 @@ def test_kept_curves_keep_their_groups_colours_and_none_is_dropped(tab, example,
     peaks = np.nan_to_num(heights) > 0
     assert len(tab.state.pinned) == len(tab.state.scenario.groups)
     assert np.count_nonzero(np.diff(peaks.astype(int), prepend=0) == 1) >= len(tab.state.pinned)
+
+
+def test_a_group_with_no_data_stands_last():
+    tab = opened(coins((10, 100), (0, 0), (14, 100)))
+    names = [node for node in tab.elements() if node[1].get("name", "").startswith("standings.")]
+    assert [tab.text(node) for node in names] == ["C", "A", "B"]
+    assert "(no data)" in tab.text()

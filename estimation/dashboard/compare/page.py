@@ -113,7 +113,7 @@ def _standings(bench: Bench, comparison: Comparison) -> Child:
     names, chosen = names_to_choose(bench, "standings"), chosen_group(bench)
     rows = [
         [
-            names[index],
+            [names[index], None if comparison.fits[index].data.size else " (no data)"],
             widgets.meter(chances[index], percent(chances[index]), f"best.{index}"),
             plain(losses[index], 3) if losses else MISSING,
         ]

@@ -81,11 +81,14 @@ class Comparison(Tabular):
 
     @cached_property
     def order(self) -> list[int]:
-        """The groups, from the most probably best to the least."""
-        chances, losses = self.prob_best, self.expected_loss
-        indices = range(len(self.fits))
+        """The groups, from the most probably best to the least; those with no data come last."""
+        unknown = [0.0] * len(self.fits)
+        # Groups with the same data differ by rounding, which should not shuffle them.
+        chances = [float(f"{chance:.10g}") for chance in self.prob_best or unknown]
+        losses = self.expected_loss or unknown
         return sorted(
-            indices, key=lambda i: (-chances[i] if chances else 0, losses[i] if losses else 0)
+            range(len(self.fits)),
+            key=lambda i: (not self.fits[i].data.size, -chances[i], losses[i]),
         )
 
     @cached_property
@@ -259,7 +262,7 @@ class Comparison(Tabular):
                 self.fits[i].name for i in self.order if top - self.prob_best[i] < LEVEL_WITHIN
             ]
             sentences = [verdicts.several_level(level, top)] if len(level) > 2 else sentences
-        if outcome not in (Outcome.WINNER, Outcome.CONTRADICTED):
+        if outcome not in (Outcome.WINNER, Outcome.CONTRADICTED, Outcome.NO_DATA):
             sentences += self._settling()
         if self._can_tie:
             sentences.append(verdicts.TIES_ARE_SHARED)

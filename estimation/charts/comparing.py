@@ -7,15 +7,15 @@ from dataclasses import replace
 import numpy as np
 
 from estimation.charts import parts
+from estimation.charts.crowd import crowd_panel
 from estimation.charts.forest import Row, forest
 from estimation.charts.frames import Frames, hull, padded, sample
-from estimation.charts.panel import CROWD, MOST_IN_COLOUR, Canvas, Panel, parameter_panel
+from estimation.charts.panel import MOST_IN_COLOUR, Canvas, parameter_panel
 from estimation.charts.parts import OTHER, POSTERIOR, PRIOR, Figure
 from estimation.distributions import Continuous
 from estimation.distributions.indirect import Indirect
 from estimation.inference.comparison.contrast import Ratio
 from estimation.inference.fit import Fit
-from estimation.inference.pooling.blend import Blend
 from estimation.numerics import Interval
 
 CHOSEN = parts.group_style(2)
@@ -25,9 +25,9 @@ _DASHES = ("solid", "dash", "dot", "dashdot")
 def overlay(fits: Sequence[Fit], canvas: Canvas, description: str, chosen: int = 0) -> Figure:
     """Every posterior. In a crowd of them, the `chosen` one stands out."""
     crowded, limits = len(fits) > MOST_IN_COLOUR, fits[0].data.limits()
-    blends = [each for fit in fits if isinstance(each := fit.marginal(), Blend)]
-    if crowded and blends:
-        panel = _pooled_crowd(blends, canvas, limits)
+    posteriors, kept = _densities(fits), _densities(canvas.pinned)
+    if crowded and len(posteriors) + len(kept) == len(fits) + len(canvas.pinned):
+        panel = crowd_panel(posteriors, kept, canvas, limits)
     else:
         panel = parameter_panel(fits, canvas, 0, limits, posteriors_only=True)
     if crowded and isinstance(posterior := fits[chosen].marginal(), Continuous):
@@ -46,8 +46,7 @@ def with_names(crowd: Figure, fits: Sequence[Fit], canvas: Canvas) -> Figure:
     """An `overlay` with the `picture` to save in its place, where no list names its curves."""
     if len(fits) <= MOST_IN_COLOUR:
         return crowd
-    layout, posteriors = crowd["layout"], [fit.marginal() for fit in fits]
-    curves = [each for each in posteriors if isinstance(each, Continuous)]
+    layout, curves = crowd["layout"], _densities(fits)
     if len(curves) == len(fits) <= MOST_IN_COLOUR * len(_DASHES):
         traces = []
         for place, name in enumerate(parts.told_apart([fit.name for fit in fits])):
@@ -64,13 +63,8 @@ def with_names(crowd: Figure, fits: Sequence[Fit], canvas: Canvas) -> Figure:
     return crowd | {"layout": layout | {"meta": layout["meta"] | {"picture": picture}}}
 
 
-def _pooled_crowd(blends: Sequence[Blend], canvas: Canvas, limits: Interval) -> Panel:
-    outlines = [each.outline() for each in dict.fromkeys(blends)]
-    frame = canvas.frames.around("x0", [(x[2], x[-3]) for x, _ in outlines], [], limits)
-    # The middle of each curve sets the height, as one can rise without end at an edge.
-    top = canvas.frames.top("y0", max(float(y[11:-11].max()) for _, y in outlines), 1.1)
-    x, y = parts.joined(outlines)
-    return Panel([parts.line(x, np.minimum(y, 3 * top), CROWD, "Posterior")], frame, top)
+def _densities(fits: Sequence[Fit]) -> list[Continuous]:
+    return [each for fit in fits if isinstance(each := fit.marginal(), Continuous)]
 
 
 def group_forest(fits: Sequence[Fit], canvas: Canvas) -> Figure:

@@ -1,11 +1,12 @@
 """Groups drawn toward each other, and the population that draws them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from estimation.charts import parts
 from estimation.charts.comparing import CHOSEN
+from estimation.charts.crowd import thinned
 from estimation.charts.frames import padded
 from estimation.charts.panel import CROWD, MOST_IN_COLOUR, Canvas
 from estimation.charts.parts import LIKELIHOOD, POSTERIOR, PRIOR, Figure, Style
@@ -38,18 +39,18 @@ def shrinkage(
     spans = [(min(starts + ends), max(starts + ends))]
     frame = canvas.frames.around("shrinkage", spans, [], fits[0].data.limits())
     named = {"text": [parts.literal(fits[place].name) for place in places], "hoverinfo": "x+text"}
-    threads = {place: ([start, end, shared], [2, 1, 0]) for place, start, end in known}
+    threads = {place: (start, end, shared) for place, start, end in known}
     size = 10 if len(fits) <= 20 else 7
     stressed = [threads[chosen]] if chosen in threads else []
     label, style = parts.literal(fits[chosen].name), _style_of(chosen, len(fits))
     if partial:
         between = [
-            parts.line(*parts.joined(threads.values()), _THREAD),
-            parts.line(*parts.joined(stressed), style, label),
+            parts.line(*_threaded(dict.fromkeys(threads.values())), _THREAD),
+            parts.line(*_threaded(stressed), style, label),
             parts.dots(ends, np.ones(len(known)), POSTERIOR, "MAP", size=size) | named,
         ]
     else:
-        between = [parts.dots([x[0] for x, _ in stressed], [2], style, label, size=20)]
+        between = [parts.dots([x[0] for x in stressed], [2], style, label, size=20)]
     return parts.figure(
         [
             *between,
@@ -68,6 +69,12 @@ def shrinkage(
     )
 
 
+def _threaded(threads: Collection[tuple[float, float, float]]) -> tuple[Array, Array]:
+    """One trace through each thread's three values, from the top row to the bottom."""
+    x = np.ravel([(*thread, np.nan) for thread in threads])
+    return x, np.tile([2, 1, 0, np.nan], len(threads))
+
+
 def paths(spreads: Array, means: Array, marked: Interval, chosen: int) -> Figure:
     """Each group's row of `means` against the spread, with a band or line where `marked`."""
     x, frame = np.log10(spreads), padded((float(means.min()), float(means.max())), 0.05)
@@ -78,10 +85,12 @@ def paths(spreads: Array, means: Array, marked: Interval, chosen: int) -> Figure
     else:
         band = [low, low, high, high], [*frame, *frame[::-1]]
         mark = parts.area(*band, PRIOR.colour, "Spreads that the data allow")
+    rows = np.array(list({row.tobytes(): row for row in means}.values()))
+    crowd = thinned(np.broadcast_to(x, rows.shape), rows, (x[0], x[-1]), frame)
     return parts.figure(
         [
             mark,
-            parts.line(*parts.joined((x, row) for row in means), CROWD, "Posterior mean"),
+            parts.line(*crowd, CROWD, "Posterior mean"),
             parts.line(x, means[chosen], _style_of(chosen, len(means))),
         ],
         "As the spread grows, the estimates part from one shared value and reach their own.",

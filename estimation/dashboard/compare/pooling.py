@@ -7,6 +7,7 @@ import numpy as np
 
 from estimation.analysis import PooledAnalysis, population_of
 from estimation.charts import pooling as charts
+from estimation.charts.crowd import POINTS
 from estimation.dashboard import widgets
 from estimation.dashboard.compare.group_list import MOST_LIVE, chosen_group
 from estimation.dashboard.editor.bench import Bench
@@ -100,7 +101,7 @@ def _pictures(bench: Bench, analysis: PooledAnalysis) -> Child:
 
 def _paths(bench: Bench, analysis: PooledAnalysis) -> Child:
     population, level = analysis.population, analysis.scenario.level
-    spreads, fixed = np.geomspace(*span_of(bench), 31), population.stated_spread
+    spreads, fixed = np.geomspace(*span_of(bench), POINTS), population.stated_spread
     key = population.groups, spreads.tolist()
     means = bench.screen.memo("paths", key, lambda: population.paths(spreads))
     marked = (fixed, fixed) if isinstance(fixed, float) else population.spread.equal_tailed(level)

@@ -16,7 +16,6 @@ from estimation.numerics.edges import SLIVER, Edges
 # Populations with a pole at the edge are never quite ruled out, so the density rises in a spike
 # there. One that holds less than this is no peak, and no piece of the HDI.
 _SPIKE = 0.01
-_OUTLINE = special.ndtr(np.sinh(np.linspace(-1.9, 1.9, 35)))
 
 
 class Blend(Continuous):
@@ -101,10 +100,10 @@ class Blend(Continuous):
         total = np.exp(np.maximum(terms - top[..., None], -600)).sum(axis=-1)
         return top + np.log(total) - self._kind.log_stretch(points)
 
-    def outline(self) -> tuple[Array, Array]:
-        """A few points of the density, for one curve among many."""
+    def outline(self, shares: Array) -> tuple[Array, Array]:
+        """Points of the density near these quantiles."""
         x, heights, below, _ = self.table
-        places = np.minimum(below.searchsorted(_OUTLINE), len(x) - 1)
+        places = below[:-1].searchsorted(shares)
         return self._value(x[places]), np.exp(heights[places])
 
     def slope(self, x: Numbers, origin: Numbers = 0.0) -> Numbers:

@@ -189,7 +189,7 @@ class Analysis(Tabular):
 class PooledAnalysis(Analysis):
     """An analysis whose groups share a `population`, with the centre and spread integrated out."""
 
-    _internal = ("population_sheet",)
+    _internal = ("population_sheet", "remarks")
 
     def __init__(self, scenario: Scenario, population: Population | None = None) -> None:
         self.population = population or population_of(scenario)
@@ -218,20 +218,26 @@ class PooledAnalysis(Analysis):
             notes.append(pooling.PRIOR_SET_ASIDE)
         return notes + [pooling.STANDARD_ERRORS] * scenario.model.has_unknown_variance
 
-    def _about_population(self) -> dict[str, Any]:
-        return self.population.to_dict(self.scenario.level) | {"notes": self.notes}
-
     def to_dict(self) -> dict[str, Any]:
-        result = super().to_dict() | self._about_population()
-        result["notes"].append(pooling.NO_EVIDENCE)
+        result = super().to_dict() | self.population.to_dict(self.scenario.level)
+        result["notes"] = [*self.notes, pooling.NO_EVIDENCE]
         return result
 
     @property
-    def population_sheet(self) -> Sheet:
+    def remarks(self) -> list[str]:
+        """What complete pooling would give, and the notes."""
         level, complete = self.scenario.level, self.population.complete
         together = {"median": complete.median, "equal_tailed": complete.equal_tailed(level)}
-        found = self._about_population() | {"complete": together}
-        return pooling.population_sheet(found, level, self.groups[0].data.limits())
+        return [pooling.complete(together, level), *self.notes]
+
+    @property
+    def population_sheet(self) -> Sheet:
+        level, meaning = (
+            self.scenario.level,
+            pooling.meaning_of_spread(self.groups[0].data.limits()),
+        )
+        found = self.population.to_dict(level)
+        return pooling.population_sheet(found, level, [meaning, *self.remarks])
 
     def _details(self) -> list[Sheet]:
         return [self.population_sheet, *super()._details()]

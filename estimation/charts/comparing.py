@@ -16,7 +16,7 @@ from estimation.distributions import Continuous
 from estimation.distributions.indirect import Indirect
 from estimation.inference.comparison.contrast import Ratio
 from estimation.inference.fit import Fit
-from estimation.numerics import Interval
+from estimation.numerics import Array, Interval
 
 CHOSEN = parts.group_style(2)
 _DASHES = ("solid", "dash", "dot", "dashdot")
@@ -107,10 +107,9 @@ def contrast_chart(
             parts.line(*parts.segments(zip(x, x, 0 * y, y, strict=True)), POSTERIOR, "Posterior")
         ]
     else:
-        fine = np.linspace(*padded(interval, 0.6), 80)
-        x = np.unique(
-            np.clip(np.r_[np.linspace(*frame, 50), fine, even - margin, even + margin], *frame)
-        )
+        fine, coarse = np.linspace(*padded(interval, 0.6), 80), np.linspace(*frame, 50)
+        coarse = coarse[(coarse < fine[0]) | (coarse > fine[-1])]
+        x = np.unique(np.concatenate([coarse, fine, (even - margin, even + margin)]).clip(*frame))
         y = contrast.sketch(x)
         gain = x - even if goal == "max" else even - x
         sides = {
@@ -120,8 +119,7 @@ def contrast_chart(
         }
         traces = [
             parts.area(
-                np.r_[x[side], x[side][-1:], x[side][:1]],
-                np.r_[y[side], 0, 0][: side.sum() + 2 * side.any()],
+                *beneath(x[side], y[side]),
                 colour,
                 name * bool(margin or name in ("Worse", "Better")),
                 opacity=0.4,
@@ -142,6 +140,12 @@ def contrast_chart(
         xaxis=parts.axis(frame, title, **ticks),
         yaxis=parts.bare_axis((0, top)),
     )
+
+
+def beneath(x: Array, y: Array) -> tuple[Array, Array]:
+    """The outline of the area under a curve."""
+    feet = np.concatenate([x[-1:], x[:1]])
+    return np.concatenate([x, feet]), np.concatenate([y, 0 * feet])
 
 
 def parameter_chart(fit: Fit, index: int, canvas: Canvas, description: str) -> Figure:

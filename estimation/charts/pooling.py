@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from estimation.charts import parts
-from estimation.charts.comparing import CHOSEN
+from estimation.charts.comparing import CHOSEN, beneath
 from estimation.charts.crowd import thinned
 from estimation.charts.frames import padded
 from estimation.charts.panel import CROWD, MOST_IN_COLOUR, Canvas
@@ -75,21 +75,14 @@ def _threaded(threads: Collection[tuple[float, float, float]]) -> tuple[Array, A
     return x, np.tile([2, 1, 0, np.nan], len(threads))
 
 
-def paths(spreads: Array, means: Array, marked: Interval, chosen: int) -> Figure:
-    """Each group's row of `means` against the spread, with a band or line where `marked`."""
+def paths(spreads: Array, means: Array, chosen: int) -> Figure:
+    """Each group's row of `means` against the spread."""
     x, frame = np.log10(spreads), padded((float(means.min()), float(means.max())), 0.05)
-    low, high = np.log10(np.clip(marked, spreads[0], spreads[-1]))
     decades = range(round(x[0]), round(x[-1]) + 1, 1 + round(x[-1] - x[0]) // 6)
-    if marked[0] == marked[1]:
-        mark = parts.line([low, low], frame, PRIOR._replace(dash="solid"), "The fixed spread")
-    else:
-        band = [low, low, high, high], [*frame, *frame[::-1]]
-        mark = parts.area(*band, PRIOR.colour, "Spreads that the data allow")
     rows = np.array(list({row.tobytes(): row for row in means}.values()))
     crowd = thinned(np.broadcast_to(x, rows.shape), rows, (x[0], x[-1]), frame)
     return parts.figure(
         [
-            mark,
             parts.line(*crowd, CROWD, "Posterior mean"),
             parts.line(x, means[chosen], _style_of(chosen, len(means))),
         ],
@@ -103,6 +96,18 @@ def paths(spreads: Array, means: Array, marked: Interval, chosen: int) -> Figure
         yaxis=parts.axis(frame, nticks=5),
         margin={"l": 72, "r": 20, "t": 6, "b": 44},
     )
+
+
+def with_spreads(figure: Figure, marked: Interval) -> Figure:
+    """A figure of `paths`, with a band or a line behind them where `marked`."""
+    across, frame = (figure["layout"][axis]["range"] for axis in ("xaxis", "yaxis"))
+    low, high = np.log10(np.clip(marked, 10 ** across[0], 10 ** across[1]))
+    if marked[0] == marked[1]:
+        mark = parts.line([low, low], frame, PRIOR._replace(dash="solid"), "The fixed spread")
+    else:
+        band = [low, low, high, high], [*frame, *frame[::-1]]
+        mark = parts.area(*band, PRIOR.colour, "Spreads that the data allow")
+    return figure | {"data": [mark, *figure["data"]]}
 
 
 def density(
@@ -126,7 +131,7 @@ def density(
     y, inside = curve.sketch(x), (x >= low) & (x <= high)
     top = canvas.frames.top(f"{name} top", float(y[x >= first].max()), 1.15)
     y = np.minimum(y, 2 * top)
-    shade = np.r_[x[inside], x[inside][::-1]], np.r_[y[inside], 0 * y[inside]]
+    shade = beneath(x[inside], y[inside])
     return parts.figure(
         [
             parts.shade(*shade, POSTERIOR.colour, f"{level_percent(level)} equal-tailed interval"),

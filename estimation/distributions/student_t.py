@@ -60,10 +60,14 @@ class StudentT(Family, Symmetric):
     def matching(cls, mean: float, sd: float) -> Self:
         return cls(4, mean, sd / math.sqrt(2))
 
+    @cached_property
+    def _log_peak(self) -> float:
+        df = self.df
+        return float(log_rising(df / 2, 0.5)) - 0.5 * math.log(math.pi * df) - math.log(self.scale)
+
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
         df = self.df
-        peak = log_rising(df / 2, 0.5) - 0.5 * math.log(math.pi * df) - math.log(self.scale)
-        return peak - (df + 1) / 2 * np.log1p(self._standardised(x, origin) ** 2 / df)
+        return self._log_peak - (df + 1) / 2 * np.log1p(self._standardised(x, origin) ** 2 / df)
 
     def _rise(self, x: Numbers, origin: Numbers, base: complex) -> Numbers:
         z, start, change = self._stride(x, origin, base)

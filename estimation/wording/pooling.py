@@ -81,13 +81,12 @@ def complete(found: Mapping[str, Any], level: float) -> str:
     )
 
 
-def population_sheet(result: Mapping[str, Any], level: float, limits: Interval) -> Sheet:
-    """`result` is the JSON of a pooled analysis, and under `complete` that of complete pooling."""
+def population_sheet(result: Mapping[str, Any], level: float, notes: list[str]) -> Sheet:
+    """`result` is the JSON of a population."""
     rows = [
         ["Centre", *figure(result["population"]["centre"])],
         ["Spread", *figure(result["population"]["spread"])],
         ["A new group", *figure(result["new_group"])],
     ]
     header = ["", "Median", f"{level_percent(level)} equal-tailed"]
-    notes = [meaning_of_spread(limits), complete(result["complete"], level), *result["notes"]]
     return Sheet("The population, under partial pooling", header, rows, notes)

@@ -4,8 +4,20 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from estimation import Beta, Discrete, Gamma, InputError, Mixture, Normal, StudentT, Uniform, fit
+from estimation import (
+    Beta,
+    Binomial,
+    Discrete,
+    Gamma,
+    InputError,
+    Mixture,
+    Normal,
+    StudentT,
+    Uniform,
+    fit,
+)
 from estimation.inference.comparison.contrast import Contrast
+from estimation.inference.comparison.groups import Comparison
 from support.brute import CASES
 
 
@@ -100,3 +112,13 @@ def test_many_values_at_once_and_the_hdi_of_a_ratio_of_gammas(shapes):
     [(low, high)] = lift.hdi(0.8)
     assert exact.cdf(high) - exact.cdf(low) == pytest.approx(0.8, abs=1e-8)
     assert exact.pdf(low) == pytest.approx(exact.pdf(high), rel=1e-6)
+
+
+@pytest.mark.parametrize("goal", ["max", "min"])
+def test_the_sides_of_two_groups_follow_their_order(goal):
+    # A uniform is below the density 2x two times in three.
+    fits = [fit(Binomial(count, count), Beta(1, 1), name=str(count)) for count in (0, 1)]
+    comparison = Comparison(fits, goal)
+    for measure in (comparison.difference, comparison.lift, comparison.odds_ratio):
+        assert measure(0, 1).sides() == pytest.approx((1 / 3, 0, 2 / 3))
+        assert measure(1, 0).sides() == pytest.approx((2 / 3, 0, 1 / 3))

@@ -8,6 +8,7 @@ import numpy as np
 from estimation.analysis import PooledAnalysis, population_of
 from estimation.charts import pooling as charts
 from estimation.charts.crowd import POINTS
+from estimation.charts.parts import Figure
 from estimation.dashboard import widgets
 from estimation.dashboard.compare.group_list import MOST_LIVE, chosen_group
 from estimation.dashboard.editor.bench import Bench
@@ -93,19 +94,21 @@ def _pictures(bench: Bench, analysis: PooledAnalysis) -> Child:
             ),
         ),
         element(".spread", element("p", pooling.BORROWING), borrow),
-        element(".notes", data_frozen=True)
-        if waits
-        else widgets.notes(analysis.population_sheet.notes[1:]),
+        element(".notes", data_frozen=True) if waits else widgets.notes(analysis.remarks),
     ]
 
 
 def _paths(bench: Bench, analysis: PooledAnalysis) -> Child:
     population, level = analysis.population, analysis.scenario.level
-    spreads, fixed = np.geomspace(*span_of(bench), POINTS), population.stated_spread
-    key = population.groups, spreads.tolist()
-    means = bench.screen.memo("paths", key, lambda: population.paths(spreads))
+    span, chosen, fixed = span_of(bench), chosen_group(bench), population.stated_spread
+
+    def draw() -> Figure:
+        spreads = np.geomspace(*span, POINTS)
+        return charts.paths(spreads, population.paths(spreads), chosen)
+
+    figure = bench.screen.memo("paths", (population.groups, span, chosen), draw)
     marked = (fixed, fixed) if isinstance(fixed, float) else population.spread.equal_tailed(level)
-    return widgets.chart(charts.paths(spreads, means, marked, chosen_group(bench)), 200)
+    return widgets.chart(charts.with_spreads(figure, marked), 200)
 
 
 def _to_explore(work: Work, analysis: PooledAnalysis) -> Visit | Work:

@@ -1,7 +1,7 @@
 """The posterior of the difference between two groups, of the relative lift, and of the ratio."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -28,9 +28,18 @@ class Contrast(Indirect):
     """`other` − `baseline`, or if `relative` then `other` / `baseline` − 1.
 
     A lift is taken given that the baseline is above 0, which must be all but certain.
+    `chances` are those of each being the greater, where they are already known.
     """
 
-    def __init__(self, baseline: Distribution, other: Distribution, *, relative: bool) -> None:
+    def __init__(
+        self,
+        baseline: Distribution,
+        other: Distribution,
+        *,
+        relative: bool,
+        chances: Sequence[float] | None = None,
+    ) -> None:
+        self._chances = None if relative and baseline.support[0] < 0 else chances
         baseline = _above_zero(baseline) if relative else baseline
         self.baseline, self.other, self.relative = baseline, other, relative
         self.listed = self._list_pairs()
@@ -254,10 +263,12 @@ class Contrast(Indirect):
         return others / bases - 1 if self.relative else others - bases
 
     def sides(self, margin: float = 0.0) -> Sides:
-        # At a margin of 0, draws that share a pole must be told apart, which ranking does.
-        if margin == 0 and not self.listed and (ranking := rank([self.baseline, self.other], 1)):
-            return Sides(ranking.chances[0], 0.0, ranking.chances[1])
-        return super().sides(margin)
+        if margin != 0 or self.listed:
+            return super().sides(margin)
+        # Draws that share a pole must be told apart, which ranking does.
+        if not self._chances and (ranking := rank([self.baseline, self.other], 1)):
+            self._chances = ranking.chances
+        return Sides(self._chances[0], 0.0, self._chances[1]) if self._chances else super().sides()
 
 
 class Ratio(Indirect):

@@ -127,7 +127,7 @@ class Comparison(Tabular):
 
     def _lift_in_odds(self, baseline: int, other: int) -> Indirect:
         odds = (transformed(self._posterior(index), Odds()) for index in (baseline, other))
-        return Contrast(*odds, relative=True)
+        return Contrast(*odds, relative=True, chances=self._greater(baseline))
 
     def plan(
         self, more: float, *, truth: Sequence[float] | None = None, power: float | None = None
@@ -169,7 +169,14 @@ class Comparison(Tabular):
         return odd_one_out(self.fits, ordinary, special)
 
     def _contrast(self, baseline: int, other: int, *, relative: bool) -> Indirect:
-        return Contrast(self._posterior(baseline), self._posterior(other), relative=relative)
+        pair = self._posterior(baseline), self._posterior(other)
+        return Contrast(*pair, relative=relative, chances=self._greater(baseline))
+
+    def _greater(self, first: int) -> list[float] | None:
+        """If there are only two groups, each one's chance of being the greater, `first` first."""
+        if len(self.fits) > 2 or not self.prob_best:
+            return None
+        return self.prob_best[:: -self._sign if first else self._sign]
 
     def _posterior(self, index: int) -> Distribution:
         if not (posterior := self.fits[index].marginal()):

@@ -102,7 +102,7 @@ class Blend(Continuous):
 
     def outline(self, shares: Array) -> tuple[Array, Array]:
         """Points of the density near these quantiles."""
-        x, heights, below, _ = self.table
+        x, heights, below = self.table
         places = below[:-1].searchsorted(shares)
         return self._value(x[places]), np.exp(heights[places])
 
@@ -146,7 +146,7 @@ class Blend(Continuous):
         return [*super().landmarks(), edges.points(self._value(inner))]
 
     def _quantiles(self, probabilities: Numbers) -> Numbers:
-        x, _, below, _ = self.table
+        x, _, below = self.table
         return self._value(np.interp(probabilities, below, x, -np.inf))
 
     def _quantile(self, probability: float) -> float:
@@ -155,7 +155,7 @@ class Blend(Continuous):
     @cached_property
     def _top(self) -> int:
         """The place of the mode in the table."""
-        _, heights, below, _ = self.table
+        _, heights, below = self.table
         if self.support[0] == -math.inf:
             return int(heights.argmax())
         first, last = below.searchsorted([_SPIKE, 1 - _SPIKE * (self.support[1] == 1)])
@@ -168,7 +168,7 @@ class Blend(Continuous):
 
     @cached_property
     def modes(self) -> tuple[float, ...]:
-        x, heights, *_ = self.table
+        x, heights, _ = self.table
         if (top := self._top) in (0, len(x) - 1):
             return (self.support[top > 0],)
         (x0, x1, x2), (y0, y1, y2) = (
@@ -182,7 +182,7 @@ class Blend(Continuous):
     def _hdi(self, level: float) -> list[Interval] | None:
         if level not in self._regions:
             start, height = self._shortest(level)
-            _, heights, below, _ = self.table
+            _, heights, below = self.table
             too_low = (below[1:] - below[:-1]) @ (heights[1:] < height)
             low, high = self._quantiles([start, start + level]).tolist()
             if self.support[0] == 0 == start:
@@ -195,7 +195,7 @@ class Blend(Continuous):
 
     def _shortest(self, level: float) -> tuple[float, float]:
         """The probability below the shortest interval, and the log density at its ends."""
-        x, heights, below, _ = self.table
+        x, heights, below = self.table
         count = int(below.searchsorted(1 - level))
         ends = np.interp(below[: count or 1] + level, below, x)
         gaps = heights[: count or 1] - np.interp(ends, x, heights)
@@ -216,7 +216,7 @@ class Blend(Continuous):
 
     def _pieces(self, level: float) -> list[Interval] | None:
         """The highest cells of the table, with what lies in the spikes beyond its ends."""
-        x, heights, below, _ = self.table
+        x, heights, below = self.table
         middles, masses = (heights[1:] + heights[:-1]) / 2, np.diff(below)
         order = middles.argsort()
         threshold = np.interp(1 - level, masses[order].cumsum() - masses[order] / 2, middles[order])

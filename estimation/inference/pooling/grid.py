@@ -54,9 +54,11 @@ class Grid:
         self.kind, self._prior = kind, spread if isinstance(spread, Continuous) else None
         sizes = kind.sizes()
         # Groups with the same data are worked out once.
-        data = np.column_stack([kind.a, kind.b, sizes])[sizes > 0]
-        distinct, self._repeats = np.unique(data, axis=0, return_counts=True)
-        self._a, self._b, self._sizes = distinct.T
+        data, known = kind.a + 1j * kind.b, sizes > 0
+        distinct, places, self._repeats = np.unique(
+            data[known], return_index=True, return_counts=True
+        )
+        self._a, self._b, self._sizes = distinct.real, distinct.imag, sizes[known][places]
         self._own = kind.peak(self._a + kind.pad[0], self._b + kind.pad[1])
         first, second = kind.statistics(self._own)
         self._at_own = float((self._a * first + self._b * second) @ self._repeats)

@@ -27,7 +27,6 @@ class Table(NamedTuple):
     x: Array
     heights: Array  # the log density of the parameter itself
     below: Array
-    width: float  # of its finest feature
 
 
 class Tabulation:
@@ -49,19 +48,21 @@ def _tabulate(kind: Kind, nodes: Nodes, a: Array, b: Array) -> list[Table]:
     coefficients = np.stack([a, b, logs + np.log(nodes.weights)], axis=-1)
     counts = _POINTS * np.clip(np.ceil((high - low) / step / _POINTS), 2, 32).astype(int)
     tables: dict[int, Table] = {}
+    cut = 0.8 * kind.span[1]
     for count in np.unique(counts):
         chosen = np.flatnonzero(counts == count)
         ends = middle[chosen, None], width[chosen, None], low[chosen, None], high[chosen, None]
         x, heights, below = _tables(kind, coefficients[chosen], *ends, count)
-        for row, index in enumerate(chosen.tolist()):
-            # Where a table stops short of a tail, what lies beyond is added.
+        # Where a table stops short of a tail, what lies beyond is added.
+        for row in np.flatnonzero(np.maximum(-x[:, 0], x[:, -1]) > cut):
             first, last = (
-                nodes.weights @ kind.below(a[index], b[index], end) if abs(end) > cut else share
+                nodes.weights @ kind.below(a[chosen[row]], b[chosen[row]], end)
+                if abs(end) > cut
+                else share
                 for end, share in ((x[row, 0], 0), (x[row, -1], 1))
-                for cut in [0.8 * kind.span[1]]
             )
-            share = first + (last - first) * below[row]
-            tables[index] = Table(x[row], heights[row], share, float(width[index]))
+            below[row] = first + (last - first) * below[row]
+        tables.update(zip(chosen.tolist(), map(Table, x, heights, below), strict=True))
     return [tables[index] for index in range(len(a))]
 
 

@@ -59,7 +59,7 @@ def scaled_curves(quantities: Sequence[Quantity], canvas: Canvas) -> Figure:
     for prior in priors:
         drawing.add(prior, PRIOR, "Prior", minor=True)
     for each in detailed:
-        _add_likelihood(drawing, each, frame, LIKELIHOOD._replace(width=2 if alone else 1.2))
+        _add_likelihood(drawing, each, frame, LIKELIHOOD._replace(width=2 if alone else 1))
     names = parts.told_apart([each.source.name for each in quantities])
     for place, each in enumerate(quantities):
         name = "Posterior" if alone else parts.literal(names[place])

@@ -22,7 +22,8 @@ MOST_IN_DETAIL = 3  # with more groups, only the posteriors are drawn
 MOST_IN_COLOUR = 6  # with more, they all share one colour
 _MOST_BARS = 40
 _WIDEST = 25  # a likelihood this many times wider would leave the posterior a sliver
-CROWD = POSTERIOR._replace(colour=parts.faded(POSTERIOR.colour, 0.55), width=1.2)
+# Browsers draw a line of one pixel four times as fast as a wider one.
+CROWD = POSTERIOR._replace(colour=parts.faded(POSTERIOR.colour, 0.65), width=1)
 
 
 @dataclass
@@ -100,7 +101,7 @@ def parameter_panel(
         if isinstance(prior, Continuous):
             drawing.add(prior, PRIOR, "Prior", minor=True)
     for likelihood in likelihoods:
-        style = LIKELIHOOD if alone else LIKELIHOOD._replace(width=1.2)
+        style = LIKELIHOOD if alone else LIKELIHOOD._replace(width=1)
         drawing.add(likelihood, style, "Likelihood, scaled to area 1", minor=True)
     names = [] if crowded else parts.told_apart([fit.name for fit in fits])
     for place, (fit, posterior) in enumerate(zip(fits, posteriors, strict=True)):

@@ -26,7 +26,8 @@ def lines_and_areas(shift):
             for row, style in enumerate((PRIOR, LIKELIHOOD, OTHER), 1)
         ),
     ]
-    return parts.figure(traces, "", xaxis=parts.axis((0, 10), "x"), yaxis=parts.axis((-4, 5)))
+    across = parts.axis((0, 10), f"a title that is moved by {shift}")
+    return parts.figure(traces, "", xaxis=across, yaxis=parts.axis((-4, 5)))
 
 
 def markers_and_labels(shift):
@@ -42,6 +43,7 @@ def markers_and_labels(shift):
         for row, vertical in enumerate(("top", "middle", "bottom"))
         for column, horizontal in enumerate(("left", "center", "right"))
     ]
+    entries.append((9, 0.5, "<b><0.1%</b>", "top left"))
     small = parts.labels([(0, 4.5, "\u2002small", "top right")]) | {"textfont": {"size": 11}}
     traces += [mixed, parts.labels(entries), small]
     return parts.figure(traces, "", xaxis=parts.axis((0, 10)), yaxis=parts.axis((-1, 5)))
@@ -130,6 +132,26 @@ def test_ticks_slide_with_their_values_until_plotly_chooses_new_ones(stage):
     stage.page.evaluate("later()")
     assert ticks().all_text_contents() == ["0", "2", "4", "6", "8", "10"]
     assert centre(ticks().nth(2)) == pytest.approx(centre(stage.page.locator(".marker")), abs=1)
+
+
+def test_a_title_that_returns_to_its_first_words_shows_them_at_rest(stage):
+    for shift, dragging in ((0, False), (0.5, True), (0, False)):
+        stage.chart(lines_and_areas(shift), dragging=dragging)
+        assert stage.page.locator(".xtitle").text_content() == f"a title that is moved by {shift}"
+
+
+def test_a_thinned_curve_keeps_its_spikes_and_its_turns_back(stage):
+    x = np.r_[np.linspace(0, 9, 1000), 5, 5]
+    y = np.zeros_like(x)
+    y[[127, 128, 700, -1]] = 1, -1, 0.5, 0.7
+    axes = {"xaxis": parts.axis((-1, 10)), "yaxis": parts.axis((-2, 2))}
+    figure = parts.figure([parts.line(x, y, POSTERIOR)], "", **axes)
+    stage.chart(figure)
+    at_rest = stage.picture()
+    stage.chart(figure | {"data": []}, dragging=True)
+    stage.chart(figure, dragging=True)
+    assert stage.page.locator("path.curve").get_attribute("d").count("L") < 30
+    assert strays(stage.picture(), at_rest) < 10
 
 
 def test_plotly_draws_what_the_painter_does_not_know(stage):

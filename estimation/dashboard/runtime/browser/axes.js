@@ -8,14 +8,13 @@ export function scalesOf(canvas, layout) {
   const scales = {};
   for (const name of axisNames(layout)) {
     const drawn = canvas._fullLayout[name];
-    if (drawn) scales[name.replace("axis", "")] = scale(drawn, layout[name].range ?? drawn.range);
+    if (drawn) scales[name.replace("axis", "")] = scale(drawn, layout[name].range ?? drawn.range, drawn.type === "log");
   }
   return scales;
 }
 
-function scale({ _id: id, _offset: offset, _length: length, type }, range) {
+function scale({ _id: id, _offset: offset, _length: length }, range, isLog = false) {
   const [start, end] = id[0] === "y" ? [range[1], range[0]] : range;
-  const isLog = type === "log";
   return {
     offset,
     length,
@@ -34,9 +33,7 @@ export function slideTicks(canvas, layout) {
   for (const name of axisNames(layout)) {
     const drawn = canvas._fullLayout[name];
     if (!drawn || !(drawn.showgrid || drawn.showticklabels)) continue;
-    const [then, now] = [drawn.range, layout[name].range ?? drawn.range].map((range) =>
-      scale({ ...drawn, type: "linear" }, range),
-    );
+    const [then, now] = [drawn.range, layout[name].range ?? drawn.range].map((range) => scale(drawn, range));
     const moved = (value) => now.toPixel(value) - then.toPixel(value);
     const share = Math.max(...drawn.range.map((end) => Math.abs(moved(end)))) / now.length;
     if (!share && !canvas.slid?.[name]) continue;
@@ -50,4 +47,15 @@ export function slideTicks(canvas, layout) {
     }
   }
   return furthest;
+}
+
+export const isPlain = (title) => /^[^<&]+$/.test(title.text);
+
+// Rewords the titles that Plotly drew, which is all that plain ones need.
+export function retitle(canvas, layout) {
+  for (const name of axisNames(layout)) {
+    const { title } = layout[name];
+    const drawn = title && isPlain(title) && canvas.getElementsByClassName(name.replace("axis", "") + "title")[0];
+    if (drawn && drawn.textContent !== title.text) drawn.textContent = title.text;
+  }
 }

@@ -1,11 +1,11 @@
 // Draws Python's figures in the page's own type and ink: at rest with Plotly, and during a drag
 // with the painter, on Plotly's axes.
-import { axisNames, scalesOf, slideTicks } from "./axes.js";
+import { axisNames, isPlain, retitle, scalesOf, slideTicks } from "./axes.js";
 import { canPaint, paint } from "./painter.js";
-import { patch } from "./patch.js";
+import { isSame, patch } from "./patch.js";
 
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
-const TICK_PAUSE = 250; // milliseconds for which ticks only slide, before Plotly chooses new ones
+const TICK_PAUSE = 250; // milliseconds for which sliding ticks must rest, before Plotly chooses new ones
 let lastId = 0;
 
 const resizes = new ResizeObserver((entries) => {
@@ -36,8 +36,8 @@ export function drawChart(node, figure, dragging) {
   if (!node.size || (node.unseen && dragging)) return;
   if (!dragging || !node.look) node.look = lookOf(node);
   const { meta, ...layout } = { ...figure.layout, ...node.size, font: node.look.font, showlegend: false };
-  const wanted = JSON.stringify([layout, figure.data, node.look.weight]);
-  if (wanted === node.shown && (dragging || !node.painted)) return;
+  const wanted = [layout, figure.data, node.look.weight];
+  if (isSame(wanted, node.shown) && (dragging || !node.painted)) return;
   node.shown = wanted;
   clearTimeout(node.tickTimer);
   const framed = axisNames(layout).every((name) => layout[name].range);
@@ -69,15 +69,17 @@ function plot(node, data, layout) {
   });
   Plotly.react(node.canvas, traces, ownLayout, CONFIG);
   slideTicks(node.canvas, layout);
-  node.plotted = { at: performance.now(), frame: frameOf(data, layout) };
+  retitle(node.canvas, layout);
+  node.plotted = frameOf(data, layout);
 }
 
 const panelsOf = (data) => [...new Set(data.map(({ xaxis = "x", yaxis = "y" }) => `${xaxis} ${yaxis}`))].sort();
 
-// All that Plotly must draw again if it changes. Ticks can slide; shapes and annotations cannot.
+// All that Plotly must draw again if it changes. Ticks can slide, and plain titles be reworded.
 function frameOf(data, layout) {
   const slides = !layout.shapes && !layout.annotations;
-  return JSON.stringify([panelsOf(data), layout], (key, value) => (key === "range" && slides ? 0 : value));
+  const follows = (key, value) => (key === "range" && slides) || (key === "title" && isPlain(value));
+  return JSON.stringify([panelsOf(data), layout], (key, value) => (follows(key, value) ? 0 : value));
 }
 
 function paintOnAxes(node, data, layout) {
@@ -89,11 +91,12 @@ function paintOnAxes(node, data, layout) {
     plot(node, blanks, layout);
   }
 
-  if (node.plotted?.frame !== frameOf(data, layout)) plotAxes();
+  if (node.plotted !== frameOf(data, layout)) plotAxes();
+  retitle(node.canvas, layout);
   const moved = slideTicks(node.canvas, layout);
   // Further than this, the old ticks would crowd together or all have left.
   if (moved > 0.5) plotAxes();
-  else if (moved) node.tickTimer = setTimeout(plotAxes, node.plotted.at + TICK_PAUSE - performance.now());
+  else if (moved) node.tickTimer = setTimeout(plotAxes, TICK_PAUSE);
   const layers = paint(data, scalesOf(node.canvas, layout), node.look);
   patch(node.overlay, [["svg", { ...node.size, style: "display: block" }, layers]]);
 }

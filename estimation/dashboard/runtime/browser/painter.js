@@ -1,6 +1,7 @@
 // Describes a figure's traces as SVG, just as Plotly would draw them, in a fraction of its time.
 // It knows the kinds of trace in charts/parts.py, and leaves any other figure to Plotly.
-import { DASHES, HATCHES, MARKERS, round } from "./shapes.js";
+import { isSame } from "./patch.js";
+import { DASHES, HATCHES, MARKERS, outlines, round } from "./shapes.js";
 
 const KNOWN = {
   trace: "type mode x y xaxis yaxis line fill fillcolor marker text textposition textfont width opacity cliponaxis",
@@ -28,24 +29,29 @@ export function canPaint({ type, line, marker, textfont, fill, mode = "", ...tra
     all(marker?.pattern?.shape, (shape) => shape in HATCHES) &&
     all(marker?.color, (colour) => typeof colour === "string") &&
     all(marker?.size, () => typeof marker.size === "number") &&
-    (!mode.includes("text") || all(trace.text, (text) => !/<(?!\/?[bi]>|br>)/.test(text)))
+    (!mode.includes("text") || all(trace.text, (text) => !/<(?!\/?[bi]>|br>)\/?[a-z]/i.test(text)))
   );
 }
 
 // `scales` has each axis by its id, such as "y2". `id` is unique to the chart.
 export function paint(traces, scales, { id, weight, font }) {
+  const layers = [];
   const ordered = ["bar", "scatter"].flatMap((type) => traces.filter((trace) => trace.type === type));
-  return ordered.flatMap((trace, place) => {
+  ordered.forEach((trace, place) => {
     const across = scales[trace.xaxis ?? "x"];
     const up = scales[trace.yaxis ?? "y"];
-    const box = { x: across.offset, y: up.offset, width: across.length, height: up.length };
-    const layer = (children, overflow = "hidden") =>
-      ["svg", { ...box, style: `overflow: ${overflow}; opacity: ${trace.opacity ?? 1}` }, children];
-    if (trace.type === "bar") return [layer(bars(trace, across, up, `${id}-${place}`))];
+    // Each layer costs the browser time, so neighbouring traces share one where they can.
+    function add(children, overflow = "hidden") {
+      const style = `overflow: ${overflow}; opacity: ${trace.opacity ?? 1}`;
+      const [, last, earlier] = layers.at(-1) ?? [];
+      const box = { x: across.offset, y: up.offset, width: across.length, height: up.length, style };
+      if (!trace.opacity && isSame(last, box)) for (const child of children) earlier.push(child);
+      else layers.push(["svg", box, children]);
+    }
+    if (trace.type === "bar") return add(bars(trace, across, up, `${id}-${place}`));
 
     const [xs, ys] = [pixels(trace.x, across), pixels(trace.y, up)];
-    const layers = [];
-    if (trace.fill || trace.mode.includes("lines")) layers.push(layer(strokes(trace, xs, ys, weight)));
+    if (trace.fill || trace.mode.includes("lines")) add(strokes(trace, xs, ys, weight));
     if (/markers|text/.test(trace.mode)) {
       // A point that is not cut off at the edge is left out once its centre has crossed it.
       const whole = trace.cliponaxis === false;
@@ -53,10 +59,10 @@ export function paint(traces, scales, { id, weight, font }) {
       const shown = [...xs.keys()].filter((i) => within(xs[i], across) && within(ys[i], up));
       const marks = trace.mode.includes("markers") ? markers(trace.marker, xs, ys, shown) : [];
       const labels = trace.mode.includes("text") ? shown.map((i) => label(trace, i, xs[i], ys[i], font)) : [];
-      layers.push(layer([...marks, ...labels], whole ? "visible" : "hidden"));
+      add([...marks, ...labels], whole ? "visible" : "hidden");
     }
-    return layers;
   });
+  return layers;
 }
 
 function numbers(array) {
@@ -69,19 +75,19 @@ function numbers(array) {
 
 const pixel = (value, scale) =>
   Number.isFinite(value) ? round(Math.max(-FAR, Math.min(scale.toPixel(value), FAR))) : NaN;
-const pixels = (array, scale) => numbers(array).map((value) => pixel(value, scale));
+function pixels(array, scale) {
+  const values = numbers(array);
+  const placed = new Float64Array(values.length);
+  for (let i = 0; i < values.length; i++) placed[i] = pixel(values[i], scale);
+  return placed;
+}
+
 const own = (setting, i) => (typeof setting === "object" ? setting[i] : setting);
 // Translucent pieces darken where they overlap, but only if each is a path of its own.
 const isTranslucent = (colour) => colour.startsWith("rgba");
 
 function strokes({ mode, line, fill, fillcolor }, xs, ys, weight) {
-  const pieces = [""];
-  for (let i = 0; i < xs.length; i++) {
-    const last = pieces.length - 1;
-    if (!Number.isNaN(xs[i] + ys[i])) pieces[last] += `${pieces[last] ? "L" : "M"}${xs[i]},${ys[i]}`;
-    else if (pieces[last]) pieces.push("");
-  }
-  if (!pieces.at(-1)) pieces.pop();
+  const pieces = outlines(xs, ys);
   const paths = [];
   if (fill) paths.push(["path", { class: "area", fill: fillcolor, d: pieces.map((d) => `${d}Z`).join("") }]);
   if (!mode.includes("lines")) return paths;

@@ -121,7 +121,7 @@ class Panel {
     for (const event of answered) if (effects.has(event.number)) this.carryOut(effects.get(event.number), event);
     this.send();
     // The last word is drawn at once. In a stream of replies, only the newest of each frame is.
-    if (this.pending.length) requestAnimationFrame(() => this.draw());
+    if (this.pending.length || reply.dragging) requestAnimationFrame(() => this.draw());
     else this.draw();
   }
 

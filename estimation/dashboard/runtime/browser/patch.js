@@ -7,10 +7,8 @@ export function patch(parent, children, hooks = {}) {
   let node = parent.firstChild;
   for (const child of children) {
     const isText = typeof child === "string";
-    const identity = isText ? undefined : `${child[0]} ${child[1].name} ${"figure" in child[1]}`;
-    if (!node || node.identity !== identity) {
+    if (!node || !(isText ? !node.described : isAlike(node.described, child))) {
       const fresh = isText ? new Text() : create(child[0], parent);
-      fresh.identity = identity;
       if (node) hooks.erase?.(node);
       node ? node.replaceWith(fresh) : parent.append(fresh);
       node = fresh;
@@ -32,17 +30,31 @@ function create(tag, parent) {
   return drawn ? document.createElementNS(SVG, tag) : document.createElement(tag);
 }
 
-function patchElement(node, [, { value, figure, ...attributes }, children = []], hooks) {
-  const before = node.described ?? {};
+const isAlike = (before, now) =>
+  before?.[0] === now[0] && before[1].name === now[1].name && !before[1].figure === !now[1].figure;
+
+function patchElement(node, description, hooks) {
+  const [tag, attributes, children = []] = description;
+  const { value, figure } = attributes;
+  const before = node.described?.[1] ?? {};
   for (const name in before) if (!(name in attributes)) node.removeAttribute(name);
   for (const name in attributes) {
     const setting = attributes[name];
-    if (before[name] !== setting) node.setAttribute(name, setting === true ? "" : setting);
+    if (before[name] !== setting && name !== "value" && name !== "figure")
+      node.setAttribute(name, setting === true ? "" : setting);
   }
-  node.described = attributes;
+  node.described = description;
   if (figure) hooks.figure(node, figure);
   else if (!attributes["data-frozen"]) patch(node, children, hooks);
-  if (value !== undefined && node.value !== String(value) && !hooks.isHeld(node)) node.value = value;
+  if (value === undefined) return;
   // An option's value falls back on its text, so it needs the attribute even when they are equal.
-  if (node.tagName === "OPTION" && !node.hasAttribute("value")) node.value = value;
+  if (tag === "option" ? before.value !== value : node.value !== String(value) && !hooks.isHeld(node)) node.value = value;
+}
+
+// Whether two values from JSON are equal throughout.
+export function isSame(one, other) {
+  if (one === other) return true;
+  if (!one || !other || typeof one !== "object" || typeof other !== "object") return false;
+  const keys = Object.keys(one);
+  return keys.length === Object.keys(other).length && keys.every((key) => isSame(one[key], other[key]));
 }

@@ -1,4 +1,4 @@
-// The outlines of Plotly's markers, dashes and hatches, for the painter.
+// The outlines of Plotly's curves, markers, dashes and hatches, for the painter.
 const polygon = (...corners) => (x, y, r) =>
   `M${corners.map(([a, b]) => `${round(x + a * r)},${round(y + b * r)}`).join("L")}Z`;
 const turned = (count, corners, start = 0) =>
@@ -10,7 +10,36 @@ const turned = (count, corners, start = 0) =>
   );
 const ARM = [[-0.4, -1.2], [0.4, -1.2], [0.4, -0.4]];
 
+const UNSEEN = 0.15; // pixels
+const STRETCH = 128; // points thinned at a time, as a jagged line takes the square of their number
+
 export const round = (pixels) => Math.round(100 * pixels) / 100;
+
+// A path for each run of points between gaps. Drawing a line costs by the point, so those that
+// would not move it by a visible part of a pixel are left out (Douglas and Peucker's method).
+export function outlines(xs, ys) {
+  function onward(first, last) {
+    const [across, up] = [xs[last] - xs[first], ys[last] - ys[first]];
+    const length = across * across + up * up || 1;
+    let [furthest, most] = [0, UNSEEN ** 2];
+    for (let i = first + 1; i < last; i++) {
+      const [x, y] = [xs[i] - xs[first], ys[i] - ys[first]];
+      const along = Math.max(0, Math.min((x * across + y * up) / length, 1));
+      const distance = (x - along * across) ** 2 + (y - along * up) ** 2;
+      if (distance > most) (furthest = i), (most = distance);
+    }
+    return furthest ? onward(first, furthest) + onward(furthest, last) : `L${xs[last]},${ys[last]}`;
+  }
+
+  const paths = [];
+  for (let first = 0, end = 0; end < xs.length; first = ++end) {
+    while (end < xs.length && !Number.isNaN(xs[end] + ys[end])) end++;
+    let path = `M${xs[first]},${ys[first]}`;
+    for (let at = first; at < end - 1; at += STRETCH) path += onward(at, Math.min(at + STRETCH, end - 1));
+    if (end > first) paths.push(path);
+  }
+  return paths;
+}
 
 // Each gives a path from a centre and a radius.
 export const MARKERS = {

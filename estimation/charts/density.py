@@ -57,7 +57,7 @@ class Plane:
         heights = density.contour_heights(self.columns, SHARES)
         contours: Any = contourpy.contour_generator(*grid)
         lines = [parts.joined(ring.T for ring in contours.lines(each)) for each in heights]
-        return Contours(lines, _above(*grid, heights[-1]))
+        return Contours(lines, _above(contours, heights[-1]))
 
     @cached_property
     def histogram(self) -> tuple[Array, Array]:
@@ -123,9 +123,9 @@ def _outline(shape: Outline, style: Style, name: str, *, inner: bool = True) -> 
     return parts.line(x, y, style, name)
 
 
-def _above(x: Array, y: Array, heights: Array, floor: float) -> tuple[Array, Array]:
-    """The outline of where `heights` pass `floor`."""
-    polygons: Any = contourpy.contour_generator(x, y, heights).filled(floor, math.inf)
+def _above(contours: contourpy.ContourGenerator, floor: float) -> tuple[Array, Array]:
+    """The outline of where the heights pass `floor`."""
+    polygons: Any = contours.filled(floor, math.inf)
     rings: Any = (
         ring.T
         for points, starts in zip(*polygons, strict=True)
@@ -186,7 +186,7 @@ def _groups(plane: Plane, codes: Any, names: Sequence[str], top: float = 0) -> l
     for code, name in enumerate(names):
         groups.setdefault((parts.group_style(code), parts.literal(name)), []).append(code)
     return [
-        plane.dots(rows[np.isin(codes, members)], style, name, 7, top)
+        plane.dots(rows[(codes[:, None] == members).any(axis=1)], style, name, 7, top)
         for (style, name), members in groups.items()
     ]
 
@@ -215,12 +215,12 @@ def classes_chart(
     for code in range(len(classes)):
         style, x, lead = parts.group_style(code), regions.axes[0], leads[..., code]
         if plane.flat:
-            region = _above(x, np.array([0.0, 1.0]), np.array([lead, lead]), 0)
+            contours = contourpy.contour_generator(x, [0, 1], [lead, lead])
             traces.append(parts.line(x, regions.probabilities[:, code], style))
         else:
-            region = _above(x, regions.axes[1], lead, 0)
+            contours = contourpy.contour_generator(x, regions.axes[1], lead)
         meaning = "where the class of that colour is the most probable"
-        traces.append(parts.shade(*region, style.colour, meaning, opacity=0.14))
+        traces.append(parts.shade(*_above(contours, 0), style.colour, meaning, opacity=0.14))
     traces += _groups(plane, codes, classes, top=1)
     return plane.figure(traces, description, chances=True)
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import special
 
 from estimation.density import checks, frames
 from estimation.density.columns import Column, Columns, described
@@ -17,6 +16,7 @@ from estimation.density.folds import drawn, folds
 from estimation.density.frames import Points
 from estimation.density.holes import nonempty
 from estimation.density.imputation import fill
+from estimation.density.kernels import on_lattice
 from estimation.density.labels import UNLABELLED, codes_of, read_labels
 from estimation.density.progress import Progress, silent, step
 from estimation.density.results import Imputation, Regions, Validation
@@ -117,7 +117,7 @@ class Classifier:
             raise InputError("Decision regions are drawn over one column or two.")
         axes, crossings = self._columns.choose(columns).lattice(size, spans)
         marginals = [shape.marginal(self._columns.places(columns)) for shape in self._shapes]
-        flat = _posterior(marginals, self.priors, crossings)
+        flat = _posterior([on_lattice(each, crossings) for each in marginals], self.priors)
         probabilities = flat.reshape(*map(len, axes), len(self.classes))
         return Regions(axes, probabilities, probabilities.argmax(axis=-1))
 
@@ -126,8 +126,9 @@ class Classifier:
         self._folds[:] = self._folds or list(self._refits(progress))
         confusion = np.zeros((len(self.classes),) * 2, dtype=np.intp)
         for held, present, priors, refits in self._folds:
-            shapes = [refit.shape(self.settings) for refit in refits]
-            winners = _posterior(shapes, priors, self._sample.rows[held]).argmax(axis=1)
+            rows = self._sample.rows[held]
+            heights = [refit.shape(self.settings).logpdf(rows) for refit in refits]
+            winners = _posterior(heights, priors).argmax(axis=1)
             np.add.at(confusion, (self._codes[held], present[winners]), 1)
         progress(1)
         tested = int(confusion.sum())
@@ -148,7 +149,8 @@ class Classifier:
         rows = self._columns.standardise(self._columns.rows(points))
         result = np.empty((len(rows), len(self.classes)))
         for batch in batches(len(rows), 1):
-            result[batch] = _posterior(self._shapes, self.priors, rows[batch])
+            heights = [shape.logpdf(rows[batch]) for shape in self._shapes]
+            result[batch] = _posterior(heights, self.priors)
             progress(batch.stop / len(rows))
         return result
 
@@ -205,6 +207,8 @@ def _by_class(whole: Sample, codes: Indices) -> Iterator[Subsample]:
     return (Subsample(rows, whole, lender) for rows in groups)
 
 
-def _posterior(shapes: Sequence[Shape], priors: Array, rows: Array) -> Array:
-    joint = np.column_stack([shape.logpdf(rows) for shape in shapes]) + np.log(priors)
-    return np.asarray(special.softmax(joint, axis=1))
+def _posterior(heights: Sequence[Array], priors: Array) -> Array:
+    """A column for each class, from its log density at the rows."""
+    joint = np.array(heights) + np.log(priors)[:, None]
+    joint = np.exp(joint - joint.max(axis=0))
+    return np.asarray((joint / joint.sum(axis=0)).T)

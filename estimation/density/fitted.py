@@ -20,7 +20,7 @@ from estimation.density.frames import Points
 from estimation.density.gaussians import Gaussians
 from estimation.density.holes import nonempty
 from estimation.density.imputation import fill
-from estimation.density.kernels import Kernels
+from estimation.density.kernels import Kernels, on_lattice
 from estimation.density.outliers import Strangeness
 from estimation.density.progress import Progress, silent, stage
 from estimation.density.quantization import MOST_CENTERS, centers_of, quantize
@@ -31,6 +31,7 @@ from estimation.errors import InputError
 from estimation.numerics import Array, Interval
 
 _DRAWS = 1500
+_EVEN_DRAWS = 600  # which place a contour at least as well
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +121,11 @@ class Density:
         marginal = self._shape.marginal(self._columns.places(columns))
         if not isinstance(marginal, Gaussians | Kernels) or len(scale) != 2:
             raise InputError("Contours need two columns.")
-        heights = marginal.logpdf(marginal.draw(_DRAWS, np.random.default_rng(0)))
+        heights = marginal.logpdf(
+            marginal.spread_evenly(_EVEN_DRAWS)
+            if isinstance(marginal, Kernels)
+            else marginal.draw(_DRAWS, np.random.default_rng(0))
+        )
         tails = [1 - checks.within("A share", share, 0, 1) for share in shares]
         return np.asarray(np.exp(np.quantile(heights, tails) - np.log(scale).sum()))
 
@@ -178,7 +183,7 @@ class Density:
     ) -> tuple[list[Array], Array]:
         chosen = self._columns.choose(columns)
         axes, crossings = chosen.lattice(size, spans)
-        logpdf = self._shape.marginal(self._columns.places(columns)).logpdf(crossings)
+        logpdf = on_lattice(self._shape.marginal(self._columns.places(columns)), crossings)
         return axes, np.exp(logpdf - np.log(chosen.scale).sum())
 
     def _imputation(self, points: Points, level: float | None, progress: Progress) -> Imputation:

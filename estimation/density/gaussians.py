@@ -35,12 +35,12 @@ class Gaussians:
         return np.asarray(self.counts / self.counts.sum())
 
     @cached_property
-    def _whitening(self) -> Array:
+    def whitening(self) -> Array:
         return np.asarray(np.linalg.inv(np.linalg.cholesky(self.covariances)), dtype=float)
 
     @cached_property
     def _log_peaks(self) -> Array:
-        logs = np.log(self._whitening.diagonal(axis1=1, axis2=2)) - LOG_TAU / 2
+        logs = np.log(self.whitening.diagonal(axis1=1, axis2=2)) - LOG_TAU / 2
         return np.asarray(logs.sum(axis=1, keepdims=True))
 
     def complete(self, block: Block) -> Completed:
@@ -49,7 +49,7 @@ class Gaussians:
         uncertainty: Array = np.empty((len(self.counts), 1, 0, 0))
         if block.holes:
             # In terms of the precision matrix, only its part among the holes needs inverting.
-            precisions = self._whitening.mT @ self._whitening
+            precisions = self.whitening.mT @ self.whitening
             among = precisions[:, block.patterns[:, :, None], block.patterns[:, None, :]]
             # Through its root: across collinear columns, a plain inverse is too rough for EM.
             root = np.asarray(np.linalg.inv(np.linalg.cholesky(among)), dtype=float)
@@ -62,7 +62,7 @@ class Gaussians:
             roots = root[:, block.pattern]
             halfway = np.einsum("krab,krb->kra", roots, pulls)
             offsets[:, columns, rows] = -np.einsum("krba,krb->kra", roots, halfway)
-        whitened = self._whitening @ offsets
+        whitened = self.whitening @ offsets
         distances = np.einsum("kdr,kdr->kr", whitened, whitened)
         terms = np.log(self.weights)[:, None] + log_peaks - distances / 2
         logpdf = log_sum(terms, axis=0)

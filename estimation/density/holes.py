@@ -36,7 +36,11 @@ def blocks(rows: Array) -> Iterator[Block]:
 
 def by_pattern(rows: Array) -> Iterator[tuple[Indices, Indices, Indices]]:
     """For each pattern of holes: its rows, the columns that they have and those they lack."""
-    masks, pattern = _distinct(np.isnan(rows))
+    missing = np.isnan(rows)
+    if len(rows) and not missing.any():
+        yield np.arange(len(rows)), np.arange(rows.shape[1]), np.arange(0)
+        return
+    masks, pattern = _distinct(missing)
     groups = np.split(np.argsort(pattern, kind="stable"), np.cumsum(np.bincount(pattern)))
     for mask, group in zip(masks, groups, strict=False):
         yield group, np.flatnonzero(~mask), np.flatnonzero(mask)

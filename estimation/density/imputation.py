@@ -6,7 +6,7 @@ from scipy import special
 from estimation.density.holes import nonempty
 from estimation.density.progress import Progress
 from estimation.density.sample import Sample
-from estimation.density.shape import LOG_TAU, Conditional, Shape
+from estimation.density.shape import Conditional, Shape
 from estimation.numerics import Array
 
 _MOST_STEPS = 60
@@ -40,28 +40,36 @@ def _interval(cells: Conditional, mean: Array, level: float) -> tuple[Array, Arr
     # Each Student's t is replaced by the normal that has the same interval, which is far quicker.
     sds = cells.scales * special.stdtrit(cells.freedom, tail) / special.ndtri(tail)
     offsets = cells.means - mean[:, None]
-    low, high = (_quantile(cells.weights, each, sds, tail) for each in (offsets, -offsets))
+    weights, sds = (
+        np.tile(each, (2, 1)) for each in np.broadcast_arrays(cells.weights, sds, offsets)[:2]
+    )
+    low, high = _quantile(weights, np.vstack([offsets, -offsets]) / sds, sds, tail).reshape(2, -1)
     return mean + low, mean - high
 
 
-def _quantile(weights: Array, means: Array, sds: Array, tail: float) -> Array:
-    """A lower quantile of mixtures of normals whose mean is 0.
+def _quantile(weights: Array, places: Array, sds: Array, tail: float) -> Array:
+    """A lower quantile of mixtures of normals whose mean is 0. `places` are their means in sds.
 
-    Newton's method on the probit scale, where the curve is nearly straight, with bisection for a
+    Halley's method on the probit scale, where the curve is nearly straight, with bisection for a
     step that leaves the bracket. SciPy's `find_root` takes too long to set up for a slider.
     """
-    target = special.ndtri(tail)
-    sd = np.sqrt((weights * (means**2 + sds**2)).sum(axis=1))
+    target, found, active = special.ndtri(tail), np.empty(len(sds)), np.arange(len(sds))
+    sd = np.sqrt(np.vecdot(weights * sds**2, places**2 + 1))
     low, high, x = -sd / np.sqrt(tail), sd, target * sd  # Cantelli's inequality gives the bracket
     for _ in range(_MOST_STEPS):
-        scores = ((x[:, None] - means) / sds).clip(-30, 30)
-        probit = special.ndtri((weights * special.ndtr(scores)).sum(axis=1).clip(1e-99, 1 - 1e-15))
-        settled = np.abs(probit - target) < _TOLERANCE
-        if settled.all():
+        scores = (x[:, None] / sds - places).clip(-30, 30)
+        probit = special.ndtri(np.vecdot(weights, special.ndtr(scores)).clip(1e-99, 1 - 1e-15))
+        heights = weights / sds * np.exp(scores**2 / -2)
+        slope = heights.sum(axis=1) * np.exp(probit**2 / 2)
+        miss = probit - target
+        bend = miss * (probit - np.vecdot(heights, scores / sds) / heights.sum(axis=1) / slope) / 2
+        aim = x - miss / slope / np.maximum(1 - bend, 0.5)
+        low, high = np.where(miss < 0, x, low), np.where(miss < 0, high, x)
+        found[active] = x = np.where((low <= aim) & (aim <= high), aim, (low + high) / 2)
+        # Even without its correction for the bend, such a step would end within the tolerance.
+        if not (unsettled := (abs(miss) > 1e-3) | (abs(miss * bend) > _TOLERANCE)).any():
             break
-        density = (weights / sds * np.exp(-(scores**2 + LOG_TAU) / 2)).sum(axis=1)
-        newton = x - (probit - target) * np.exp(-(probit**2 + LOG_TAU) / 2) / density
-        low, high = np.where(probit < target, x, low), np.where(probit < target, high, x)
-        inside = (low < newton) & (newton < high)
-        x = np.where(settled, x, np.where(inside, newton, (low + high) / 2))
-    return np.asarray(x)
+        active, weights, places, sds, low, high, x = (
+            each[unsettled] for each in (active, weights, places, sds, low, high, x)
+        )
+    return found

@@ -1,7 +1,9 @@
 """The exact kernel estimate: one Gaussian on every row, all of the same covariance."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -9,10 +11,23 @@ from scipy import sparse
 from estimation.density.gaussians import Gaussians
 from estimation.density.holes import by_pattern
 from estimation.density.progress import Progress
-from estimation.density.shape import LOG_TAU, Conditional, Indices, batches, log_sum, predictive
+from estimation.density.shape import (
+    LOG_TAU,
+    Conditional,
+    Indices,
+    Shape,
+    batches,
+    log_sum,
+    predictive,
+)
 from estimation.numerics import Array
 
 _NODES = 4  # to a kernel's standard deviation
+_NEGLIGIBLE = -45.0  # 20,000 terms this far below the largest add less than its last digit
+_TILE = 40.0  # the most standard deviations along two sides of a tile
+_FLOOR = -350.0  # two factors this small still make a normal double
+# Steps that leave points evenly over a square, however many are taken: from the plastic number.
+_EVEN_STEPS = 1.324717957244746 ** -np.array([[1.0], [2.0]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +40,45 @@ class Kernels:
         result = np.empty(len(rows))
         for group, present, _ in by_pattern(rows):
             for batch, terms in self._terms(rows[group], present):
-                result[group[batch]] = log_sum(terms, axis=1)
+                result[group[batch]] = _log_sums(terms)
             result[group] += self._log_peak(present)
         return result - float(np.log(len(self.centers)))
+
+    def logpdf_on_grid(self, crossings: Array) -> Array:
+        """`logpdf` at the (y, x, 2) crossings of even axes, with far fewer exponentials.
+
+        Midway between P and Q, a kernel is the root of its values at those two, times a factor
+        that all kernels share. So a tile of crossings is one matrix product of a row of Ps and a
+        column of Qs.
+        """
+        size, both = len(crossings), np.arange(2)
+        steps = crossings[[0, 1], [1, 0]] - crossings[0, 0]
+        strides = steps @ self._whitening(both)
+        tiles = math.ceil(size / min(max(_TILE // np.hypot(*strides.T).sum(), 1), 64))
+        if (side := math.ceil(size / tiles)) < 6:
+            return self.logpdf(crossings.reshape(-1, 2))
+        offsets = np.arange(side) - (side - 1) / 2
+        places = np.indices((tiles, tiles))[::-1].reshape(2, -1).T * side + (side - 1) / 2
+        arms = 2 * offsets[:, None] * steps[:, None]
+        ends = crossings[0, 0] + (places @ steps)[:, None, None] + arms
+        sums, logs = np.empty((2, tiles**2, side, side))
+        for batch, terms in self._terms(ends.reshape(-1, 2), both, 2 * side):
+            terms = terms.reshape(-1, 2, side, len(self.centers))
+            terms *= 0.5
+            largest = terms.max(axis=-1)
+            terms -= largest[..., None]
+            np.exp(np.maximum(terms, _FLOOR, out=terms), out=terms)
+            own = slice(batch.start // (2 * side), batch.stop // (2 * side))
+            sums[own] = terms[:, 1] @ terms[:, 0].mT
+            logs[own] = largest[:, 1, :, None] + largest[:, 0, None, :]
+        across, upward = offsets[:, None] * strides[:, None]
+        logs += np.log(sums) + ((across - upward[:, None]) ** 2).sum(axis=-1) / 2
+        logs[sums < math.exp(_FLOOR - _NEGLIGIBLE)] = np.nan  # the floor shows in these
+        whole = logs.reshape(tiles, tiles, side, side).swapaxes(1, 2).reshape(tiles * side, -1)
+        result: Array = whole[:size, :size] + self._log_peak(both) - np.log(len(self.centers))
+        if (lost := np.isnan(result)).any():
+            result[lost] = self.logpdf(crossings[lost])
+        return result.ravel()
 
     def left_out(self, rows: Array, progress: Progress) -> Array:
         """The centers are the complete rows, in order. The bandwidth stays as it is."""
@@ -50,14 +101,18 @@ class Kernels:
         covariance = self.covariance[np.ix_(columns, columns)]
         return Kernels(self.centers[:, columns], covariance, self.spread.marginal(columns))
 
-    def draw(self, count: int, random: np.random.Generator) -> Array:
-        centers = random.choice(self.centers, count)
-        noise = random.standard_normal(centers.shape)
-        return np.asarray(centers + noise @ np.linalg.cholesky(self.covariance).T)
+    def spread_evenly(self, count: int) -> Array:
+        """Points of two columns that fall as draws would, but with less left to chance."""
+        order = np.argsort(self.spread.distances(self.centers), kind="stable")
+        centers = self.centers[order[(2 * np.arange(count) + 1) * len(order) // (2 * count)]]
+        shares, turns = (0.5 + _EVEN_STEPS * np.arange(count)) % 1
+        angles = 2 * np.pi * turns
+        noise = np.sqrt(-2 * np.log(shares)) * np.array([np.cos(angles), np.sin(angles)])
+        return np.asarray(centers + (np.linalg.cholesky(self.covariance) @ noise).T)
 
     def conditionals(self, rows: Array, information: Array) -> Iterator[Conditional]:
         """Kernels are widened where few of them carry the weight, as those few may mislead."""
-        narrowing = self.covariance[0, 0] / self.spread.covariances[0, 0, 0]
+        narrowing = self._narrowing
         for group, present, absent in by_pattern(rows):
             slopes, residuals, covariance = self._regression(present, absent)
             variances = covariance.diagonal()
@@ -100,24 +155,54 @@ class Kernels:
         residuals = (self.centers[:, absent] - self.centers[:, present] @ slopes).T
         return slopes, residuals, self.covariance[np.ix_(absent, absent)] - across.T @ slopes
 
-    def _log_peak(self, columns: Indices) -> float:
-        log_volume = np.linalg.slogdet(self.covariance[columns][:, columns]).logabsdet
-        return float(-(len(columns) * LOG_TAU + log_volume) / 2)
+    @cached_property
+    def _narrowing(self) -> float:
+        return float(self.covariance[0, 0] / self.spread.covariances[0, 0, 0])
 
-    def _terms(self, rows: Array, columns: Indices) -> Iterator[tuple[slice, Array]]:
-        """Minus half the squared distance from each row to each center, batch by batch."""
-        whitening = np.linalg.inv(np.linalg.cholesky(self.covariance[columns][:, columns])).T
+    def _whitening(self, columns: Indices) -> Array:
+        """What turns offsets in these columns into a kernel's standard units."""
+        if len(columns) == len(self.covariance):  # this one outlasts a change of bandwidth
+            return np.asarray(self.spread.whitening[0].T / math.sqrt(self._narrowing))
+        return np.linalg.inv(np.linalg.cholesky(self.covariance[columns][:, columns])).T
+
+    def _log_peak(self, columns: Indices) -> float:
+        return float(np.log(self._whitening(columns).diagonal()).sum()) - len(columns) * LOG_TAU / 2
+
+    def _terms(self, rows: Array, columns: Indices, run: int = 1) -> Iterator[tuple[slice, Array]]:
+        """Minus half the squared distance from each row to each center. No batch splits a `run`."""
+        whitening = self._whitening(columns)
         origin = self.centers[0, columns]  # among the centers, so that the squares below stay small
-        ours = (rows[:, columns] - origin) @ whitening
-        theirs = (self.centers[:, columns] - origin) @ whitening
         # −|a − b|²/2 = a·b − |a|²/2 − |b|²/2, which is one matrix product.
-        left = np.column_stack([ours, -(ours**2).sum(axis=1) / 2, np.ones(len(ours))])
-        right = np.vstack([theirs.T, np.ones(len(theirs)), -(theirs**2).sum(axis=1) / 2])
+        left, right = (np.ones((len(columns) + 2, len(each))) for each in (rows, self.centers))
+        for factor, points, place in ((left, rows, -2), (right, self.centers, -1)):
+            factor[:-2] = whitened = ((points[:, columns] - origin) @ whitening).T
+            factor[place] = np.einsum("dr,dr->r", whitened, whitened) / -2
         terms = None  # each batch overwrites the last, as fresh memory costs more than the product
-        for batch in batches(len(rows), len(self.centers)):
+        for runs in batches(len(rows) // run, run * len(self.centers), fewest=max(8 // run, 1)):
+            batch = slice(runs.start * run, runs.stop * run)
             room = None if terms is None else terms[: batch.stop - batch.start]
-            terms = np.matmul(left[batch], right, out=room)
+            terms = np.matmul(left.T[batch], right, out=room)
             yield batch, terms
+
+
+def on_lattice(shape: Shape, crossings: Array) -> Array:
+    """The log density at the crossings of one axis or of two of one length, x fastest."""
+    if not isinstance(shape, Kernels) or crossings.shape[1] != 2:
+        return shape.logpdf(crossings)
+    return shape.logpdf_on_grid(crossings.reshape(math.isqrt(len(crossings)), -1, 2))
+
+
+def _log_sums(terms: Array) -> Array:
+    """`log_sum` along each row. Narrow kernels leave few terms that are worth an exponential."""
+    largest = terms.max(axis=1)
+    terms -= largest[:, None]
+    near = terms > _NEGLIGIBLE
+    if terms.size > 2000 and np.count_nonzero(near) < terms.size / 2:
+        places = np.flatnonzero(near)
+        sums = np.bincount(places // terms.shape[1], np.exp(terms.ravel()[places]), len(terms))
+    else:
+        sums = np.exp(np.maximum(terms, -100, out=terms), out=terms).sum(axis=1)
+    return np.asarray(np.log(sums) + largest)
 
 
 def _lattice(values: Array, step: float) -> tuple[Array, sparse.csc_array]:

@@ -72,7 +72,7 @@ def _roughened(sample: Sample, floor: Array) -> Array:
 
 def _clustered(rows: Array, size: int, random: np.random.Generator) -> Gaussians:
     """A start for EM: a Gaussian on each cluster that k-means finds."""
-    clusters, _ = k_means(rows, size, random)
+    clusters = k_means(rows, size, random)
     counts = np.bincount(clusters).astype(float)
     fits = [Sample(rows[clusters == index]).gaussian for index in range(len(counts))]
     means, covariances = zip(*((fit.means[0], fit.covariances[0]) for fit in fits), strict=True)

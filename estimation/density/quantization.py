@@ -18,9 +18,7 @@ MOST_CENTERS = 256
 def centers_of(points: Array, size: int) -> Array:
     """The k-means centers of rows without holes, ordered by the first column."""
     restarts = int(np.clip(3e6 / (len(points) * size), 1, 10))
-    random = np.random.default_rng(0)
-    tries = (k_means(points, size, random) for _ in range(restarts))
-    clusters, _ = min(tries, key=lambda found: round(found[1], 8))
+    clusters = k_means(points, size, np.random.default_rng(0), restarts)
     counts = np.bincount(clusters)
     if (found := np.count_nonzero(counts)) < size:
         raise InputError(

@@ -66,7 +66,7 @@ def log_sum(terms: Array, axis: int) -> Array:
     return total
 
 
-def batches(count: int, cost: int) -> Iterator[slice]:
+def batches(count: int, cost: int, fewest: int = 8) -> Iterator[slice]:
     """Runs of `count` items, short enough that `cost` numbers for each stay in the cache."""
-    size = max(2**16 // cost, 8)
+    size = max(2**16 // cost, fewest)
     return (slice(start, min(start + size, count)) for start in range(0, count, size))

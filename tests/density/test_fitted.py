@@ -256,3 +256,22 @@ def test_a_fit_to_some_of_the_rows_still_answers_for_all(random, method):
     labels = np.repeat(["a", "b", "rare"], [1500, 1499, 1])
     classifier = fit_classifier(points, labels, method, most_rows=300)
     assert_allclose(classifier.priors, np.array([1500, 1499, 1]) / 3000)
+
+
+@pytest.mark.parametrize("bandwidth", [0.05, 0.3, 1, 5])
+def test_a_kernel_estimates_grid_is_scipys_even_far_from_the_rows(bandwidth):
+    points = np.random.default_rng(0).normal(size=(60, 2)) @ [[1, 8], [0, 3]]
+    points[0] = 9, -40
+    x, y, found = fit_density(points, bandwidth=bandwidth).grid(size=45)
+    exact = stats.gaussian_kde(points.T, bandwidth * 60 ** (-1 / 6))
+    logs = exact.logpdf(np.reshape(np.meshgrid(x, y), (2, -1)))
+    assert found.ravel() == pytest.approx(np.exp(logs), rel=1e-9, abs=1e-300)
+
+
+@pytest.mark.parametrize("bandwidth", [0.1, 1, 4])
+def test_a_kernel_estimates_contours_hold_their_shares(bandwidth):
+    points = np.random.default_rng(0).lognormal(size=(80, 2))
+    exact, shares = stats.gaussian_kde(points.T, bandwidth * 80 ** (-1 / 6)), [0.25, 0.6, 0.9]
+    heights = fit_density(points, bandwidth=bandwidth).contour_heights([0, 1], shares)
+    held = (exact(exact.resample(20_000, seed=0))[:, None] > heights).mean(axis=0)
+    assert held == pytest.approx(shares, abs=0.025)

@@ -106,12 +106,10 @@ def _find(study: Study) -> Finding | Element:
     header = ["Row", "Column", "Filled", f"{result.level:.0%} interval", "Truth"][
         : 5 if trial else 4
     ]
-    listed = []
-    for row, place in np.argwhere(result.filled)[:MOST_LISTED]:
-        value, low, high, truth = (
-            study.written(each[row, place], place)
-            for each in (result.values, result.low, result.high, truths)
-        )
+    listed, holes = [], np.argwhere(result.filled)[:MOST_LISTED].T
+    figures = np.array([result.values, result.low, result.high, truths])[:, *holes]
+    for row, place, four in zip(*holes.tolist(), figures.T.tolist(), strict=True):
+        value, low, high, truth = (study.written(each, place) for each in four)
         cells = [str(numbers[row]), study.names[place], value, f"{low} to {high}", truth]
         listed.append(cells[: len(header)])
     plane, notes = study.plane(), list(study.density(method).notes)

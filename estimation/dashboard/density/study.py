@@ -121,10 +121,10 @@ class Study:
         return self.keep("read", "used", None, lambda _: nonempty(self.points))
 
     @cached_property
-    def spreads(self) -> Array:
+    def spreads(self) -> list[float]:
         """Each column's standard deviation. Refuses a column that has no density."""
         return self.keep(
-            "read", "spreads", None, lambda _: described(self.points, self.names)[0].scale
+            "read", "spreads", None, lambda _: described(self.points, self.names)[0].scale.tolist()
         )
 
     @property

@@ -149,7 +149,7 @@ def fits_chart(
 
 def _setting(plane: Plane, shape: Outline, style: Style) -> list[Trace]:
     """The rows and the density that a use rests on."""
-    outline = _outline(shape, Style(style.colour, width=2 if plane.flat else 1.2), "Density")
+    outline = _outline(shape, Style(style.colour, width=2 if plane.flat else 1), "Density")
     return [plane.backdrop(), outline]
 
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from estimation.density import checks, frames
 from estimation.density.columns import Column, Columns, described
 from estimation.density.covariance import pooled
-from estimation.density.estimators import Estimator, Settings, estimator_for, notes_on
+from estimation.density.estimators import Estimator, Scorer, Settings, estimator_for, notes_on
 from estimation.density.folds import drawn, folds
 from estimation.density.frames import Points
 from estimation.density.holes import nonempty
@@ -34,7 +34,7 @@ class _Fold(NamedTuple):
     held: Mask
     present: Indices  # the classes that the other rows have
     priors: Array
-    refits: list[Estimator]
+    scorers: list[Scorer]  # of the held rows, under each class refitted without them
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,9 +125,8 @@ class Classifier:
         """Five-fold validation. A class's only row cannot be predicted, and counts as wrong."""
         self._folds[:] = self._folds or list(self._refits(progress))
         confusion = np.zeros((len(self.classes),) * 2, dtype=np.intp)
-        for held, present, priors, refits in self._folds:
-            rows = self._sample.rows[held]
-            heights = [refit.shape(self.settings).logpdf(rows) for refit in refits]
+        for held, present, priors, scorers in self._folds:
+            heights = [scorer(self.settings) for scorer in scorers]
             winners = _posterior(heights, priors).argmax(axis=1)
             np.add.at(confusion, (self._codes[held], present[winners]), 1)
         progress(1)
@@ -143,7 +142,10 @@ class Classifier:
             for index, sample in enumerate(_by_class(Sample(rows[~held]), codes[~held])):
                 within_class = step(within_fold, index, len(present))
                 refits.append(self._estimators[present[index]].refit(sample, within_class))
-            yield _Fold(held, present, counts / counts.sum(), refits)
+            tested = rows[held]
+            yield _Fold(
+                held, present, counts / counts.sum(), [each.scorer(tested) for each in refits]
+            )
 
     def _chances(self, points: Points, progress: Progress) -> Array:
         rows = self._columns.standardise(self._columns.rows(points))

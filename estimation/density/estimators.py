@@ -1,8 +1,10 @@
 """The three methods. Each does its work on the data once, and then follows the settings cheaply."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import TypeAlias
 
 import numpy as np
 
@@ -21,6 +23,7 @@ from estimation.numerics import Array
 
 MOST_KERNEL_ROWS = 20_000
 _EXACT_ROWS = 1000
+_FEW_SCORED = 100  # rows, whose distances to every center are worth keeping
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,9 @@ class Settings:
             self.bandwidth if bandwidth is None else bandwidth,
             self.prior_strength if prior_strength is None else prior_strength,
         )
+
+
+Scorer: TypeAlias = Callable[[Settings], Array]  # the log density of some fixed rows
 
 
 class Estimator(ABC):
@@ -58,6 +64,13 @@ class Estimator(ABC):
 
     @abstractmethod
     def shape(self, settings: Settings) -> Shape: ...
+
+    def scorer(self, rows: Array) -> Scorer:
+        """For rows that are scored again at each step of a slider."""
+        return partial(self._logpdf, rows)
+
+    def _logpdf(self, rows: Array, settings: Settings) -> Array:
+        return self.shape(settings).logpdf(rows)
 
 
 class GaussianEstimator(Estimator):
@@ -124,6 +137,16 @@ class KernelEstimator(Estimator):
         # A class or a fold may have no complete row to put a kernel on.
         spread = self.sample.gaussian
         return Kernels(centers, covariance, spread) if len(centers) else spread
+
+    def scorer(self, rows: Array) -> Scorer:
+        shape = self.shape(Settings(1, 0))
+        if len(rows) > _FEW_SCORED or np.isnan(rows).any() or not isinstance(shape, Kernels):
+            return super().scorer(rows)
+        return partial(_by_bandwidth, shape.at_any_width(rows))
+
+
+def _by_bandwidth(logpdf: Callable[[float], Array], settings: Settings) -> Array:
+    return logpdf(settings.bandwidth)
 
 
 _METHODS: dict[str, type[Estimator]] = {

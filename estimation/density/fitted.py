@@ -127,7 +127,12 @@ class Density:
             else marginal.draw(_DRAWS, np.random.default_rng(0))
         )
         tails = [1 - checks.within("A share", share, 0, 1) for share in shares]
-        return np.asarray(np.exp(np.quantile(heights, tails) - np.log(scale).sum()))
+        return np.asarray(
+            np.exp(
+                np.interp(tails, np.linspace(0, 1, len(heights)), np.sort(heights))
+                - np.log(scale).sum()
+            )
+        )
 
     def held_out(self, *, units: Units = "standard", progress: Progress = silent) -> float | None:
         """The mean log-likelihood of rows left out of the fit, or None with fewer than five.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from estimation.density import checks
-from estimation.density.estimators import Estimator, Settings
+from estimation.density.estimators import Estimator, Scorer, Settings
 from estimation.density.progress import Progress, step
 from estimation.density.sample import Sample
 from estimation.density.shape import Indices, Mask
@@ -40,25 +40,23 @@ class HeldOut:
 
     def __init__(self, estimator: Estimator) -> None:
         self._estimator = estimator
-        self._tests: list[tuple[Estimator, Array]] = []
+        self._tests: list[tuple[Scorer, Mask]] = []
 
     def score(self, settings: Settings, log_units: Array, progress: Progress) -> float | None:
         if len(self._estimator.sample.rows) < FOLDS:
             return None
         self._tests = self._tests or list(self._refits(progress))
-        scores = [
-            estimator.shape(settings).logpdf(rows) - ~np.isnan(rows) @ log_units
-            for estimator, rows in self._tests
-        ]
+        scores = [scorer(settings) - present @ log_units for scorer, present in self._tests]
         return float(np.concatenate(scores).mean())
 
-    def _refits(self, progress: Progress) -> Iterator[tuple[Estimator, Array]]:
+    def _refits(self, progress: Progress) -> Iterator[tuple[Scorer, Mask]]:
         sample, random = self._estimator.sample, np.random.default_rng(0)
         masks = folds(np.zeros(len(sample.rows), dtype=np.intp), _MOST_SCORED)
         for index, held in enumerate(masks):
             kept = sample.part(sample.rows[~held])
             refit = self._estimator.refit(kept, step(progress, index, len(masks)))
-            yield refit, _unrounded(sample.rows[held], sample, random)
+            rows = _unrounded(sample.rows[held], sample, random)
+            yield refit.scorer(rows), ~np.isnan(rows)
 
 
 def _unrounded(rows: Array, sample: Sample, random: np.random.Generator) -> Array:

@@ -1,9 +1,9 @@
 """The exact kernel estimate: one Gaussian on every row, all of the same covariance."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy import sparse
@@ -80,6 +80,13 @@ class Kernels:
             result[lost] = self.logpdf(crossings[lost])
         return result.ravel()
 
+    def at_any_width(self, rows: Array) -> Callable[[float], Array]:
+        """`logpdf` of a few complete rows, given a multiple of this bandwidth."""
+        every = np.arange(rows.shape[1])
+        terms = np.vstack([batch.copy() for _, batch in self._terms(rows, every)])
+        level = self._log_peak(every) - math.log(len(self.centers))
+        return partial(_rescaled, terms, level, len(every))
+
     def left_out(self, rows: Array, progress: Progress) -> Array:
         """The centers are the complete rows, in order. The bandwidth stays as it is."""
         result, done = np.empty(len(rows)), 0
@@ -98,12 +105,15 @@ class Kernels:
         return result + self._log_peak(np.arange(rows.shape[1]))
 
     def marginal(self, columns: Sequence[int]) -> "Kernels":
+        if list(columns) == list(range(len(self.covariance))):
+            return self
         covariance = self.covariance[np.ix_(columns, columns)]
         return Kernels(self.centers[:, columns], covariance, self.spread.marginal(columns))
 
     def spread_evenly(self, count: int) -> Array:
         """Points of two columns that fall as draws would, but with less left to chance."""
-        order = np.argsort(self.spread.distances(self.centers), kind="stable")
+        offsets = (self.centers - self.spread.means[0]) @ self._whitening(np.arange(2))
+        order = np.argsort(np.vecdot(offsets, offsets), kind="stable")
         centers = self.centers[order[(2 * np.arange(count) + 1) * len(order) // (2 * count)]]
         shares, turns = (0.5 + _EVEN_STEPS * np.arange(count)) % 1
         angles = 2 * np.pi * turns
@@ -190,6 +200,10 @@ def on_lattice(shape: Shape, crossings: Array) -> Array:
     if not isinstance(shape, Kernels) or crossings.shape[1] != 2:
         return shape.logpdf(crossings)
     return shape.logpdf_on_grid(crossings.reshape(math.isqrt(len(crossings)), -1, 2))
+
+
+def _rescaled(terms: Array, level: float, dimensions: int, multiple: float) -> Array:
+    return _log_sums(terms / multiple**2) + (level - dimensions * math.log(multiple))
 
 
 def _log_sums(terms: Array) -> Array:

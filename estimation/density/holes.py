@@ -24,6 +24,14 @@ class Block(NamedTuple):
 
 def blocks(rows: Array) -> Iterator[Block]:
     missing = np.isnan(rows)
+    if 0 < rows.size < 10_000 and not missing.any():  # a few rows take less time than grouping them
+        yield Block(
+            np.arange(len(rows)),
+            rows.T.copy(),
+            np.empty((1, 0), np.intp),
+            np.zeros(len(rows), np.intp),
+        )
+        return
     counts = missing.sum(axis=1)
     for holes in np.flatnonzero(np.bincount(counts)):
         group = np.flatnonzero(counts == holes)

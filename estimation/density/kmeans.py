@@ -31,7 +31,7 @@ def _settle(rows: Array, centers: Array) -> tuple[Indices, float]:
             centers[counts.argmin()] = rows[distances.argmax()]
         elif ((centers - before) ** 2).sum() < _SETTLED:
             break
-    return clusters, float(distances @ distances)
+    return clusters.astype(np.intp), float(distances @ distances)
 
 
 def _seeds(rows: Array, size: int, random: np.random.Generator, tries: int) -> Array:

@@ -29,7 +29,7 @@ def outer_ends(posteriors: Sequence[Distribution | None], level: float, kind: st
         ]
         if len(places) > 4:
             ends[places] = solve([posteriors[place] for place in places], level)
-    for place in np.flatnonzero(np.isnan(ends).any(axis=1)):
+    for place in np.flatnonzero(np.isnan(ends).any(axis=1)).tolist():
         if posterior := posteriors[place]:
             pieces = posterior.credible(level, kind)
             ends[place] = pieces[0][0], pieces[-1][1]
@@ -57,7 +57,7 @@ def _of_gammas(members: Sequence[Any], level: float) -> Array:
         x = np.exp(z)
         return x, x, (shape - 1) * z - x - area, shape - 1 - x, special.gammainc(shape, x)
 
-    return _balanced(formulas, np.log(shape - 1), 1 / shape, level) / rate[:, None]
+    return np.asarray(_balanced(formulas, np.log(shape - 1), 1 / shape, level) / rate[:, None])
 
 
 def _balanced(formulas: _Formulas, peak: Array, variance: Array, level: float) -> Array:

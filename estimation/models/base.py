@@ -214,7 +214,7 @@ class OneParameter(Model):
         """The same, with the parameter drawn from a belief of the conjugate family."""
 
     def listed_forecast(self, observations: float, belief: Any) -> Array | None:
-        """The probability of every count from 0 under such a belief, if they are few enough."""
+        """The probability of every count from 0 under any belief, if that is quick to list."""
         return None
 
     def below_threshold(self, belief: Any, threshold: Any) -> float | None:

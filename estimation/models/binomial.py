@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Self
 import numpy as np
 from scipy import special
 
-from estimation.distributions import Beta
+from estimation.distributions import Beta, Continuous
 from estimation.errors import InputError
 from estimation.fields import count
 from estimation.formatting import counted, plain
@@ -14,9 +14,11 @@ from estimation.models.base import COUNT, OUTCOME, DerivationLine, Statistic
 from estimation.models.dispersion import Dispersible, Scatter, count_scatters
 from estimation.models.rows import Rows
 from estimation.numerics import Array, Interval, Numbers
+from estimation.numerics.mesh import resolve
 from estimation.numerics.special import log_binomial
 
 _MOST_LISTED = 10_000  # counts; past this, an integral is quicker than adding them all up
+_MOST_INTEGRATED = 50  # the same, where each count's probability is itself an integral
 
 
 @dataclass(frozen=True)
@@ -155,21 +157,21 @@ class Binomial(Dispersible):
         # Bayes' rule at the posterior's mean, with each beta density written as a binomial.
         alpha, beta, failures = belief.alpha, belief.beta, observations - statistics
         hits, misses, total = alpha + statistics, beta + failures, alpha + beta + observations
-        rows = (
-            np.broadcast_arrays(statistics, alpha, hits),
-            np.broadcast_arrays(failures, beta, misses),
+        data, prior, posterior = log_binomial(
+            np.array(np.broadcast_arrays(statistics, alpha, hits)),
+            np.array(np.broadcast_arrays(failures, beta, misses)),
+            hits / total,
+            misses / total,
         )
-        data, prior, posterior = log_binomial(*map(np.array, rows), hits / total, misses / total)
-        return (
-            data
-            + prior
-            - posterior
-            + np.log(alpha / hits * (beta / misses) * total / (alpha + beta))
-        )
+        factor = alpha / hits * (beta / misses) * total / (alpha + beta)
+        return data + prior - posterior + np.log(factor)
 
-    def listed_forecast(self, observations: float, belief: Beta) -> Array | None:
+    def listed_forecast(self, observations: float, belief: Any) -> Array | None:
         if observations > _MOST_LISTED or observations % 1:
             return None
+        if not isinstance(belief, Beta):
+            is_quick = isinstance(belief, Continuous) and observations <= _MOST_INTEGRATED
+            return _integrated_counts(int(observations), belief) if is_quick else None
         counts = np.arange(observations, dtype=float)
         ratios = (
             (belief.alpha + counts) / (counts + 1) / ((belief.beta + counts) / (counts + 1))[::-1]
@@ -215,3 +217,18 @@ class Binomial(Dispersible):
             peak = f"{{{new_alpha} − 1}}/{{{new_alpha} + {new_beta} − 2}}"
             steps.append(DerivationLine("MAP", f"{peak} = {plain(posterior.modes[0])}"))
         return steps
+
+
+def _integrated_counts(trials: int, belief: Continuous) -> Array:
+    """The probability of each number of successes, all on one mesh."""
+    counts, density = np.arange(trials + 1.0)[:, None, None], belief.quick
+
+    def given(x: Numbers, origin: Numbers) -> Numbers:
+        powers = (origin + x) ** counts * ((1 - origin) - x) ** (trials - counts)
+        return special.binom(trials, counts) * powers
+
+    _, masses = resolve(
+        density.edges, lambda mesh: density.masses(mesh) * given(mesh.offsets, mesh.origins)
+    )
+    at_poles = sum(lump.mass * given(0.0, lump.place).ravel() for lump in belief.lumps)
+    return np.asarray(masses.sum(axis=(1, 2)) + at_poles)

@@ -12,9 +12,11 @@ from estimation import (
     Exponential,
     Gamma,
     InputError,
+    Mixture,
     NormalInverseGamma,
     NormalMeanVariance,
     Poisson,
+    Uniform,
     fit,
     predict,
 )
@@ -100,3 +102,11 @@ def test_a_gamma_predicts_a_negative_binomial_or_a_beta_prime():
     ):
         assert forecast.pdf(x) == pytest.approx(height(exact, x), rel=1e-11, abs=0)
         assert forecast.cdf(x) == pytest.approx(exact.cdf(x), abs=1e-13)
+
+
+def test_a_mixture_with_poles_and_a_flat_part_predicts_the_same_mixture_of_counts():
+    prior = Mixture([Beta(0.001, 0.01), Uniform(0, 1)], [3, 1])
+    forecast, counts = predict(fit(Binomial(0, 0), prior), 40).prior, np.arange(41)
+    exact = 0.75 * stats.betabinom(40, 0.001, 0.01).pmf(counts) + 0.25 / 41
+    assert forecast.pdf(counts) == pytest.approx(exact, rel=1e-9)
+    assert forecast.cdf(counts) == pytest.approx(exact.cumsum(), abs=1e-11)

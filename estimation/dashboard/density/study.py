@@ -123,9 +123,10 @@ class Study:
     @cached_property
     def spreads(self) -> list[float]:
         """Each column's standard deviation. Refuses a column that has no density."""
-        return self.keep(
-            "read", "spreads", None, lambda _: described(self.points, self.names)[0].scale.tolist()
+        scale = self.keep(
+            "read", "spreads", None, lambda _: described(self.points, self.names)[0].scale
         )
+        return list(map(float, scale))
 
     @property
     def warning(self) -> str:

@@ -70,10 +70,12 @@ class Forecast(Univariate):
     @cached_property
     def _listed(self) -> Array | None:
         """The probability of every count, where the model can list them."""
+        if not self._conjugates:
+            return self.model.listed_forecast(self.observations, self.belief)
         lists = [
             self.model.listed_forecast(self.observations, part) for part, _ in self._conjugates
         ]
-        if not lists or lists[0] is None:
+        if lists[0] is None:
             return None
         return np.asarray(self._blended(lists))
 

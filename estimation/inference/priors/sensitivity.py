@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -111,7 +112,12 @@ def against_others(
     """A fit's own prior beside the `kept` ones, the flat prior and Jeffreys's."""
     others = {f"Kept {number}": prior for number, prior in enumerate(kept, 1)}
     others |= {each.title: each for each in (Flat(), Jeffreys()) if each != current.stated_prior}
-    fits = [fit(current.data, current.stated_prior, level=current.level, name="Yours")]
+    # A group that borrows from others is fitted again by itself.
+    alone = type(current) is Fit
+    fits = [
+        copy(current) if alone else fit(current.data, current.stated_prior, level=current.level)
+    ]
+    fits[0].name = "Yours"
     for name, prior in others.items():
         with suppress(InputError):  # a kept prior no longer fits once the categories change
             fits.append(fit(current.data, prior, level=current.level, name=name))
@@ -165,6 +171,8 @@ def sweep_powers(result: Fit, index: int = 0, count: int = 41) -> list[float]:
 
 def _tempered(result: Fit, power: float) -> Any:
     data = result.data
+    if power == 1 and type(result) is Fit:
+        return result.posterior
     prior: Any = result.prior.limit if isinstance(result.prior, Improper) else result.prior
     if isinstance(prior, data.conjugate):
         posterior = data.update(prior.raised(power))

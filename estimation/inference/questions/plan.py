@@ -153,6 +153,7 @@ class Plan(Tabular):
             shape * kappa / max(bar, 1e-9) ** 2,
         )
         average: Any
+        shifts: Numbers
         if truth is None:
             average, shifts = predict(self.fit, more).posterior, 0.0
             cuts = average.edges

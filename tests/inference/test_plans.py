@@ -131,3 +131,10 @@ def test_power_for_a_mean_under_an_empty_prior_is_that_of_a_t_test(more):
     truths, bar = np.linspace(-0.5, 1, 50), stats.t(more).ppf(0.95) * np.sqrt(1 - 1 / more)
     exact = stats.nct(more - 1, truths * np.sqrt(more) / 2).sf(bar)
     assert plan(result, more, above=0).power_at(truths) == pytest.approx(exact, abs=1e-6)
+
+
+def test_a_flood_of_measurements_finds_the_mean_to_within_its_standard_error():
+    result = fit(e.NormalMeanVariance(10_001, 0, 1), e.Jeffreys())
+    margin = stats.norm.ppf(0.95) / np.sqrt(1e10)
+    exact = stats.t(10_000, scale=10_001**-0.5).sf(margin)
+    assert plan(result, 10**10, above=0).chance == pytest.approx(exact, abs=1e-6)

@@ -28,6 +28,7 @@ from estimation.wording.sheet import Sheet, Tabular
 
 SURE = Number("How sure", "The probability that a verdict needs.", 0.5, 0.999999999, span=(0.5, 1))
 POWER = Number("Power", "The chance of the verdict that you want.", 0.01, 0.9999, span=(0.5, 1))
+_SHARES = np.array([0, 1e-12, 1e-4, 0.5, 1 - 1e-4, 1 - 1e-12])
 
 
 def value_field(data: Model, index: int, label: str) -> Number:
@@ -161,13 +162,19 @@ class Plan(Tabular):
             average = Normal.unchecked(mean=0.0, sd=math.sqrt(variance / more))
             cuts = edges.distinct(edges.ladder(x, average.sd, 5) for x in np.ravel(truth).tolist())
             shifts = np.expand_dims(truth, (-1, -2))
-        # Where the room for scatter runs out, the integrand has a kink or a jump.
+        # The verdict can turn sharply, so the mesh is cut at quantiles of the new scatter.
         with np.errstate(all="ignore"):
-            bend, slope = gain * pull**2 - now.kappa * pull / 2, gain * pull * gap
-            level = gain * gap**2 - now.scale
-            moves = (np.array([-1, 1]) * np.sqrt(slope**2 - bend * level) - slope) / bend
-        kinks = edges.points(now.mean, moves[np.isfinite(moves)])
-        cuts = edges.distinct([cuts, kinks[(kinks > cuts[0]) & (kinks < cuts[-1])]])
+            if truth is None:
+                factor = 1 / (1 - special.betaincinv((more - 1) / 2, now.shape + 0.5, _SHARES))
+                added = 0.0
+            else:
+                factor, added = 1.0, variance * special.gammaincinv((more - 1) / 2, _SHARES)
+            factor, added = (1.0, 0.0) if more == 1 else (factor, added)
+            least, bend = factor * now.scale + added, factor * now.kappa * pull / 2
+            root = np.sqrt((gain * pull**2 - bend) * least + bend * gain * gap**2)
+            moves = (np.array([[-1], [1]]) * root - gain * pull * gap) / (gain * pull**2 - bend)
+        turns = edges.points(now.mean, moves[np.isfinite(moves)])
+        cuts = edges.distinct([cuts, turns[(turns > cuts[0]) & (turns < cuts[-1])]])
 
         def masses(mesh: Mesh) -> Array:
             moved = mesh.measured_from(now.mean)

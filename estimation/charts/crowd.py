@@ -10,6 +10,7 @@ from estimation.charts import parts
 from estimation.charts.frames import extent, hull
 from estimation.charts.panel import CROWD, Canvas, Panel
 from estimation.distributions import Continuous
+from estimation.distributions.student_t import as_bells
 from estimation.inference.pooling.blend import Blend
 from estimation.inference.pooling.kinds import as_members
 from estimation.numerics import Array, Interval
@@ -68,6 +69,8 @@ def _outlines(curves: Sequence[Any]) -> _Outlines:
 
 
 def _densities(curves: Sequence[Continuous], x: Array) -> Array:
+    if bells := as_bells(curves):
+        return np.asarray(bells.pdf(x))
     if not (members := as_members(curves)):
         return np.array([each.pdf(row) for each, row in zip(curves, x, strict=True)])
     kind, a, b = members

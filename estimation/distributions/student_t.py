@@ -1,7 +1,8 @@
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from scipy import special
@@ -9,9 +10,10 @@ from scipy import special
 from estimation import fields
 from estimation.distributions.base import Family
 from estimation.distributions.continuous import Symmetric
+from estimation.distributions.normal import Normal
 from estimation.numerics import Array, Numbers
 from estimation.numerics.edges import Edges, trim
-from estimation.numerics.special import log_ratio, log_rising
+from estimation.numerics.special import log, log_ratio, log_rising
 
 _DEGREES = fields.Number(
     "df", "Degrees of freedom: the fewer, the heavier the tails.", 0.2, 1e13,
@@ -61,9 +63,9 @@ class StudentT(Family, Symmetric):
         return cls(4, mean, sd / math.sqrt(2))
 
     @cached_property
-    def _log_peak(self) -> float:
+    def _log_peak(self) -> Numbers:
         df = self.df
-        return float(log_rising(df / 2, 0.5)) - 0.5 * math.log(math.pi * df) - math.log(self.scale)
+        return log_rising(df / 2, 0.5) - 0.5 * log(math.pi * df) - log(self.scale)
 
     def _log_density(self, x: Numbers, origin: Numbers) -> Numbers:
         df = self.df
@@ -88,3 +90,13 @@ class StudentT(Family, Symmetric):
 
     def draw(self, random: np.random.Generator, size: int) -> Array:
         return self.location + self.scale * random.standard_t(self.df, size)
+
+
+def as_bells(distributions: Sequence[Any]) -> StudentT | None:
+    """If all are t or normal, one t whose fields are columns: its density has a row for each."""
+    if not set(map(type, distributions)) <= {StudentT, Normal}:
+        return None
+    # With this many degrees of freedom, no double tells a t from a normal.
+    rows = [(getattr(each, "df", 1e22), *each.bulk, each.remainder) for each in distributions]
+    df, location, scale, remainder = np.array(rows).T[..., None]
+    return StudentT.unchecked(df=df, location=location, scale=scale, remainder=remainder)

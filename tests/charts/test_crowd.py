@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from estimation import Beta, Gamma, StudentT
+from estimation import Beta, Gamma, Normal, StudentT
 from estimation.charts.crowd import POINTS, crowd_panel
 from estimation.charts.panel import Canvas
 
@@ -11,7 +11,8 @@ CROWDS = {
     "betas": [(Beta(a, b), stats.beta(a, b)) for a, b in SHAPES[:-1]],
     "with a needle": [(Beta(a, b), stats.beta(a, b)) for a, b in SHAPES],
     "gammas": [(Gamma(a, b), stats.gamma(a, 0, 1 / b)) for a, b in SHAPES[:-1]],
-    "others": [(StudentT(b, a / 9, 1), stats.t(b, a / 9)) for a, b in SHAPES[:-1]],
+    "bells": [(StudentT(4, 1, 2), stats.t(4, 1, 2)), (Normal(3, 0.5), stats.norm(3, 0.5))],
+    "mixed": [(Gamma(3, 2), stats.gamma(3, 0, 0.5)), (Beta(4, 2), stats.beta(4, 2))],
 }
 
 

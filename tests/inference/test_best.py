@@ -147,3 +147,16 @@ def test_many_of_unlike_widths_against_quadrature(family, sign):
     ranking = rank([family(*each) for each in shapes], sign)
     assert ranking.chances == pytest.approx(chances, abs=1e-7)
     assert ranking.losses == pytest.approx([sign * (best - g.mean()) for g in groups], abs=1e-7)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_many_bells_against_quadrature(sign):
+    fields = [(3, 0, 1), (4.5, 2, 0.1), (30, 1.5, 2), (1e9, 1.9, 0.02)]
+    groups = [stats.t(df, sign * location, scale) for df, location, scale in fields]
+    x = sign * 1.9 + 0.02 * np.sinh(np.linspace(-18, 18, 8001))
+    worse = np.array([each.cdf(x) for each in groups])
+    wins = [g.pdf(x) * np.delete(worse, place, 0).prod(axis=0) for place, g in enumerate(groups)]
+    best = integrate.simpson(x * sum(wins), x=x)
+    ranking = rank([*(StudentT(*each) for each in fields[:3]), Normal(*fields[3][1:])], sign)
+    assert ranking.chances == pytest.approx(integrate.simpson(wins, x=x), abs=1e-7)
+    assert ranking.losses == pytest.approx([best - each.mean() for each in groups], abs=1e-7)

@@ -126,7 +126,7 @@ class Contrast(Indirect):
             heights += self._density(0.0, places, values[:, None]) @ masses
         return below if self._over_baseline else 1 - below, heights
 
-    def _over_panels(self, values: Array) -> tuple[Array, Array]:
+    def _over_panels(self, values: Array) -> tuple[Numbers, Numbers]:
         """The part of those means that lies outside the lumps."""
         owners, mesh = self._meshes(values)
         masses = self._outer.masses(mesh)

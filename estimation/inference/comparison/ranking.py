@@ -2,24 +2,20 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from estimation.distributions import Continuous, Distribution
 from estimation.inference.comparison.rivals import log_of_none, product_of_others
-from estimation.inference.comparison.unbounded import WIDEST, UnboundedContest
-from estimation.inference.pooling.kinds import as_members
+from estimation.inference.comparison.unbounded import TooIntricateError, UnboundedContest, field_of
 from estimation.numerics import Array
 from estimation.numerics.edges import SLIVER, merged
 from estimation.numerics.mesh import Mesh, resolve, running
 
 _MOST_NUMBERS = 16_000_000  # densities times nodes, over all passes; a third of it in one
 _CHUNK = 1_000_000
-
-
-class _TooIntricateError(Exception):
-    pass
 
 
 class Ranking(NamedTuple):
@@ -31,7 +27,7 @@ def rank(posteriors: Sequence[Distribution], sign: int) -> Ranking | None:
     """Rank by the greatest `sign` · θ. None if the integral cannot be taken to full accuracy."""
     try:
         contenders, contest = _hold_contest(posteriors, sign)
-    except _TooIntricateError:
+    except TooIntricateError:
         return None
     # Measured from the best of them, close means keep the digits in which they differ.
     origin = sign * max(sign * posterior.mean for posterior in posteriors)
@@ -54,10 +50,10 @@ def _hold_contest(
     posteriors: Sequence[Distribution], sign: int
 ) -> tuple[list[int], "UnboundedContest | _Contest | None"]:
     """The positions of those that could be best, and the contest among them."""
-    members = as_members(posteriors)
-    if members and members.kind.width(members.a, members.b).max() < WIDEST:
-        contest = UnboundedContest(members, sign)
-        return contest.contenders, contest
+    if field := field_of(posteriors):
+        with suppress(TooIntricateError):
+            contest = UnboundedContest(field, sign)
+            return contest.contenders, contest
     spans = [_span(posterior, sign) for posterior in posteriors]
     floor = max(low for low, _ in spans)
     contenders = [index for index, (_, high) in enumerate(spans) if high >= floor]
@@ -104,7 +100,7 @@ class _Contest:
         size = len(self._densities) * mesh.offsets.size + len(self._posteriors) * len(mesh.edges)
         self._budget -= size
         if self._budget < 0 or size > _MOST_NUMBERS / 3:
-            raise _TooIntricateError
+            raise TooIntricateError
         masses = np.reshape(
             [each.masses(mesh) for each in self._densities],
             (len(self._densities), *mesh.offsets.shape),

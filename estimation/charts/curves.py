@@ -52,7 +52,7 @@ def scaled_curves(quantities: Sequence[Quantity], canvas: Canvas) -> Figure:
     needed = [span for span in needed if math.isfinite(span[1] - span[0])]
     context = [span for span in context if math.isfinite(span[1] - span[0])]
     frame = canvas.frame(f"x {first.name}", needed, context, first.limits)
-    drawing = Drawing(frame, 1)
+    drawing = Drawing(frame, 1, canvas.frames)
     for place, ghost in enumerate(ghosts):
         style = parts.group_style(place)
         drawing.add(ghost.posterior, style._replace(colour=parts.faded(style.colour, 0.35)), "Kept")

@@ -1,8 +1,8 @@
 """What an axis shows, and how it keeps still while a slider is dragged."""
 
 import math
-from collections.abc import Iterable, Mapping
-from copy import copy
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from estimation.distributions.irregular import Irregular
 from estimation.numerics import Array, Interval
 from estimation.numerics.edges import subdivide
 
+_Result = TypeVar("_Result")
 _FURTHEST = 1e150  # the quantiles of a tail heavy enough are infinite
 _EVEN = np.linspace(0, 1, 121)
 _AROUND = 2 * np.sinh(
@@ -21,18 +22,33 @@ _BESIDE = np.array([-4e-3, -1e-3, -1e-7, 0, 1e-7, 1e-3, 4e-3])  # of the frame, 
 
 
 class Frames:
-    """The ranges of one drawing's axes, given those `before` it. They are `steady` in a drag."""
+    """The ranges of one drawing's axes, and its curves, given those of the drawing before."""
 
-    def __init__(
-        self, before: Mapping[str, Interval] | None = None, *, steady: bool = False
-    ) -> None:
-        self.shown: dict[str, Interval] = {}
-        self._before, self._steady, self._prefix = before or {}, steady, ""
+    def __init__(self) -> None:
+        self._before: Mapping[str, Interval] = {}
+        self._shown: dict[str, Interval] = {}
+        self._earlier: Mapping[Hashable, Any] = {}
+        self._kept: dict[Hashable, Any] = {}
+        self._steady, self._prefix = False, ""
+
+    def next(self, *, steady: bool = False) -> "Frames":
+        """For the following drawing. Axes are `steady` in a drag."""
+        frames = Frames()
+        frames._before, frames._earlier = {**self._before, **self._shown}, self._kept
+        frames._steady = steady
+        return frames
+
+    def kept(self, work_out: Callable[..., _Result], *arguments: Hashable) -> _Result:
+        """A result, taken from the drawing before if that had it: a change moves few curves."""
+        key = work_out, arguments
+        result: _Result = self._kept.get(key) or self._earlier.get(key) or work_out(*arguments)
+        self._kept[key] = result
+        return result
 
     def within(self, name: str) -> "Frames":
         """For another chart, whose axes have the same names."""
-        inner = copy(self)
-        inner._prefix += f"{name}/"
+        inner = Frames()
+        vars(inner).update(vars(self), _prefix=f"{self._prefix}{name}/")
         return inner
 
     def hold(self, name: str, wanted: Interval, needed: Interval) -> Interval:
@@ -45,7 +61,7 @@ class Frames:
             covers = low <= needed[0] and needed[1] <= high
             similar = 0.75 < (high - low) / (wanted[1] - wanted[0]) < 1.35
             frame = (low, high) if covers and similar else wanted
-        self.shown[name] = frame
+        self._shown[name] = frame
         return frame
 
     def top(self, name: str, peak: float, headroom: float = 1.3) -> float:
@@ -66,7 +82,7 @@ class Frames:
             if high - low < 8 * width and low < inner[1] + width and high > inner[0] - width
         ]
         # A curve that can be shown whole at little cost to the rest is not cut off.
-        whole = [each for each in context if np.ptp([*each, *inner]) < 5 * width]
+        whole = [each for each in context if max(*each, *inner) - min(*each, *inner) < 5 * width]
         wanted = padded(hull([inner, *close, *whole]), 0.08, limits)
         if wanted[1] - wanted[0] > 0.5 * (limits[1] - limits[0]):
             wanted = limits
@@ -120,8 +136,11 @@ def sample(distribution: Continuous, frame: Interval) -> tuple[Array, Array]:
     elif width < span / 12:
         pieces.append(center + width * _AROUND)
     corners = (*distribution.bends, *distribution.support, *distribution.modes)
-    pieces += [corner + span * _BESIDE for corner in corners if low <= corner <= high]
-    x = np.unique(np.clip(np.concatenate(pieces), low, high))
+    beside = span * _BESIDE
+    pieces += [corner + beside for corner in corners if low <= corner <= high]
+    x = np.minimum(np.maximum(np.concatenate(pieces), low), high)
+    x.sort()
+    x = x[np.concatenate(([True], x[1:] != x[:-1]))]
     return x, distribution.pdf(x)
 
 

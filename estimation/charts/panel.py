@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -72,19 +73,20 @@ def parameter_panel(
     priors = list({id(fit.prior): fit.prior_marginal(index) for fit in detailed}.values())
     likelihoods = [each for fit in detailed if (each := fit.data.scaled_likelihood)]
     ghosts = [fit.marginal(index) for fit in canvas.pinned]
-    needed = [extent(each) for each in (*posteriors, *ghosts) if each]
+    extent_of = partial(canvas.frames.kept, extent)
+    needed = [extent_of(each) for each in (*posteriors, *ghosts) if each]
     needed += [(mle, mle) for fit in detailed if (mle := fit.data.estimates[index]) is not None]
     needed += [each.support for each in priors if isinstance(each, Discrete) and _few(each)]
     if needed:
         low, high = hull(needed)
-        spans = map(extent, likelihoods)
+        spans = map(extent_of, likelihoods)
         needed += [span for span in spans if span[1] - span[0] < _WIDEST * (high - low)]
-    context = [extent(each) for each in (*priors, *likelihoods) if each]
+    context = [extent_of(each) for each in (*priors, *likelihoods) if each]
     if not any(posteriors):
         needed += context
     frame = canvas.frame(f"x{index}", needed, context, limits)
 
-    drawing = Drawing(frame, panel)
+    drawing = Drawing(frame, panel, canvas.frames)
     alone = len(fits) == 1
     places = {fit.name: place for place, fit in enumerate(fits)}
     for place, (kept, ghost) in enumerate(zip(canvas.pinned, ghosts, strict=True)):
@@ -103,7 +105,7 @@ def parameter_panel(
     for likelihood in likelihoods:
         style = LIKELIHOOD if alone else LIKELIHOOD._replace(width=1)
         drawing.add(likelihood, style, "Likelihood, scaled to area 1", minor=True)
-    names = [] if crowded else parts.told_apart([fit.name for fit in fits])
+    names = [] if crowded or alone else parts.told_apart([fit.name for fit in fits])
     for place, (fit, posterior) in enumerate(zip(fits, posteriors, strict=True)):
         if isinstance(posterior, Continuous):
             style = CROWD if crowded else parts.group_style(place)
@@ -138,8 +140,8 @@ def reach(belief: Distribution | ShareDifference) -> Interval:
 class Drawing:
     """Curves and bars gathered first, because the tallest decides where the rest are cut off."""
 
-    def __init__(self, frame: Interval, panel: int) -> None:
-        self._frame, self._panel = frame, panel
+    def __init__(self, frame: Interval, panel: int, frames: Frames) -> None:
+        self._frame, self._panel, self._frames = frame, panel, frames
         self._curves: dict[tuple[Style, str], list[tuple[Array, Array]]] = {}
         self._shades: dict[str, list[tuple[Array, Array]]] = {}
         self._bars: list[Trace] = []
@@ -172,8 +174,8 @@ class Drawing:
             self.add_points(x, y, style, name, float(y.max()), minor=minor, shaded=shaded)
         if not isinstance(distribution, Continuous):
             return
-        x, y = (sketch if coarse else sample)(distribution, self._frame)
-        self.add_points(x, y, style, name, peak(distribution, x, y), minor=minor, shaded=shaded)
+        x, y, height = self._frames.kept(_curve, distribution, self._frame, coarse)
+        self.add_points(x, y, style, name, height, minor=minor, shaded=shaded)
 
     def add_points(
         self,
@@ -190,13 +192,11 @@ class Drawing:
         self._peaks[minor].append(height)
         self._curves.setdefault((style, name), []).append((x, y))
         for piece in shaded:
-            low, high = np.clip(piece, *self._frame)
-            inner = np.concatenate([[low], x[(x > low) & (x < high)], [high]])
-            outline = (
-                np.r_[low, inner, high],
-                np.r_[0, np.interp(inner, x, np.minimum(y, 1e300)), 0],
-            )
-            self._shades.setdefault(style.colour, []).append(outline)
+            low, high = (min(max(end, self._frame[0]), self._frame[1]) for end in piece)
+            across = np.concatenate(((low, low), x[(x > low) & (x < high)], (high, high)))
+            up = np.interp(across, x, np.minimum(y, 1e300))
+            up[0] = up[-1] = 0
+            self._shades.setdefault(style.colour, []).append((across, up))
 
     def add_discrete(self, fits: Sequence[Fit], priors: Sequence[Discrete]) -> None:
         series = [(prior.values, prior.probabilities, PRIOR, "Prior") for prior in priors[:1]]
@@ -237,7 +237,7 @@ class Drawing:
         """`shaded` says what the shades are."""
 
         def cut(pieces: list[tuple[Array, Array]]) -> tuple[Array, Array]:
-            x, y = parts.joined(pieces)
+            x, y = parts.joined(pieces) if len(pieces) > 1 else pieces[0]
             return x, np.minimum(y, 3 * top)
 
         shades = [
@@ -246,6 +246,11 @@ class Drawing:
         ]
         lines = [parts.line(*cut(each), *key, self._panel) for key, each in self._curves.items()]
         return shades + self._bars + lines
+
+
+def _curve(distribution: Continuous, frame: Interval, coarse: bool) -> tuple[Array, Array, float]:
+    x, y = (sketch if coarse else sample)(distribution, frame)
+    return x, y, peak(distribution, x, y)
 
 
 def _tallest_of_each_run(heights: Array, runs: int) -> list[int]:
@@ -300,5 +305,5 @@ def markers(
 def _side(value: float, taller: Sequence[float], frame: Interval) -> str:
     """Where a flag's text goes: inside the frame, and if it can, clear of taller flags' stems."""
     place = (value - frame[0]) / (frame[1] - frame[0])
-    left = value < np.mean(taller) if taller and 0.25 < place < 0.75 else place > 0.6
+    left = value < sum(taller) / len(taller) if taller and 0.25 < place < 0.75 else place > 0.6
     return "middle left" if left else "middle right"

@@ -4,6 +4,7 @@ import html
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 from os.path import commonprefix
 from typing import Any, NamedTuple, TypeAlias
 
@@ -34,11 +35,13 @@ _GROUP_COLOURS = (POSTERIOR.colour, OTHER.colour, "#c85aa5", "#a08c00", "#8a6be0
 _GROUP_SYMBOLS = ("circle", "triangle-up", "hexagram", "triangle-down", "pentagon", "cross")
 
 
+@cache
 def group_style(index: int) -> Style:
     place = index % len(_GROUP_COLOURS)
     return POSTERIOR._replace(colour=_GROUP_COLOURS[place], symbol=_GROUP_SYMBOLS[place])
 
 
+@cache
 def faded(colour: str, opacity: float) -> str:
     return "rgba({}, {}, {}, {})".format(*bytes.fromhex(colour[1:]), opacity)
 
@@ -129,8 +132,12 @@ def bars(x: Any, y: Any, style: Style, name: str, width: float, panel: int = 1) 
 
 def segments(ends: Iterable[tuple[float, float, float, float]]) -> tuple[Any, Any]:
     """The x and y of one trace that draws many (x0, x1, y0, y1) lines: fewer traces draw faster."""
-    table = np.array([(x0, x1, np.nan, y0, y1, np.nan) for x0, x1, y0, y1 in ends]).reshape(-1, 6)
-    return table[:, :3].ravel(), table[:, 3:].ravel()
+    x: list[float] = []
+    y: list[float] = []
+    for x0, x1, y0, y1 in ends:
+        x += x0, x1, math.nan
+        y += y0, y1, math.nan
+    return np.array(x), np.array(y)
 
 
 def joined(pieces: Iterable[tuple[Any, Any]]) -> tuple[Any, Any]:

@@ -40,7 +40,8 @@ class Family(Validated):
         return {"family": self.family, **super().to_dict()}
 
     def __str__(self) -> str:
-        values = np.hstack([getattr(self, name) for name in fields_of(type(self))] or [[]])
+        fields = (getattr(self, name) for name in fields_of(type(self)))
+        values = [value for each in fields for value in (each if np.iterable(each) else [each])]
         shown = [f"{value:.12g}" if value > 1e5 else f"{value:.6g}" for value in values[:8]]
         more = ", …" if len(values) > 8 else ""
         return f"{self.title}({', '.join(shown)}{more})" if shown else self.title

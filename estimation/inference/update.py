@@ -1,8 +1,8 @@
 """Bayes' rule, for every kind of prior."""
 
 import math
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,7 +36,8 @@ class Update(NamedTuple):
     log_evidence: Callable[[], float | None]  # put off, as most callers never ask
 
 
-def families_for(model: type[Model]) -> list[type[Family]]:
+@cache
+def families_for(model: type[Model]) -> Sequence[type[Family]]:
     """The families that can serve as a prior for `model`, the conjugate one first."""
     others = [
         family
@@ -45,7 +46,7 @@ def families_for(model: type[Model]) -> list[type[Family]]:
         or (model.has_categories and family is Perks)
         or (model.has_one_parameter and issubclass(family, Distribution))
     ]
-    return list(dict.fromkeys([model.conjugate, Flat, Jeffreys, *others]))
+    return tuple(dict.fromkeys([model.conjugate, Flat, Jeffreys, *others]))
 
 
 def effective_prior(prior: Any, data: Model) -> Any:

@@ -60,7 +60,9 @@ class Explore(ScenarioPage):
         shown = main_view(bench, fits, claim, tab_is_open=bench.option("tab") in views)
         chart, sentence, numbers, rows, compact, aside, remarks = shown
         below = 300 if rows == 1 else 243 + 28 * min(rows, 6)
-        notices = [widgets.notice(text) for text in conflicts(fits)[:2]]
+        given = [(fit.name, fit.data, fit.stated_prior) for fit in fits]
+        found = bench.screen.memo("conflicts", given, lambda: conflicts(fits))
+        notices = [widgets.notice(text) for text in found[:2]]
         return [
             model_check.alert(bench),
             element(

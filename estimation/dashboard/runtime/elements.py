@@ -5,10 +5,14 @@ Text in the tree is always text: nothing in it is ever read as HTML or Markdown.
 
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
+
+import msgspec
 
 
-class Element(NamedTuple):
+class Element(msgspec.Struct, array_like=True, frozen=True):
+    """Never changed once it is made, so drawings can share one."""
+
     tag: str
     attributes: dict[str, Any]
     children: list["Element | str"]
@@ -21,6 +25,8 @@ class Action:
     """An element's name, and what to do with the value that the browser sends for it."""
 
     # Not a dataclass, so that the encoder asks us about it instead of writing out its fields.
+    __slots__ = ("handle", "name")
+
     def __init__(self, name: str, handle: Callable[[str], object]) -> None:
         self.name = name
         self.handle = handle
@@ -40,7 +46,7 @@ def element(selector: str, *children: Child, **attributes: Any) -> Element:
             named[_spelled(name)] = value
     if classes:
         named["class"] = classes
-    return tuple.__new__(Element, (tag, named, _flatten(children, [])))
+    return Element(tag, named, _flatten(children, []))
 
 
 @lru_cache(maxsize=1024)
@@ -76,12 +82,12 @@ def actions_in(view: Element) -> dict[str, Action]:
     """Every control's action, by its name. No two can share one."""
     actions: dict[str, Action] = {}
     nodes = [view]
-    for _, attributes, children in nodes:
-        if "name" in attributes and isinstance(action := attributes["name"], Action):
+    for node in nodes:
+        if isinstance(action := node.attributes.get("name"), Action):
             first = actions.setdefault(action.name, action)
             if first is not action:
                 raise ValueError(f"Two controls are named {action.name}.")
-        for child in children:
+        for child in node.children:
             if type(child) is Element:
                 nodes.append(child)
     return actions

@@ -23,7 +23,6 @@ from estimation.dashboard.runtime.history import History
 from estimation.dashboard.runtime.page import Address, File, Page, Screen
 from estimation.dashboard.runtime.routes import Route
 from estimation.dashboard.runtime.shell import shell
-from estimation.numerics import Interval
 
 
 class _Gesture(NamedTuple):
@@ -48,7 +47,7 @@ class Session:
         self._contents: dict[File, bytes | str] = {}
         self._packed: dict[File, bytes] = {}  # uploads that have been put away, compressed
         self._memos: dict[Route, dict[str, tuple[object, Any]]] = {}
-        self._axes: dict[str, Interval] = {}
+        self._frames = Frames()  # of the last drawing
 
     @property
     def history(self) -> History:
@@ -160,6 +159,7 @@ class Session:
         """Free all that can be worked out again from the states, and shrink the uploads."""
         self._actions = None
         self._memos.clear()
+        self._frames = self._frames.next().next()
         for file, content in list(self._contents.items()):
             if isinstance(content, bytes):
                 self._packed[file] = zlib.compress(content, 1)
@@ -170,9 +170,11 @@ class Session:
     def draw(self) -> Element:
         screen = self._screen()
         view = shell(self.history, self.state, screen)
-        self._actions, self._axes = actions_in(view), self._axes | screen.frames.shown
-        beat = self._gesture and self._gesture.action
-        if isinstance(beat, Beat) and beat.name not in self._actions:  # it has run its course
+        self._frames, under_way = screen.frames, self._gesture and self._gesture.action
+        if under_way and not isinstance(under_way, Beat):
+            return view  # any other control will end the gesture, and need a new drawing
+        self._actions = actions_in(view)
+        if under_way and under_way.name not in self._actions:  # the beat has run its course
             self._end_gesture()
             return self.draw()
         return view
@@ -195,7 +197,7 @@ class Session:
             dragged=self._gesture.action.name if self._gesture and self.dragging else "",
             chrome=self.chrome,
             url=self.url,
-            frames=Frames(self._axes, steady=self.dragging).within(route.key),
+            frames=self._frames.next(steady=self.dragging).within(route.key),
             progress=lambda share, text: self.progress(share, text),  # that of the run under way
             contents=self._contents,
             memos=self._memos.setdefault(route, {}),

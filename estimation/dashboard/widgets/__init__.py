@@ -4,7 +4,7 @@ import html
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from estimation.charts.parts import Figure, Trace, shortened
@@ -37,7 +37,7 @@ def _among(options: Mapping[str, str], choose: Callable[[str], object]) -> Calla
 def select(
     name: str, label: str, options: Mapping[str, str], chosen: str, choose: Callable[[str], object]
 ) -> Element:
-    choices = [element("option", text, value=key) for key, text in options.items()]
+    choices = [Element("option", {"value": key}, [text]) for key, text in options.items()]
     action = Action(name, _among(options, choose))
     return element("select.wide", choices, name=action, value=chosen, aria_label=label)
 
@@ -144,6 +144,7 @@ def notes(lines: Iterable[str]) -> Element:
     return element(".notes", [element("p", line) for line in lines])
 
 
+@lru_cache(maxsize=512)
 def explained(text: str) -> tuple[Element | str, ...]:
     """Our own wording, with each term of the glossary able to show its meaning."""
     return tuple(
@@ -176,17 +177,17 @@ def table(
     explain: bool = True,
 ) -> Element:
     """Each row is named by its first cell. `explain` is for headers in our own words."""
-    body = [
-        element(
-            "tr.chosen" if place == chosen else "tr",
-            element("th", shortened(name, 34) if isinstance(name, str) else name, scope="row"),
-            [
-                Element("td", {}, [cell]) if isinstance(cell, str) else element("td", cell)
-                for cell in cells
-            ],
-        )
-        for place, (name, *cells) in enumerate(rows)
-    ]
+    body = []
+    for place, (name, *rest) in enumerate(rows):
+        cells: list[Element | str] = [
+            element("th", shortened(name, 34) if isinstance(name, str) else name, scope="row")
+        ]
+        # Made directly, as a long table has hundreds.
+        cells += [
+            Element("td", {}, [cell]) if isinstance(cell, str) else element("td", cell)
+            for cell in rest
+        ]
+        body.append(Element("tr", {"class": "chosen"} if place == chosen else {}, cells))
     head = element(
         "tr", [element("th", explained(name) if explain else name, scope="col") for name in header]
     )

@@ -65,6 +65,7 @@ def whole_numbers_past(value: float, field: Number) -> Linear:
     return Linear(0, min(top, field.high), 1)
 
 
+@lru_cache(maxsize=256)
 def scale_for(field: Number, value: float, span: Interval) -> Scale:
     """A scale across `span`, widened to hold `value` with room to spare."""
     if field.scale == "logarithmic":

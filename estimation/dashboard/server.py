@@ -1,6 +1,5 @@
 """Serves the dashboard together with its own websocket."""
 
-import gc
 import sys
 import threading
 import webbrowser
@@ -19,8 +18,6 @@ def serve(host: str, port: int | None) -> None:
     # A wheel carries the pages inside the package; a clone has them beside it.
     site = package / "site" if (package / "site").is_dir() else package.parent
     sys.argv = [str(site / "app.py")]  # Streamlit looks for its settings beside the program
-    # A reply makes thousands of short-lived objects, and collecting that often stalls a class.
-    gc.set_threshold(20_000, 20, 50)
     app = st.App(site / "app.py", routes=[SocketHost().route], lifespan=_open_browser)
     app.run(config={"server.address": host} | ({"server.port": port} if port else {}))
 

@@ -51,8 +51,11 @@ def give_back() -> None:
     _ask_glibc("malloc_trim", 0)
 
 
-def keep_heaps_small() -> None:
-    """Left alone, glibc lets each thread's heap end in up to 64 MB that no trimming returns."""
+def set_up() -> None:
+    """For the whole process, once."""
+    # A reply makes thousands of short-lived objects, and collecting that often stalls a class.
+    gc.set_threshold(20_000, 20, 50)
+    # Left alone, glibc lets each thread's heap end in up to 64 MB that no trimming returns.
     _ask_glibc("mallopt", _MMAP_THRESHOLD, 2 * MEGABYTE)
     _ask_glibc("mallopt", _TRIM_THRESHOLD, 4 * MEGABYTE)
 

@@ -120,7 +120,7 @@ def _start_sweeping(pause: float) -> None:
             if _clear_seats((_SWEEPS - 2) * pause):
                 memory.give_back()
 
-    memory.keep_heaps_small()
+    memory.set_up()
     threading.Thread(target=sweep, name="Priorlab sweeper", daemon=True).start()
 
 

@@ -18,6 +18,7 @@ const read = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
 class Panel {
   outbox = new Outbox();
   inFlight = []; // the last event of each unanswered request
+  undrawn = []; // replies
   token = "";
   serial = 0;
 
@@ -115,14 +116,14 @@ class Panel {
     if (restarted || advanced) [this.heard, this.progress] = [performance.now(), null];
     this.inFlight = restarted ? [] : this.inFlight.filter((number) => number > reply.acknowledged);
     const answered = this.outbox.remove(({ number }) => number <= reply.acknowledged);
-    this.reply = reply;
+    // A network bunches replies. Two that arrive in one frame of a drag get a frame each.
+    this.undrawn = reply.dragging && this.pending.length ? [...this.undrawn.slice(-1), reply] : [reply];
     if (reply.address && answered.some(({ name }) => name !== MORE)) showQuery(reply.address);
     const effects = new Map(reply.effects);
     for (const event of answered) if (effects.has(event.number)) this.carryOut(effects.get(event.number), event);
     this.send();
-    // The last word is drawn at once. In a stream of replies, only the newest of each frame is.
-    if (this.pending.length || reply.dragging) requestAnimationFrame(() => this.draw());
-    else this.draw();
+    if (this.pending.length || reply.dragging) this.drawInNextFrame();
+    else this.draw(); // the last word does not wait
   }
 
   carryOut({ save, say, visit: link }, { saved = [] }) {
@@ -136,10 +137,18 @@ class Panel {
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
+  drawInNextFrame() {
+    this.frame ||= requestAnimationFrame(() => {
+      this.frame = 0;
+      this.draw();
+    });
+  }
+
   draw() {
-    if (!this.reply) return;
-    const { view, dragging, page } = this.reply;
-    [this.page, this.reply] = [page, null];
+    if (!this.undrawn.length) return;
+    const { view, dragging, page } = this.undrawn.shift();
+    if (this.undrawn.length) this.drawInNextFrame();
+    this.page = page;
     const charts = [];
     patch(this.content, [view], {
       isHeld: (input) => this.outbox.has(input.name) || this.isHeld(input),

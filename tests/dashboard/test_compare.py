@@ -196,8 +196,8 @@ def test_kept_curves_keep_their_groups_colours_and_none_is_dropped(tab, example,
     tab.send("pin")
     lines = [trace for trace in tab.figures[0]["data"] if "kept" in trace["name"].lower()]
     assert len({trace["line"]["color"] for trace in lines}) == colours
-    heights = np.frombuffer(b"".join(b64decode(trace["y"]["bdata"]) for trace in lines))
-    peaks = np.nan_to_num(heights) > 0
+    heights = [[*np.frombuffer(b64decode(trace["y"]["bdata"])), np.nan] for trace in lines]
+    peaks = np.nan_to_num(np.concatenate(heights)) > 0
     assert len(tab.state.pinned) == len(tab.state.scenario.groups)
     assert np.count_nonzero(np.diff(peaks.astype(int), prepend=0) == 1) >= len(tab.state.pinned)
 

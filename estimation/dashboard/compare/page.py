@@ -101,7 +101,7 @@ def _verdict(comparison: Comparison | None) -> Child:
     tag = "p.verdict.decided" if comparison and comparison.decided else "p.verdict"
     lead, stop, rest = text.partition(". ")
     is_cut_in_a_name = comparison and any(". " in f"{fit.name} " for fit in comparison.fits)
-    said = text if is_cut_in_a_name else [element("strong", lead + stop), rest]
+    said: Child = text if is_cut_in_a_name else [element("strong", lead + stop), rest]
     return element(tag, said, data_number="verdict")
 
 
@@ -111,7 +111,7 @@ def _standings(bench: Bench, comparison: Comparison) -> Child:
         return None
     order = comparison.order[: MOST_LIVE if bench.screen.dragging else None]
     names, chosen = names_to_choose(bench, "standings"), chosen_group(bench)
-    rows = [
+    rows: list[list[Child]] = [
         [
             [names[index], None if comparison.fits[index].data.size else " (no data)"],
             widgets.meter(chances[index], percent(chances[index]), f"best.{index}"),

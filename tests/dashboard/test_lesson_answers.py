@@ -121,7 +121,8 @@ def along_the_sliders(step):
     yield step
     for slider in step.sliders:
         [field] = slider.control(step.entry(slider), lambda entry: entry).children
-        [track] = [each[1] for each in field.children if each and each[1].get("type") == "range"]
+        parts = (each.attributes for each in field.children if each)
+        [track] = [each for each in parts if each.get("type") == "range"]
         count = round((track["max"] - track["min"]) / track["step"])
         for place in np.unique(np.linspace(0, count, 21).round()):
             position = round(track["min"] + place * track["step"], 9)

@@ -105,7 +105,7 @@ def _bandwidth_advice(widths: Array, curve: Array, width: float, score: float) -
 
 def _scores(scores: dict[str, float], best: str | None) -> Child:
     shown = {key: resolved(scores[key], 0.1) if key in scores else MISSING for key in METHODS}
-    rows = [[METHODS[key].title, element("span", shown[key], data_number=key)] for key in METHODS]
+    rows = [(METHODS[key].title, element("span", shown[key], data_number=key)) for key in METHODS]
     chosen = list(METHODS).index(best) if best else None
     return [
         widgets.table("Scores", ["Fit", "Held-out score"], rows, chosen),

@@ -50,7 +50,7 @@ def _cards(estimate: Estimate, share: float) -> Element:
     level = level_percent(share)
 
     def card(title: str, value: str, label: str, text: str, hue: str) -> Element:
-        detail = [
+        detail: list[Child] = [
             element("span.muted", widgets.explained(label)),
             " ",
             element("span", text, data_number=label.split()[-1].lower()),

@@ -48,7 +48,7 @@ def _entry(state: Progress, number: int, lesson: Lesson) -> Element:
         )
         for place, kind in enumerate(lesson.steps)
     ]
-    title = [element("b", str(number)), f" {lesson.title}"]
+    title = element("b", str(number)), f" {lesson.title}"
     return element(
         "li",
         element("h3", _link(f"lesson:{lesson.key}", state.at(lesson), title)),

@@ -18,6 +18,7 @@ function scale({ _id: id, _offset: offset, _length: length }, range, isLog = fal
   return {
     offset,
     length,
+    range,
     toPixel: (value) => (length * ((isLog ? Math.log10(value) : value) - start)) / (end - start),
     toValue(pixel) {
       const place = start + (pixel * (end - start)) / length;

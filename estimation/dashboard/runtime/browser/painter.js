@@ -33,36 +33,40 @@ export function canPaint({ type, line, marker, textfont, fill, mode = "", ...tra
   );
 }
 
-// `scales` has each axis by its id, such as "y2". `id` is unique to the chart.
-export function paint(traces, scales, { id, weight, font }) {
+// `scales` has each axis by its id, such as "y2". `look` belongs to the chart, and lasts for a
+// drag. It keeps the traces last painted, of which most have not moved.
+export function paint(traces, scales, look) {
   const layers = [];
   const ordered = ["bar", "scatter"].flatMap((type) => traces.filter((trace) => trace.type === type));
-  ordered.forEach((trace, place) => {
-    const across = scales[trace.xaxis ?? "x"];
-    const up = scales[trace.yaxis ?? "y"];
-    // Each layer costs the browser time, so neighbouring traces share one where they can.
-    function add(children, overflow = "hidden") {
-      const style = `overflow: ${overflow}; opacity: ${trace.opacity ?? 1}`;
-      const [, last, earlier] = layers.at(-1) ?? [];
-      const box = { x: across.offset, y: up.offset, width: across.length, height: up.length, style };
-      if (!trace.opacity && isSame(last, box)) for (const child of children) earlier.push(child);
-      else layers.push(["svg", box, children]);
+  look.painted = ordered.map((trace, place) => {
+    const [across, up] = [scales[trace.xaxis ?? "x"], scales[trace.yaxis ?? "y"]];
+    const box = { x: across.offset, y: up.offset, width: across.length, height: up.length };
+    const [given, before] = [[trace, box, across.range, up.range], look.painted?.[place]];
+    const parts = isSame(given, before?.given) ? before.parts : partsOf(trace, across, up, look, place);
+    for (const [children, overflow = "hidden"] of parts) {
+      const layer = { ...box, style: `overflow: ${overflow}; opacity: ${trace.opacity ?? 1}` };
+      // Each layer costs the browser time, so neighbouring traces share one where they can.
+      if (!trace.opacity && isSame(layer, layers.at(-1)?.[1])) layers.at(-1)[2] = layers.at(-1)[2].concat(children);
+      else layers.push(["svg", layer, children]);
     }
-    if (trace.type === "bar") return add(bars(trace, across, up, `${id}-${place}`));
-
-    const [xs, ys] = [pixels(trace.x, across), pixels(trace.y, up)];
-    if (trace.fill || trace.mode.includes("lines")) add(strokes(trace, xs, ys, weight));
-    if (/markers|text/.test(trace.mode)) {
-      // A point that is not cut off at the edge is left out once its centre has crossed it.
-      const whole = trace.cliponaxis === false;
-      const within = (at, { length }) => (whole ? at >= 0 && at <= round(length) : !Number.isNaN(at));
-      const shown = [...xs.keys()].filter((i) => within(xs[i], across) && within(ys[i], up));
-      const marks = trace.mode.includes("markers") ? markers(trace.marker, xs, ys, shown) : [];
-      const labels = trace.mode.includes("text") ? shown.map((i) => label(trace, i, xs[i], ys[i], font)) : [];
-      add([...marks, ...labels], whole ? "visible" : "hidden");
-    }
+    return { given, parts };
   });
   return layers;
+}
+
+// Each part is some elements, and whether they may overflow the axes.
+function partsOf(trace, across, up, { id, weight, font }, place) {
+  if (trace.type === "bar") return [[bars(trace, across, up, `${id}-${place}`)]];
+  const [xs, ys] = [pixels(trace.x, across), pixels(trace.y, up)];
+  const parts = trace.fill || trace.mode.includes("lines") ? [[strokes(trace, xs, ys, weight)]] : [];
+  if (!/markers|text/.test(trace.mode)) return parts;
+  // A point that is not cut off at the edge is left out once its centre has crossed it.
+  const whole = trace.cliponaxis === false;
+  const within = (at, { length }) => (whole ? at >= 0 && at <= round(length) : !Number.isNaN(at));
+  const shown = [...xs.keys()].filter((i) => within(xs[i], across) && within(ys[i], up));
+  const marks = trace.mode.includes("markers") ? markers(trace.marker, xs, ys, shown) : [];
+  const labels = trace.mode.includes("text") ? shown.map((i) => label(trace, i, xs[i], ys[i], font)) : [];
+  return [...parts, [[...marks, ...labels], whole ? "visible" : "hidden"]];
 }
 
 function numbers(array) {

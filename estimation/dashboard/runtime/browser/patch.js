@@ -13,8 +13,8 @@ export function patch(parent, children, hooks = {}) {
       node ? node.replaceWith(fresh) : parent.append(fresh);
       node = fresh;
     }
-    if (!isText) patchElement(node, child, hooks);
-    else if (node.data !== child) node.data = child;
+    if (isText && node.data !== child) node.data = child;
+    else if (!isText && node.described !== child) patchElement(node, child, hooks);
     node = node.nextSibling;
   }
   while (node) {

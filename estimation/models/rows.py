@@ -11,6 +11,8 @@ from estimation.errors import InputError, inside
 from estimation.fields import Number, as_list
 from estimation.numerics import Array
 
+_STRETCH = 100_000  # values checked at a time, since checking makes several copies
+
 
 @dataclass(frozen=True, eq=False)
 class Rows:
@@ -80,8 +82,17 @@ class Rows:
 
 def _checked(values: Any, cell: Number) -> Array:
     values = as_list(values, "The values")
+    array = np.empty(len(values))
+    for start in range(0, len(values), _STRETCH):
+        stretch = values[start : start + _STRETCH]
+        array[start : start + _STRETCH] = _checked_stretch(stretch, cell, start)
+    array.flags.writeable = False
+    return array
+
+
+def _checked_stretch(values: Any, cell: Number, start: int) -> Array:
     try:
-        array = np.array(values)
+        array = np.asarray(values)
     except ValueError:
         array = np.array([None])
     if array.ndim == 1 and array.dtype.kind in ("fiub" if cell.high == 1 else "fiu"):
@@ -91,8 +102,6 @@ def _checked(values: Any, cell: Number) -> Array:
     else:
         suspects = range(len(values))
     for index in suspects:
-        with inside(str(index)):
+        with inside(str(start + index)):
             cell.check(values[index])
-    array = array.astype(float, copy=False)
-    array.flags.writeable = False
     return array

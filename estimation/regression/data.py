@@ -57,6 +57,9 @@ class Rows:
             and np.array_equal(self.y, other.y)
         )
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_memory": {}}  # its views of the rows would each become a copy
+
     def __hash__(self) -> int:
         return hash((self.columns, len(self), self.y[:64].tobytes()))
 

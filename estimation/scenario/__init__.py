@@ -6,6 +6,7 @@ from string import ascii_uppercase
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from estimation.distributions import Continuous, Family, read_prior
 from estimation.distributions.base import LEVEL
@@ -280,8 +281,10 @@ def _write_group(
 ) -> dict[str, Any]:
     data = group.data
     if values and data.rows and (rows or data.values is not None):
-        whole = data.layouts[0]["value"].whole
-        fields = {"values": (data.rows.value.astype(int) if whole else data.rows.value).tolist()}
+        listed: Any = data.rows.value
+        if data.layouts[0]["value"].whole:
+            listed = listed.astype(np.min_scalar_type(int(listed.max(initial=0))))
+        fields = {"values": listed.tolist()}
         if rows and (about := write_rows(data)):
             fields["rows"] = about
         if data.dispersion != data.measured_dispersion:

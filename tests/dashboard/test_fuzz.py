@@ -85,6 +85,17 @@ def test_drawing_changes_nothing_and_undoing_restores_the_start(page, seed):
     assert repr(tab.state) == repr(end)
 
 
+@pytest.mark.parametrize("seed", range(FIRST, (FIRST + LAST + 1) // 2))
+@pytest.mark.parametrize("page", list(every_page()))
+def test_a_tab_that_is_put_away_after_every_step_shows_what_another_does(page, seed):
+    tabs, chances = (Tab(page), Tab(page)), (random.Random(seed), random.Random(seed))
+    for _ in range(25):
+        for tab, chance in zip(tabs, chances, strict=True):
+            poke(tab, chance, (*SLOW_OR_ELSEWHERE, "download"))
+        tabs[0].session.put_away()
+        assert (tabs[0].text(), tabs[0].session.address) == (tabs[1].text(), tabs[1].address)
+
+
 @pytest.mark.parametrize("seed", range(FIRST, LAST))
 @pytest.mark.parametrize("page", [Explore, Compare])
 def test_any_sequence_of_input_leaves_a_page_whose_link_gives_its_result(page, seed):

@@ -1,6 +1,6 @@
 """A page's states over time. Undo, Redo and the browser's Back all come from it."""
 
-from collections.abc import Sized
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
@@ -51,6 +51,22 @@ class History:
     def redone(self) -> Self:
         past = (self.present.without_results(), *self.past)
         return replace(self, present=self.future[0], past=past, future=self.future[1:])
+
+    @property
+    def states(self) -> list[Any]:
+        """All of them, without what they have cached."""
+        return [replace(each.state) for each in (self.present, *self.past, *self.future)]
+
+    def holding(self, states: Sequence[Any] | None) -> Self:
+        """The same steps with other `states`. With None, only their addresses are left."""
+        moments = [
+            Moment.of(self.page, states[place]) if states else Moment(None, each.address, ())
+            for place, each in enumerate((self.present, *self.past, *self.future))
+        ]
+        turn = 1 + len(self.past)
+        return replace(
+            self, present=moments[0], past=tuple(moments[1:turn]), future=tuple(moments[turn:])
+        )
 
     def recall(self, address: Address) -> Any:
         """The nearest state that had this address, which can be more than the address holds."""

@@ -1,7 +1,6 @@
 """One browser tab's pages: it applies events to their states, and draws the one on show."""
 
 import secrets
-import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain
@@ -22,6 +21,7 @@ from estimation.dashboard.runtime.elements import Action, Beat, Element, actions
 from estimation.dashboard.runtime.history import History
 from estimation.dashboard.runtime.page import Address, File, Page, Screen
 from estimation.dashboard.runtime.routes import Route
+from estimation.dashboard.runtime.shelf import Shelved
 from estimation.dashboard.runtime.shell import shell
 
 
@@ -45,12 +45,13 @@ class Session:
         self._actions: dict[str, Action] | None = None  # None once the drawing is out of date
         self._handed: dict[Route, object] = {}
         self._contents: dict[File, bytes | str] = {}
-        self._packed: dict[File, bytes] = {}  # uploads that have been put away, compressed
+        self._shelved: Shelved[tuple[dict[File, bytes | str], list[list[Any]]]] | None = None
         self._memos: dict[Route, dict[str, tuple[object, Any]]] = {}
         self._frames = Frames()  # of the last drawing
 
     @property
     def history(self) -> History:
+        self._fetch()
         return self._histories[self.page.route]
 
     @property
@@ -65,7 +66,8 @@ class Session:
     def address(self) -> Address:
         """What the address bar should hold. It waits for a drag to end: each write is history."""
         typing = self._gesture and not self._gesture.dragging
-        return self.page.address(self.state) if typing else self.history.present.address
+        present = self._histories[self.page.route].present  # its address is never put away
+        return self.page.address(self.state) if typing else present.address
 
     @property
     def bytes_held(self) -> int:
@@ -75,6 +77,7 @@ class Session:
 
     def arrive(self, page: Page[Any], address: Address) -> bool:
         """Show `page`, and follow `address` if it has moved. Says whether it had."""
+        self._fetch()
         if self._histories and page.route is not self.page.route:
             self._end_gesture()
         self.page = page
@@ -156,16 +159,15 @@ class Session:
         return True
 
     def put_away(self) -> None:
-        """Free all that can be worked out again from the states, and shrink the uploads."""
+        """Free all that can be worked out again, and compress the rest until it is next needed."""
         self._actions = None
         self._memos.clear()
-        self._frames = self._frames.next().next()
-        for file, content in list(self._contents.items()):
-            if isinstance(content, bytes):
-                self._packed[file] = zlib.compress(content, 1)
-                del self._contents[file]
-        for route, history in self._histories.items():
-            self._histories[route] = replace(history, present=history.present.without_results())
+        self._frames = self._frames.next().next()  # which leaves only the axes
+        if not self._gesture and not self._shelved:
+            histories = self._histories
+            self._shelved = Shelved((self._contents, [each.states for each in histories.values()]))
+            self._contents = {}
+            self._histories = {route: each.holding(None) for route, each in histories.items()}
 
     def draw(self) -> Element:
         screen = self._screen()
@@ -184,13 +186,15 @@ class Session:
         address = visit.address or (left.present.address if left and not visit.handed else {})
         return f"{visit.route.address}?{urlencode(address)}"
 
-    def _unpack(self) -> None:
-        while self._packed:
-            file, packed = self._packed.popitem()
-            self._contents[file] = zlib.decompress(packed)
+    def _fetch(self) -> None:
+        if self._shelved:
+            self._contents, states = self._shelved.fetch()
+            pairs = zip(self._histories.items(), states, strict=True)
+            self._histories = {route: each.holding(own) for (route, each), own in pairs}
+            self._shelved = None
 
     def _screen(self) -> Screen[Any]:
-        self._unpack()
+        self._fetch()
         route = self.page.route
         return Screen(
             settled=self.history.present.state,
@@ -224,7 +228,6 @@ class Session:
             for history in self._histories.values()
             for file in history.page.files(history.present.state)
         }
-        self._unpack()
         for file in self._contents.keys() - needed:
             del self._contents[file]
             for memos in self._memos.values():

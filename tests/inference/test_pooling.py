@@ -312,3 +312,49 @@ def test_means_very_far_apart_are_left_where_they_are(gap):
         ends = np.array(group.posterior.equal_tailed(0.95)) - mean
         assert ends == pytest.approx([-0.98, 0.98], abs=0.005)
     assert pooled.comparison.prob_best[3] == pytest.approx(0.92135, abs=2e-3)  # Φ(√2)
+
+
+@pytest.mark.parametrize(
+    ("gap", "rest"), [(1e14, {}), (1e33, {}), (1e33, {"spread": 1}), (1e9, {"spread": 0})]
+)
+def test_means_further_apart_than_doubles_can_follow_are_refused(gap, rest):
+    with pytest.raises(InputError, match=r"pooling: .* standard errors apart"):
+        analyze(means((0, 0.5), (1.5, 0.5), (gap, 0.5), (-gap, 0.5), **rest))
+
+
+@pytest.mark.parametrize(("gap", "spread"), [(100, 0), (1e6, 0), (1e4, 0.001), (1e12, 1)])
+def test_a_fixed_spread_holds_however_much_the_means_disagree(gap, spread):
+    values, errors = np.array([0, 1.5, gap, 0.3 * gap]), np.array([0.5, 0.5, 0.5, 2])
+    analysis = analyze(means(*zip(values.tolist(), errors.tolist(), strict=True), spread=spread))
+    weights = 1 / (spread**2 + errors**2)
+    centre, pulls = weights @ values / weights.sum(), errors**2 * weights
+    middles = pulls * centre + (1 - pulls) * values
+    sds = np.sqrt(pulls * spread**2 + pulls**2 / weights.sum())
+    for group, middle, sd in zip(analysis.groups, middles, sds, strict=True):
+        ends = (np.array(group.posterior.equal_tailed(0.95)) - middle) / sd
+        assert ends == pytest.approx(stats.norm.interval(0.95), abs=2e-3)
+    assert analysis.population.centre.median == pytest.approx(centre, abs=2e-3)
+
+
+@pytest.mark.parametrize("exposure", [1e-8, 1e-30])
+def test_no_events_in_a_tiny_exposure_leave_the_other_groups_alone(exposure):
+    scenario = rates((0, exposure), (5, 2), (9, 3))
+    dense = DenseGrid(scenario, 1 + np.sinh(np.linspace(-4, 7.1, 300)), stretched(0, 0.3, 200, 120))
+    for place, group in enumerate(analyze(scenario).groups[1:], 1):
+        expected = [dense.quantile(place, share, 0, 20) for share in SHARES]
+        assert group.posterior.quantile(np.array(SHARES)) == pytest.approx(expected, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    "rows", [[(1, 100_000), (0, 10_000), (1, 90_000)], [(3, 10**6), (5, 10**6)]]
+)
+def test_rare_successes_in_many_trials_match_a_dense_grid(rows):
+    scenario = coins(*rows)
+    dense = DenseGrid(scenario, np.linspace(-22, 12, 300), stretched(0, 1e-3, 100, 150))
+    analysis = analyze(scenario)
+    expected = [dense.quantile(0, share, 0, 1e-4) for share in SHARES]
+    assert analysis.groups[0].posterior.quantile(np.array(SHARES)) == pytest.approx(
+        expected, rel=2e-3
+    )
+    below = dense.weights[dense.spreads < analysis.population.spread.median].sum()
+    assert below == pytest.approx(0.5, abs=0.03)  # a cell of the dense grid holds about this

@@ -23,6 +23,9 @@ _STRETCH = 4.0  # a row's nodes spread out beyond this many widths from its peak
 _STEP = 0.9  # between a row's nodes, in widths
 _PROBE = 5.0
 _PRIOR_CUTS = (1e-6, 0.02, 0.5, 0.98, 1 - 1e-6)
+# Standard errors between groups, past which doubles cannot follow a posterior; and the same where
+# the spread is too small to show, as populations are then far narrower than any posterior.
+_FARTHEST, _FARTHEST_IF_ALIKE = 1e13, 1e7
 
 
 class Nodes(NamedTuple):
@@ -31,6 +34,7 @@ class Nodes(NamedTuple):
     a: Array
     b: Array
     weights: Array
+    dilutions: Array  # what data count for, where a population stands for a narrower one
     centres: Array
     log_densities: Array  # of the centre within its row, up to a constant
     rows: Numbers  # which of the grid's rows have nodes
@@ -63,6 +67,7 @@ class Grid:
         first, second = kind.statistics(self._own)
         self._at_own = float((self._a * first + self._b * second) @ self._repeats)
         self.unit = float(sizes.sum() ** -0.5)  # the spread that all the data together can just see
+        self._check_gaps(_FARTHEST)
         self.edges: Array | None = None
         if spread is None or self._prior:
             self.edges = self._find_edges()
@@ -70,6 +75,17 @@ class Grid:
         else:
             spreads, self._log_prior = np.array([spread]), np.zeros(1)
         self.rows = self.climb(spreads)
+        if spreads.min() < self.unit:
+            self._check_gaps(_FARTHEST_IF_ALIKE)
+
+    def _check_gaps(self, most: float) -> None:
+        kind, gaps = self.kind, self._own - self._own[self._sizes.argmax()]
+        if (abs(gaps) > most * kind.width(self._a + kind.pad[0], self._b + kind.pad[1])).any():
+            raise InputError(
+                f"These groups are more than 10^{math.log10(most):.0f} standard errors apart, "
+                "which is too far to pool. Compare them without pooling.",
+                "pooling",
+            )
 
     def _log_posterior(self, centres: Array, spreads: Array) -> Array:
         """Up to a constant, and without the spread's prior."""
@@ -80,6 +96,13 @@ class Grid:
         if (large := np.isnan(logs)).any():
             logs[large] = self._careful(*(each[large, None] for each in (a, b, centres)))
         return np.asarray(logs + kind.log_centre_prior(centres))
+
+    def _along(self, rows: Numbers, centres: Array) -> Array:
+        """The log posterior at centres of these rows, less the height of the row's peak."""
+        spreads, peaks, widths, heights = (each[rows] for each in self.rows)
+        if self.kind.smooth == math.inf:  # a bell, whose shape a great height would round away
+            return np.asarray(((centres - peaks) / widths) ** 2 / -2)
+        return np.asarray(self._log_posterior(centres, spreads) - heights)
 
     def _careful(self, a: Array, b: Array, centres: Array) -> Numbers:
         """The data's log evidence under each population, however large its numbers."""
@@ -113,7 +136,9 @@ class Grid:
             heights[active] = at + step * (slope - bend * step / 2)
             peaks[active] += step
             widths[active] = bend**-0.5
-            active = active[abs(step) > np.minimum(widths[active], 2 * width)]
+            # On a straight slope the step and the width are both at their limit, and equal.
+            arrived = abs(step) < np.minimum(0.99 * widths[active], 2 * width)
+            active = active[~arrived]
             if not len(active):
                 break
         return Rows(spreads, peaks, widths, heights)
@@ -172,9 +197,8 @@ class Grid:
     @cached_property
     def _falls(self) -> Array:
         """How far each row's log posterior has fallen, `_PROBE` widths below and above its peak."""
-        spreads, peaks, widths, heights = self.rows
-        probes = peaks + np.outer([-_PROBE, _PROBE], widths)
-        return np.maximum(heights - self._log_posterior(probes, spreads), 1e-9)
+        probes = self.rows.peaks + np.outer([-_PROBE, _PROBE], self.rows.widths)
+        return np.maximum(-self._along(slice(None), probes), 1e-9)
 
     @cached_property
     def coarse(self) -> Nodes:
@@ -191,7 +215,8 @@ class Grid:
         """Nodes so close that their populations overlap, as a smooth density needs.
 
         That would take ever more as the spread falls, so spreads too small to show are raised to
-        the least that does, which moves an interval by less than 10⁻³ of its width.
+        the least that does, which widens an interval by less than 10⁻³. The data are diluted as
+        much as the population is, so that no mean moves.
         """
         kind, (spreads, peaks, widths, _) = self.kind, self.rows
         spreads, log_prior = np.maximum(spreads, 0.03 * self.unit), self._log_prior.copy()
@@ -205,23 +230,29 @@ class Grid:
         return self._lay(spreads, steps, stretches, log_prior)
 
     def _lay(self, spreads: Array, steps: Array, stretches: Array, log_prior: Array) -> Nodes:
-        logs = self.rows.heights + np.log(self.rows.widths) + log_prior
+        _, peaks, widths, heights = self.rows
+        log_peaks = (heights - heights.max()) + log_prior
+        logs = log_peaks + np.log(widths)
         depths = DEPTH + logs - logs.max()
         kept, depths = np.flatnonzero(depths > -2), np.maximum(depths, 4)
         if not len(kept):
             raise InputError("These groups, and this spread, are too extreme to be pooled.")
         # Beyond a probe the log posterior falls at least linearly.
         shares = np.maximum(depths / self._falls, np.sqrt(2 * depths) / _PROBE)
-        down, up = np.rint(stretches * np.arcsinh(_PROBE * shares / stretches) / steps)[:, kept]
+        # A probe on a plateau has hardly fallen, and would send nodes where no formula holds.
+        room = abs(np.subtract.outer(self.kind.centres, peaks)) / widths
+        reaches = np.minimum(_PROBE * shares, room)
+        down, up = np.rint(stretches * np.arcsinh(reaches / stretches) / steps)[:, kept]
         counts = (down + up + 1).astype(int)
         starts, row = counts.cumsum() - counts, np.repeat(kept, counts)
         t = (np.arange(len(row)) - np.repeat(starts + down, counts)) * (steps / stretches)[row]
-        centres = self.rows.peaks[row] + (self.rows.widths * stretches)[row] * np.sinh(t)
-        log_densities = self._log_posterior(centres, spreads[row])
-        logs = log_densities + np.log((self.rows.widths * steps)[row] * np.cosh(t)) + log_prior[row]
+        centres = peaks[row] + (widths * stretches)[row] * np.sinh(t)
+        log_densities = self._along(row, centres)
+        logs = log_densities + np.log((widths * steps)[row] * np.cosh(t)) + log_peaks[row]
         weights = np.exp(np.maximum(logs - logs.max(), -200))
         middles = starts + down.astype(int)
         # A node past a cliff has no weight, and its own numbers could overflow.
-        safe = np.where(weights > 1e-13, centres, self.rows.peaks[row])
+        safe = np.where(weights > 1e-13, centres, peaks[row])
         a, b = self.kind.member(safe, spreads[row])
-        return Nodes(a, b, weights / weights.sum(), centres, log_densities, kept, starts, middles)
+        weights, dilutions = weights / weights.sum(), (self.rows.spreads / spreads)[row] ** 2
+        return Nodes(a, b, weights, dilutions, centres, log_densities, kept, starts, middles)

@@ -23,6 +23,7 @@ class Kind(ABC):
 
     support: ClassVar[Interval]
     span: ClassVar[Interval] = math.log(SLIVER), -math.log(SLIVER)  # where tables end
+    centres: ClassVar[Interval] = span  # beyond these, no population has any weight
     smooth: ClassVar[float] = 1.0  # a member, however wide, can bend within this distance
     pad: ClassVar[Interval]  # added to data so that they have a peak
     a: Array

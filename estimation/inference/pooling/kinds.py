@@ -106,6 +106,7 @@ class Rates(Kind):
     """Gamma(shape, rate) with mean exp(centre) and shape = spread⁻²."""
 
     support = 0.0, math.inf
+    centres = Kind.span[0], math.inf  # with a wide spread, the data hardly bound the mean above
     pad = 0.5, 0.0
 
     def __init__(self, likelihoods: Sequence[Any]) -> None:
@@ -178,7 +179,7 @@ class Rates(Kind):
 class Means(Kind):
     """Normal(centre, spread), measured from the most precise group so that no digits are lost."""
 
-    support = span = -math.inf, math.inf
+    support = span = centres = -math.inf, math.inf
     smooth = math.inf
     pad = 0.0, 0.0
 

@@ -34,7 +34,8 @@ class Tabulation:
 
     def __init__(self, kind: Kind, nodes: Nodes, own_a: Array, own_b: Array) -> None:
         self.kind, self.nodes = kind, nodes
-        self.a, self.b = nodes.a + own_a[:, None], nodes.b + own_b[:, None]
+        self.a = nodes.a + own_a[:, None] * nodes.dilutions
+        self.b = nodes.b + own_b[:, None] * nodes.dilutions
 
     @cached_property
     def tables(self) -> list[Table]:

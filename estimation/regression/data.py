@@ -68,9 +68,9 @@ class Rows:
         """The standard deviation of y, or 1 if it has none: the scale for a prior."""
         return self.remembered("spread", lambda: float(self.y.std()) or 1.0)
 
-    def to_dict(self) -> dict[str, dict[str, list[float]]]:
-        x = dict(zip(self.columns, self.x.T.tolist(), strict=True))
-        return {"x": x, "y": {self.response: self.y.tolist()}}
+    def to_dict(self, write: Callable[[Array], Any] = np.ndarray.tolist) -> dict[str, Any]:
+        x = dict(zip(self.columns, map(write, self.x.T), strict=True))
+        return {"x": x, "y": {self.response: write(self.y)}}
 
     def terms(self, degree: int) -> tuple[str, ...]:
         """What each coefficient but the intercept multiplies."""
@@ -133,7 +133,7 @@ class Rows:
 def read_columns(given: Any, label: str) -> tuple[Array, tuple[str, ...]]:
     """A copy as a table of finite numbers, and the names of its columns."""
     names = column_names(given)
-    if isinstance(given, dict):
+    if is_stacked := isinstance(given, dict):
         given = list(given.values())
         if len({len(each) if hasattr(each, "__len__") else -1 for each in given}) > 1:
             raise InputError(f"The columns of {label} must all have the same length.")
@@ -152,7 +152,7 @@ def read_columns(given: Any, label: str) -> tuple[Array, tuple[str, ...]]:
         raise InputError(f"Two columns of {label} have the same name.")
     if cells.dtype.kind not in "fiub":
         cells = np.column_stack([_numbers(*each) for each in zip(cells.T, names, strict=True)])
-    table = cells.astype(float, order="F")
+    table = cells.astype(float, order="F", copy=not is_stacked)
     # The sum of squares is the quickest test that nearly every table passes.
     if not (np.vdot(table.T, table.T) <= LARGEST**2 or np.abs(table).max() <= LARGEST):
         raise _unusable(table, names)

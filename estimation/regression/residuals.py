@@ -9,7 +9,7 @@ from scipy import special
 
 from estimation.numerics import Array
 from estimation.regression.fit import LinearFit
-from estimation.regression.summary import Summary
+from estimation.regression.summary import BLOCK, Summary
 
 # Each check cries wolf at most this often, so all of them together about once in a hundred fits.
 _FALSE_ALARMS = 0.002
@@ -58,10 +58,16 @@ def _against_prior(fit: LinearFit) -> Iterator[Finding]:
 
 def _patterns(fit: LinearFit) -> Iterator[Finding]:
     summary, rows = fit.summary, fit.rows
-    whitened = (summary.basis(rows.x) - summary.basis_means) @ summary.least_squares.basis
-    fitted = whitened @ summary.target
+
+    def whitened(some: slice) -> Array:
+        return (summary.basis(rows.x[some]) - summary.basis_means) @ summary.least_squares.basis
+
+    fitted, leverage = np.empty((2, summary.size))
+    for start in range(0, summary.size, BLOCK):
+        block = whitened(some := slice(start, start + BLOCK))
+        fitted[some] = block @ summary.target
+        leverage[some] = np.einsum("ij,ij->i", block, block) + 1 / summary.size
     residuals = (rows.y - summary.mean) - fitted
-    leverage = np.einsum("ij,ij->i", whitened, whitened) + 1 / summary.size
     scaled = residuals / np.sqrt(np.maximum(1 - leverage, 1e-9))
 
     worst = int(np.argmax(np.abs(scaled)))
@@ -72,7 +78,7 @@ def _patterns(fit: LinearFit) -> Iterator[Finding]:
 
     some = slice(None, None, 1 + summary.size // _MOST_ROWS)
     along = rows.x[some, 0] if len(rows.columns) == 1 else fitted[some]
-    bends = np.ptp(along) > 0 and _bends(summary, whitened[some], along, residuals[some])
+    bends = np.ptp(along) > 0 and _bends(summary, whitened(some), along, residuals[some])
     if bends:
         yield Finding("bend")
     if _related(_ranks(along), _ranks(np.abs(scaled[some]))):

@@ -101,6 +101,9 @@ class RegressionScenario:
         return cls.from_dict(given)
 
     def to_dict(self) -> dict[str, Any]:
+        return self._settings() | self.data.to_dict()
+
+    def _settings(self) -> dict[str, Any]:
         optional = {"sigma": self.sigma, "rows": self.rows}
         return {
             "version": 1,
@@ -110,13 +113,14 @@ class RegressionScenario:
             "prior": self.prior.to_dict(),
             **{key: value for key, value in optional.items() if value is not None},
             **({"pair": list(self.pair)} if self.pair != (1, 2) else {}),
-            **self.data.to_dict(),
         }
 
     def to_json(self) -> str:
         """A key a line, as a line for every number would make a large file far larger."""
+        # As lists, all the columns at once would take four times the memory of the rows.
+        rows = self.data.to_dict(lambda column: msgspec.Raw(msgspec.json.encode(column.tolist())))
         lines = (
             f'  "{key}": {msgspec.json.encode(value).decode()}'
-            for key, value in self.to_dict().items()
+            for key, value in (self._settings() | rows).items()
         )
         return "{\n" + ",\n".join(lines) + "\n}\n"

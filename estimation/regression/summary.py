@@ -16,7 +16,7 @@ from numpy.polynomial import chebyshev
 from estimation.fields import SMALLEST
 from estimation.numerics import Array, Numbers
 
-_BLOCK = 4096  # rows at a time, which stay in the processor's cache
+BLOCK = 4096  # rows at a time, which stay in the processor's cache
 _EPSILON = float(np.finfo(float).eps)
 _LEAST_NOISE = 0.1  # of y's standard deviation, where the data cannot show the noise
 
@@ -54,8 +54,8 @@ class Basis:
 
         width = self.size + 2
         triangle = np.zeros((width, width))
-        for start in range(0, len(y), _BLOCK):
-            rows = slice(start, start + _BLOCK)
+        for start in range(0, len(y), BLOCK):
+            rows = slice(start, start + BLOCK)
             block = np.empty((width + len(y[rows]), width), order="F")
             block[:width] = triangle
             block[width:, 0] = 1

@@ -75,9 +75,8 @@ def read_rows(
     reading, complete = account.reading(), account.complete[0]
     if reading.used < FEWEST_ROWS:
         raise InputError(f"A regression needs at least {FEWEST_ROWS} rows. {reading.sentence}")
-    *x, y = (
-        (name[:_LONGEST_NAME], each[complete]) for name, each in zip(names, numbers, strict=True)
-    )
+    # Each whole column goes as soon as its complete rows are taken.
+    *x, y = ((name[:_LONGEST_NAME], numbers.pop(0)[complete]) for name in names)
     rows = Rows.read(dict(x), dict([y]))
     rows.refuse_constant(1)
     return rows, reading

@@ -17,8 +17,8 @@ def toolbar(study: Study, screen: Screen[Study]) -> Child:
     def save() -> Download | Study:
         if study.problem:
             return study.saying(f"Nothing was saved. {study.problem}")
-        text = study.scenario.to_json()
-        if len(text.encode()) > BROWSER_LIMIT:
+        could_fit = len("0.0,") * (study.data.x.size + len(study.data)) < BROWSER_LIMIT
+        if not could_fit or len((text := study.scenario.to_json()).encode()) > BROWSER_LIMIT:
             return study.saying(
                 "Nothing was saved: with all its rows, the file would be too large to open here. "
                 "Keep the table instead."

@@ -52,7 +52,8 @@ class Kernels:
         column of Qs.
         """
         size, both = len(crossings), np.arange(2)
-        steps = crossings[[0, 1], [1, 0]] - crossings[0, 0]
+        # From end to end, as the rounding in one step would grow along the axis.
+        steps = (crossings[[0, -1], [-1, 0]] - crossings[0, 0]) / (size - 1)
         strides = steps @ self._whitening(both)
         tiles = math.ceil(size / min(max(_TILE // np.hypot(*strides.T).sum(), 1), 64))
         if (side := math.ceil(size / tiles)) < 6:

@@ -106,3 +106,13 @@ def test_heavy_libraries_wait_until_needed():
     )
     output = subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[2])
     assert output.strip() == b"[]"
+
+
+def test_a_kernel_grid_far_from_zero_is_as_good_as_its_axes():
+    origin = 1e10
+    points = origin + np.random.default_rng(0).normal(size=(30, 2))
+    x, y, heights = fit_density(points, "kde").grid([0, 1], size=200)
+    crossings = np.reshape(np.meshgrid(x - origin, y - origin), (2, -1))
+    expected = stats.gaussian_kde((points - origin).T)(crossings)
+    # A double at the origin is rounded by 10⁻⁶.
+    assert_allclose(heights.ravel(), expected, atol=1e-6)

@@ -20,7 +20,7 @@ _PIXELS = 640, 240  # of a chart, roughly
 _UNSEEN = 0.8  # pixels
 _WIDTHS = 1.5 * np.sinh(np.linspace(-1.85, 1.85, POINTS))
 _SHARES = special.ndtr(np.sinh(np.linspace(-1.9, 1.9, POINTS)))
-_KEPT = CROWD._replace(colour=parts.faded(parts.POSTERIOR.colour, 0.2))
+_KEPT = CROWD._replace(colour=parts.faded(parts.POSTERIOR.colour, 0.35))
 
 
 class _Outlines(NamedTuple):

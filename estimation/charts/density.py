@@ -239,17 +239,19 @@ def bandwidth_chart(
     depth = float(np.clip(best - scores.min(), 0.05, 1.5))
     x = np.log10(bandwidths)
     place = np.clip(math.log10(current[0]), x[0], x[-1])
+    floor = best - depth
+    mark = style._replace(symbol="triangle-down") if current[1] < floor else style  # off the scale
     ticks = np.outer(10.0 ** np.arange(math.floor(x[0]), x[-1]), [1, 3]).ravel()
     return parts.figure(
         [
             parts.line(x, scores, style._replace(width=2)),
-            parts.dots([place], [max(current[1], best - depth)], style),
+            parts.dots([place], [max(current[1], floor)], mark),
         ],
         f"The kernel estimate's held-out score peaks near a bandwidth of "
         f"{plain(bandwidths[scores.argmax()], 2)}. The bandwidth is {plain(current[0], 3)}.",
         xaxis=parts.axis(
             (x[0], x[-1]), "bandwidth", tickvals=np.log10(ticks), ticktext=list(map(plain, ticks))
         ),
-        yaxis=parts.axis((best - depth, best + depth / 8), "held out", nticks=4),
+        yaxis=parts.axis((floor, best + depth / 8), "held out", nticks=4),
         margin=_MARGIN,
     )

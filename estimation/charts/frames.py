@@ -141,7 +141,10 @@ def sample(distribution: Continuous, frame: Interval) -> tuple[Array, Array]:
     x = np.minimum(np.maximum(np.concatenate(pieces), low), high)
     x.sort()
     x = x[np.concatenate(([True], x[1:] != x[:-1]))]
-    return x, distribution.pdf(x)
+    y = distribution.pdf(x)
+    # A pole shows by the points beside it. One too slight for that would be a stray line.
+    finite = y < math.inf
+    return (x[finite], y[finite]) if finite.any() else (x, y)
 
 
 def sketch(distribution: Continuous, frame: Interval) -> tuple[Array, Array]:

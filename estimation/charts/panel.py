@@ -91,9 +91,7 @@ def parameter_panel(
     places = {fit.name: place for place, fit in enumerate(fits)}
     for place, (kept, ghost) in enumerate(zip(canvas.pinned, ghosts, strict=True)):
         style = CROWD if crowded else parts.group_style(places.get(kept.name, place))
-        colour = parts.faded(
-            POSTERIOR.colour if crowded else style.colour, 0.2 if crowded else 0.35
-        )
+        colour = parts.faded(POSTERIOR.colour if crowded else style.colour, 0.35)
         name = "Kept" if alone or crowded else f"{parts.literal(kept.name)}, kept"
         drawing.add(ghost, style._replace(colour=colour), name, coarse=crowded)
     if any(isinstance(each, Discrete) for each in posteriors):

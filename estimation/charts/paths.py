@@ -79,10 +79,11 @@ def sweep_chart(points: Sequence[SweepPoint], fit: Fit, index: int, canvas: Canv
         parts.dots([1], [fit.peak(index)], POSTERIOR, "Your prior"),
     ]
     span = canvas.frames.hold("powers", *[(math.log10(ends[0]), math.log10(ends[1]) + 1e-9)] * 2)
+    ticks = {"dtick": math.ceil((span[1] - span[0]) / 7), "exponentformat": "power"}
     return parts.figure(
         traces,
         "As the prior is raised to a higher power, the MAP moves from the MLE to the prior's mode.",
-        xaxis=parts.axis(span, "← weaker · the prior's power · stronger →", type="log", dtick=1),
+        xaxis=parts.axis(span, "← weaker · the prior's power · stronger →", type="log", **ticks),
         yaxis=parts.axis(frame),
         margin=_MARGIN,
     )

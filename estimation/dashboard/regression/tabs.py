@@ -140,9 +140,8 @@ def _choose(study: Study, screen: Screen[Study]) -> Child:
             button("held_out", "Best held out", scores.best_held_out),
             button("evidence", "Best evidence", scores.best_evidence),
         ]
-        return element(
-            ".stack", widgets.chart(figure, 240, data_frozen=not fresh), element(".row", buttons)
-        )
+        chart = widgets.chart(figure, 240, data_frozen=not fresh)
+        return element(".stack", chart, element(".row", buttons, data_frozen=not fresh))
 
     def by_width() -> Element:
         return panel(

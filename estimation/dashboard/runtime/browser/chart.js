@@ -95,7 +95,7 @@ function paintOnAxes(node, data, layout) {
   retitle(node.canvas, layout);
   const moved = slideTicks(node.canvas, layout);
   // Further than this, the old ticks would crowd together or all have left.
-  if (moved > 0.5) plotAxes();
+  if (moved > 0.4) plotAxes();
   else if (moved) node.tickTimer = setTimeout(plotAxes, TICK_PAUSE);
   const layers = paint(data, scalesOf(node.canvas, layout), node.look);
   patch(node.overlay, [["svg", { ...node.size, style: "display: block" }, layers]]);

@@ -10,7 +10,9 @@ from tests.support.classroom import classroom
 from tests.support.server import CHANNELS, Server
 
 SECONDS = int(os.environ.get("CLASS_SECONDS", "10"))
-CLASSES = {"socket": (100, 125, 150, 200, 300, 400), "streamlit": (25, 50, 100)}
+CLASSES = {"socket": (100, 150, 175, 200, 225, 250, 300, 400), "streamlit": (25, 50, 75, 100)}
+# Each with the positions that it sweeps. The prior moves two curves, and the level none.
+DRAGS = {"the level": ("level", (0.5, 0.9)), "α": ("prior.alpha", (20, 170))}
 
 
 async def steady(server, size):
@@ -21,9 +23,10 @@ async def steady(server, size):
     return 1000 * np.percentile(waits, 95), megabytes
 
 
-async def all_dragging(server):
+async def all_dragging(server, slider):
     async with classroom(server.port, 30) as students:
-        rates, waits = np.transpose(await asyncio.gather(*(each.drag(5) for each in students)))
+        drags = (each.drag(5, *slider) for each in students)
+        rates, waits = np.transpose(await asyncio.gather(*drags))
     return (
         f"{np.median(rates):.1f} replies a second each, and {rates.min():.1f} at the least; "
         f"all right {waits.max():.1f} s after release"
@@ -34,7 +37,9 @@ def measure():
     for channel, sizes in CLASSES.items():
         without = ", without the socket" * (channel != "socket")
         with Server(CHANNELS[channel]) as server:
-            yield f"30 visitors all dragging{without}", asyncio.run(all_dragging(server))
+            for label, slider in DRAGS.items():
+                figures = asyncio.run(all_dragging(server, slider))
+                yield f"30 visitors all dragging {label}{without}", figures
             for size in sizes:
                 wait, megabytes = asyncio.run(steady(server, size))
                 yield (

@@ -7,6 +7,7 @@ latency        From the event that commits a value (`input` on a range input,
 updates_per_s  Rendered frames showing new curves, per second, while the button is
                held during a continuous drag (mouse events at 60 Hz).
 by_chart       The same for each chart in sight that the drag or its release changes.
+replies_per_s  Replies that the page drew, whether or not they changed a curve.
 blank_frames   Frames in that drag with no curves at all (a remount flicker).
 settle_ms      From releasing that drag to the last curve change (0 if none followed).
 """
@@ -31,12 +32,12 @@ SWEEP = 0.1, 0.9  # of a slider's track
 PROBE = """(curves) => {
   if (window.__probe) return;
   const probe = window.__probe =
-    {paints: [], charts: [], blanks: [], input: [], pointerup: [], onpaint: null};
+    {paints: [], charts: [], blanks: [], input: [], pointerup: [], drawn: [], onpaint: null};
   // Plotly's own traces lie hidden under the painter's.
   const shapes = () => [...document.querySelectorAll('.chart, .stPlotlyChart')].map(chart =>
     [...(chart.querySelector('.painted + div') ?? chart).querySelectorAll(curves)]
       .map(p => p.getAttribute('d') + p.getAttribute('transform')).join(''));
-  for (const type of ['input', 'pointerup'])
+  for (const type of ['input', 'pointerup', 'drawn'])
     addEventListener(type, () => probe[type].push(performance.now()), true);
 
   const afterPaint = new MessageChannel();
@@ -182,6 +183,7 @@ class Slider:
         return {
             "by_chart": [1000 * redraws[place] / (end - start) for place in sorted(moved)],
             "updates_per_s": round(1000 * sum(t <= end for t in log["paints"]) / (end - start), 1),
+            "replies_per_s": 1000 * sum(t <= end for t in log["drawn"]) / (end - start),
             "blank_frames": sum(t <= end for t in log["blanks"]),
             "settle_ms": round(max([end, *log["paints"]]) - end, 1),
         }

@@ -32,6 +32,12 @@ def largest_table():
     return content[: content.rindex(b"\n", 0, BROWSER_LIMIT) + 1]
 
 
+def densest_scenario():
+    """As many values as a file can hold."""
+    flips = np.random.default_rng(0).choice([b"0,", b"1,"], BROWSER_LIMIT // 2 - 100).tobytes()
+    return b'{"model": "binomial", "groups": [{"values": [' + flips + b"1]}]}"
+
+
 class Gauge:
     """Watches a server's megabytes."""
 
@@ -54,10 +60,11 @@ class Gauge:
 async def errands(port, page, content, count):
     """Says whether anyone was told to wait."""
     presses, download = ERRANDS[page]
+    is_table = not content.startswith(b"{")
 
     async def errand(student):
-        await student.upload("large.csv", content)
-        for name in presses:
+        await student.upload("large.csv" if is_table else "large.json", content)
+        for name in presses * is_table:
             await student.ask(name)
         await student.download(download)
 
@@ -107,3 +114,10 @@ def measure():
                     "After each of three uploads of 50 MB, each replacing the last",
                     ", ".join(f"{size:.0f}" for size in sizes) + " MB",
                 )
+    with Server(kept_seconds=KEPT_SECONDS) as server:
+        gauge = Gauge(server)
+        asyncio.run(errands(server.port, "", densest_scenario(), VISITORS))
+        yield (
+            f"{VISITORS} visitors at once open and save a scenario of 26 million values",
+            f"{gauge.peak:,.0f} MB at the peak",
+        )

@@ -33,6 +33,10 @@ VIEWS = {
     "Explore, two groups": (example("slots"), "prior.alpha"),
     "Explore, contours": (example("gaussian"), "prior.kappa"),
     "Explore, non-conjugate prior": (example("coin", prior=LAPLACE), "prior.location"),
+    "Explore, non-conjugate prior's Sensitivity": (
+        example("coin", prior=LAPLACE, view={"tab": "sensitivity"}),
+        "prior.location",
+    ),
     "Explore, 100 draws": (example("coin", view=DRAWS), "prior.alpha"),
     "Compare, ten groups": (example("pumps"), "prior.shape"),
     "Compare, 71 groups": (many_groups(71), "prior.alpha"),
@@ -76,7 +80,10 @@ async def rates(page, name, sweep=SWEEP):
     drag = await slider.drag(seconds, rest=0.1, sweep=sweep)
     figures = ", ".join(f"{rate:.0f}" for rate in drag["by_chart"]) or "no chart moves"
     few = f" ({positions + 1:.0f} positions)" if positions < 25 else ""
-    return figures + few
+    # A chart can also lag the page because most positions leave it as it was.
+    replies = drag["replies_per_s"]
+    is_still = not few and any(0 < rate < 0.8 * replies for rate in drag["by_chart"])
+    return figures + few + f" (of {replies:.0f} replies)" * is_still
 
 
 async def tabs(page, url, title):

@@ -103,7 +103,8 @@ def _as_likely_as_any(fit: Fit, index: int) -> bool:
     if forecast.model.statistic_kind != "count" or isinstance(forecast.belief, Discrete):
         return False
     middle = round(forecast.model.typical(forecast.belief.median, forecast.observations))
-    return bool(forecast.pdf(seen) > 0.5 * forecast.pdf(middle))
+    there, typically = forecast.pdf([seen, middle])
+    return bool(there > 0.5 * typically)
 
 
 def _normal_tails(fit: Fit) -> list[float]:

@@ -139,12 +139,13 @@ class Student:
         assert (self.prior.alpha, self.prior.beta) == (alpha, self.beta)
         return waits
 
-    async def drag(self, seconds, most_in_flight=8):
-        """Drag the level at 60 Hz. Gives the replies a second, and the wait after letting go."""
+    async def drag(self, seconds, name="level", sweep=(0.5, 0.9), most_in_flight=8):
+        """Drag at 60 Hz. Gives the replies a second, and the wait for a change after that."""
         start, seen = time.perf_counter(), set()
         while (elapsed := time.perf_counter() - start) < seconds:
             if self.number - self.reply.acknowledged < most_in_flight:
-                await self.send("level", round(0.5 + 0.4 * elapsed / seconds, 3), dragging=True)
+                position = sweep[0] + (sweep[1] - sweep[0]) * elapsed / seconds
+                await self.send(name, round(position, 3), dragging=True)
             seen.add(self.reply.acknowledged)
             await asyncio.sleep(1 / 60)
         released = time.perf_counter()

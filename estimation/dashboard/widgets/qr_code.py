@@ -14,9 +14,9 @@ _QUIET = 4  # the blank border that readers need, in modules
 
 def qr_code(address: Address, screen: Screen[Any]) -> Child:
     """Only in Present. A click makes it large."""
-    chrome, url = screen.chrome, f"{screen.url}?{urlencode(address)}"
-    if not chrome.presenting:
+    if not (chrome := screen.chrome).presenting:
         return None
+    url = f"{screen.url}?{urlencode(address)}"
     if not address or len(url) > _LONGEST:
         return element("section.qr", element("p", "This is too large for a QR code."))
     large = chrome.menu == "qr"

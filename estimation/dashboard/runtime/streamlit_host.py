@@ -1,8 +1,10 @@
 """The live panel: one Streamlit component that holds a page's controls and charts."""
 
+import asyncio
 import threading
 import time
 import zlib
+from concurrent.futures import wait
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -24,9 +26,6 @@ _PLOTLY = Path(plotly.__file__).parent / "package_data"
 # Declaring looks its caller up in a cache of `inspect` that fails if a class arrives all at once.
 _DECLARING = threading.Lock()
 _KEY = "exchange"
-# Streamlit sends its queue every 5 ms, and a new run drops what the last one left in it. During a
-# drag the next run is always waiting, so without this pause most replies would never leave.
-_FLUSH_SECONDS = 0.006
 _PATIENCE_SECONDS = 0.25  # quicker work shows no progress
 
 
@@ -84,7 +83,24 @@ def _exchange(page: Page[Any], mount: ComponentRenderer) -> None:
         bar().empty()
     mount(key=_KEY, data=reply, on_request_change=lambda: None)
     if address is None:
-        time.sleep(_FLUSH_SECONDS)
+        _wait_until_sent()
+
+
+def _wait_until_sent() -> None:
+    """A new run drops what the last left in Streamlit's queue, and in a drag one always waits."""
+    runtime, run = get_instance(), get_script_run_ctx()
+    assert run
+
+    async def emptied() -> None:
+        while (tab := runtime._session_mgr.get_active_session_info(run.session_id)) and (
+            not tab.session._browser_queue.is_empty()
+        ):
+            await asyncio.sleep(0.002)
+
+    # The reply reaches the queue through the event loop, so it is there before this looks.
+    waiting = asyncio.run_coroutine_threadsafe(emptied(), runtime._get_async_objs().eventloop)
+    wait([waiting], timeout=1)
+    waiting.cancel()
 
 
 def _component() -> ComponentRenderer:

@@ -316,3 +316,15 @@ def test_the_axis_follows_a_drag_that_goes_far_out_and_back(tab):
         tab.send("groups.0.events", position, dragging=True)
     dragged = tab.figures[0]["layout"]["xaxis"]["range"][1]
     assert dragged <= 4.01 * Tab(Explore, tab.address).figures[0]["layout"]["xaxis"]["range"][1]
+
+
+def test_the_notice_of_a_conflict_follows_the_prior_and_the_data():
+    tab = Tab(Explore)
+    for path, value, conflicts in (
+        ("prior.beta", 200, True),
+        ("level", 0.5, True),
+        ("groups.0.successes", 0, False),
+        ("prior.alpha", 900, True),
+    ):
+        tab.type(path, value)
+        assert ("Prior and data conflict" in tab.text()) == conflicts

@@ -223,3 +223,11 @@ def test_a_projector_gives_an_open_tab_the_room_of_the_main_charts(tab):
     assert len(tab.figures) == 2
     tab.send("tab:contours")
     assert len(tab.figures) == 1
+
+
+@pytest.mark.parametrize("limit", [10, 150])  # too small for any rows, or just for these
+def test_rows_too_many_to_open_again_are_not_saved(tab, monkeypatch, limit):
+    monkeypatch.setattr("estimation.dashboard.regression.toolbar.BROWSER_LIMIT", limit)
+    tab.send("scenario:save")
+    assert not tab.reply["effects"]
+    assert "too large to open" in tab.text()

@@ -8,6 +8,7 @@ from estimation import (
     Binomial,
     Exponential,
     Gamma,
+    InputError,
     NormalInverseGamma,
     NormalMeanVariance,
     Poisson,
@@ -47,3 +48,12 @@ def test_variance_under_a_large_offset():
     values = [1e9 - 0.001, 1e9 + 0.001, 1e9 + 0.002]
     expected = float(pvariance(map(Fraction, values)))
     assert NormalMeanVariance.from_values(values).estimates[1] == pytest.approx(expected, 1e-14, 0)
+
+
+def test_a_bad_value_far_down_a_long_list_is_named_by_its_place():
+    values = [0, 1] * 150_000
+    assert Binomial.from_values(values) == Binomial(150_000, 300_000)
+    values[234_567] = 2
+    with pytest.raises(InputError) as refusal:
+        Binomial.from_values(values)
+    assert refusal.value.path == "values.234567"

@@ -60,7 +60,8 @@ def _patterns(fit: LinearFit) -> Iterator[Finding]:
     summary, rows = fit.summary, fit.rows
 
     def whitened(some: slice) -> Array:
-        return (summary.basis(rows.x[some]) - summary.basis_means) @ summary.least_squares.basis
+        centred = summary.basis(rows.x[some]) - summary.basis_means
+        return np.asarray(centred @ summary.least_squares.basis)
 
     fitted, leverage = np.empty((2, summary.size))
     for start in range(0, summary.size, BLOCK):

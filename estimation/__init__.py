@@ -79,7 +79,7 @@ else:
         raise AttributeError(f"module 'estimation' has no attribute {name!r}")
 
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"
 
 __all__ = [
     "Analysis",

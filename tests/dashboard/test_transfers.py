@@ -134,3 +134,17 @@ def test_a_visitor_whose_results_were_put_away_goes_on_as_before(monkeypatch):
         results.append(tab.download("download"))
     assert results[0] == results[1]
     assert results[0].count("\n") == 8001
+
+
+def test_a_file_can_arrive_while_the_last_one_is_put_away():
+    tab = Tab(Explore)
+    tab.upload(b"won\n1\n0\n1\n1\n")
+    tab.send("table:use")
+    tab.session.put_away()
+    tab.upload(b"won\n1\n0\n0\n0\n0\n")
+    tab.send("table:use")
+    assert tab.number_shown("mle") == "0.200"
+    tab.session.put_away()
+    tab.send("undo")
+    tab.send("undo")
+    assert tab.state.scenario.groups[0].data.values.tolist() == [1, 0, 1, 1]

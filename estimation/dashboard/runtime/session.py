@@ -188,7 +188,8 @@ class Session:
 
     def _fetch(self) -> None:
         if self._shelved:
-            self._contents, states = self._shelved.fetch()
+            contents, states = self._shelved.fetch()
+            self._contents |= contents
             pairs = zip(self._histories.items(), states, strict=True)
             self._histories = {route: each.holding(own) for (route, each), own in pairs}
             self._shelved = None

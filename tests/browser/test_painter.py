@@ -163,6 +163,26 @@ def test_plotly_draws_what_the_painter_does_not_know(stage):
     assert "H" in stage.page.locator("path.js-line").first.get_attribute("d")
 
 
+def test_the_numbers_catch_up_with_the_curves_when_a_quick_drag_pauses(visit):
+    visitor = visit()
+    visitor.grab("prior.alpha", 0.3)
+    visitor.page.evaluate(
+        """async () => {
+          const slider = document.querySelector('[name="prior.alpha"]');
+          for (let step = 0; step < 40; step++) {
+            slider.stepUp();
+            slider.dispatchEvent(new Event("input", { bubbles: true }));
+            await new Promise(requestAnimationFrame);
+          }
+        }"""
+    )
+    alpha = float(visitor.settle().typed("prior.alpha"))
+    peak = f"{(alpha + 6) / (alpha + 10):.3f}"
+    assert alpha > 2
+    assert visitor.shown("map") == peak
+    assert f"MAP {peak}" in visitor.page.locator(".painted + div").text_content()
+
+
 def test_nothing_jumps_on_explore(visit):
     visitor = visit()
     visitor.grab("prior.alpha", 0.45)

@@ -4,12 +4,13 @@ import { Banner } from "./banner.js";
 import { drawChart, eraseCharts } from "./chart.js";
 import { listen } from "./input.js";
 import { Outbox, written } from "./outbox.js";
-import { patch } from "./patch.js";
+import { figuresIn, patch } from "./patch.js";
 import { listenForShortcuts } from "./shortcuts.js";
 import { Socket } from "./socket.js";
 
 const MOST_IN_FLIGHT = 8;
 const PATIENCE = 1000; // milliseconds without a word before asking again, and saying so
+const TEXT_PAUSE = 45; // milliseconds between changes of text while a drag keeps moving
 const CANCEL = "file:cancel";
 const MORE = "download:more";
 
@@ -148,22 +149,31 @@ class Panel {
     if (!this.undrawn.length) return;
     const { view, dragging, page } = this.undrawn.shift();
     if (this.undrawn.length) this.drawInNextFrame();
+    // Laying out text costs more than the curves do, and nobody reads 60 numbers a second.
+    const textCanWait = dragging && this.pending.length && performance.now() - this.textAt < TEXT_PAUSE;
+    const figures = textCanWait ? figuresIn(view) : [];
+    if (figures.length && figures.length === this.charts.length)
+      this.charts.forEach(([node], place) => drawChart(node, figures[place], dragging));
+    else this.drawWhole(view, dragging);
     this.page = page;
-    const charts = [];
+    this.content.dispatchEvent(new Event("drawn"));
+    this.root.ariaBusy = String(this.pending.length > 0);
+    this.tell();
+  }
+
+  drawWhole(view, dragging) {
+    [this.charts, this.textAt] = [[], performance.now()];
     patch(this.content, [view], {
       isHeld: (input) => this.outbox.has(input.name) || this.isHeld(input),
-      figure: (...chart) => charts.push(chart),
+      figure: (...chart) => this.charts.push(chart),
       erase: eraseCharts,
     });
     // Charts come last, because they measure the page.
-    for (const [node, figure] of charts) drawChart(node, figure, dragging);
+    for (const [node, figure] of this.charts) drawChart(node, figure, dragging);
     // A heading with data-arrive is brought into view when it first appears.
     const heading = this.content.querySelector("[data-arrive]");
     if (heading !== this.heading) heading?.scrollIntoView({ block: "nearest" });
     this.heading = heading;
-    this.content.dispatchEvent(new Event("drawn"));
-    this.root.ariaBusy = String(this.pending.length > 0);
-    this.tell();
   }
 
   // Say what the page is waiting for, if anything.

@@ -51,6 +51,13 @@ function patchElement(node, description, hooks) {
   if (tag === "option" ? before.value !== value : node.value !== String(value) && !hooks.isHeld(node)) node.value = value;
 }
 
+// The figures that `patch` would tell of, in its order.
+export function figuresIn(description) {
+  if (typeof description === "string") return [];
+  const [, { figure, "data-frozen": isFrozen }, children] = description;
+  return figure ? [figure] : isFrozen ? [] : children.flatMap(figuresIn);
+}
+
 // Whether two values from JSON are equal throughout.
 export function isSame(one, other) {
   if (one === other) return true;

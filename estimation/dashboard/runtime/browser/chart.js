@@ -59,8 +59,9 @@ function lookOf(node) {
   };
 }
 
-function plot(node, data, layout) {
-  const [traces, ownLayout] = structuredClone([data, layout]); // Plotly writes into what it is given
+// While the `datarevision` stays the same, Plotly takes the data as unchanged, and does far less.
+function plot(node, data, layout, datarevision) {
+  const [traces, ownLayout] = structuredClone([data, { ...layout, datarevision }]); // Plotly writes into what it is given
   traces.forEach((trace, place) => {
     if (trace.line) trace.line = { ...trace.line, width: trace.line.width * node.look.weight, simplify: false };
     // Plotly never gives text back to a point that once had none, unless the trace counts as new.
@@ -88,7 +89,7 @@ function paintOnAxes(node, data, layout) {
       const [xaxis, yaxis] = panel.split(" ");
       return { type: "scatter", mode: "none", x: [null], y: [null], xaxis, yaxis };
     });
-    plot(node, blanks, layout);
+    plot(node, blanks, layout, "blank");
   }
 
   if (node.plotted !== frameOf(data, layout)) plotAxes();

@@ -9,7 +9,7 @@ import numpy as np
 from estimation.distributions import Continuous, Distribution
 from estimation.distributions.irregular import Irregular
 from estimation.numerics import Array, Interval
-from estimation.numerics.edges import subdivide
+from estimation.numerics.edges import distinct, subdivide
 
 _Result = TypeVar("_Result")
 _FURTHEST = 1e150  # the quantiles of a tail heavy enough are infinite
@@ -138,9 +138,7 @@ def sample(distribution: Continuous, frame: Interval) -> tuple[Array, Array]:
     corners = (*distribution.bends, *distribution.support, *distribution.modes)
     beside = span * _BESIDE
     pieces += [corner + beside for corner in corners if low <= corner <= high]
-    x = np.minimum(np.maximum(np.concatenate(pieces), low), high)
-    x.sort()
-    x = x[np.concatenate(([True], x[1:] != x[:-1]))]
+    x = distinct([np.minimum(np.maximum(np.concatenate(pieces), low), high)]).real
     y = distribution.pdf(x)
     # A pole shows by the points beside it. One too slight for that would be a stray line.
     finite = y < math.inf

@@ -53,15 +53,19 @@ class History:
         return replace(self, present=self.future[0], past=past, future=self.future[1:])
 
     @property
+    def _moments(self) -> tuple[Moment, ...]:
+        return self.present, *self.past, *self.future
+
+    @property
     def states(self) -> list[Any]:
         """All of them, without what they have cached."""
-        return [replace(each.state) for each in (self.present, *self.past, *self.future)]
+        return [each.without_results().state for each in self._moments]
 
     def holding(self, states: Sequence[Any] | None) -> Self:
         """The same steps with other `states`. With None, only their addresses are left."""
         moments = [
             Moment.of(self.page, states[place]) if states else Moment(None, each.address, ())
-            for place, each in enumerate((self.present, *self.past, *self.future))
+            for place, each in enumerate(self._moments)
         ]
         turn = 1 + len(self.past)
         return replace(

@@ -24,7 +24,7 @@ MOST_IN_COLOUR = 6  # with more, they all share one colour
 _MOST_BARS = 40
 _WIDEST = 25  # a likelihood this many times wider would leave the posterior a sliver
 # Browsers draw a line of one pixel four times as fast as a wider one.
-CROWD = POSTERIOR._replace(colour=parts.faded(POSTERIOR.colour, 0.65), width=1)
+CROWD = POSTERIOR._replace(colour=parts.faded(POSTERIOR.colour, 0.8), width=1)
 
 
 @dataclass
